@@ -1,118 +1,90 @@
-"""Grading a class, from end to end: hand-ins, submissions, results, gradebook, reports."""
+"""Grading a class, from end to end: hand-ins, the record, results, the gradebook, the pages."""
 
 import secrets
-import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from grading.gradebook import keeping
+from grading.gradebook.marks import Mark
 from grading.gradebook.nbgrader_course import write_course
-from grading.gradebook.reading import Standing
-from grading.gradebook.recording import Handed, record
-from grading.handins import Submission, collect
-from grading.handins.deadline import Deadline
+from grading.gradebook.shape import cells_of
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
-from grading.reports.writing import write_reports
-from grading.run import fingerprint
-from grading.run.autograded import CODE
+from grading.record import format1, late_work, storage
+from grading.record.late_work import DEADLINE_SETTINGS
+from grading.record.receiving import Delivery, receive
+from grading.record.record import Record, Round
+from grading.reports.writing import mark_unfinished, write_pages
 from grading.run.batch import Batch
-from grading.run.lesson import identify, lessons
-from grading.run.store import ClassRecord, Entry, Store, locked
+from grading.run.lesson import lessons
+from grading.run.store import locked
+from grading.run.workspace import workspace
 
-DEADLINE_SETTINGS = ("deadline", "timezone", "late_penalty", "extensions")
-SETTINGS = ("seed", "roster", *DEADLINE_SETTINGS)
+SETTINGS = ("seed", "roster", "groups", *DEADLINE_SETTINGS)
 
 
 @dataclass
 class Summary:
-    standings: list[Standing]
+    standings: list[Mark]
     newly_graded: int
     settings: dict[str, Any]
+    notices: list[str] = field(default_factory=list)
 
 
 def grade_class(
-    assignment: Assignment, handins: Path, out: Path, given: dict[str, Any], jobs: int
+    assignment: Assignment,
+    handins: Path | Delivery | None,
+    out: Path,
+    given: dict[str, Any],
+    jobs: int,
+    amend: Callable[[Record, Round], None] | None = None,
 ) -> Summary:
-    """`given` holds SETTINGS. Those that it leaves out stay as in the last run."""
-    _check_folders(handins, out)
-    store = Store(out, assignment.name)
-    with locked(out), tempfile.TemporaryDirectory() as staging:
-        earlier = store.load_class()
-        settings: dict[str, Any] = {"seed": secrets.randbelow(10**6), **earlier.settings, **given}
-        deadline = Deadline(*(settings.get(name) for name in DEADLINE_SETTINGS))
-        roster = Path(settings["roster"]) if settings.get("roster") else None
+    """Add the hand-ins to the record, and grade what has no current result.
+
+    `given` holds SETTINGS; those that it leaves out stay as in the last run.
+    """
+    delivery = handins if isinstance(handins, Delivery) else Delivery(handins)
+    _check_folders(delivery.path, out)
+    with locked(out), workspace() as staging:
+        record = keeping.open_for_writing(out, must_exist=delivery.path is None)
+        round = record.rounds.setdefault(assignment.name, Round(assignment.name))
+        round.title = assignment.title
+        round.settings = {"seed": secrets.randbelow(10**6), **round.settings, **given}
+        format1.name_code_file(round, assignment.file)
         notebooks = lessons(assignment)
-        wanted = [assignment.file, *(lesson.file for lesson in notebooks)]
-        recognise = partial(identify, notebooks)
-        submissions = collect(handins, wanted, Path(staging), roster, deadline.zone, recognise)
-        deadline.check_extensions(submissions)
-        store.save_class(replace(earlier, settings=settings))  # an interrupted run keeps its seed
+        receive(record, assignment, notebooks, delivery, given, staging)
+        if amend:
+            amend(record, round)
+        late_work.assess_all(round, has_changed=not given.keys().isdisjoint(DEADLINE_SETTINGS))
 
-        batch = Batch(assignment, notebooks, settings["seed"], [handins, out, Path(staging)])
-        with_work = [s for s in submissions if not (s.missing or s.refusal)]
-        newly_graded = batch.run(with_work, store, jobs)
+        round.finished = False  # until the last result is in, no mark leaves the folder
+        storage.keep_files(record)
+        storage.save(record)
+        mark_unfinished(out, assignment.name)
 
-        handed = _whole_class(assignment, submissions, deadline, earlier.entries)
-        write_course(store, assignment, [submission.student for submission in with_work])
-        record(store, assignment, notebooks, handed, deadline.due)
-        store.save_class(ClassRecord(assignment.title, settings, [work.entry for work in handed]))
-        return Summary(write_reports(store), newly_graded, settings)
+        work = [
+            replace(round.handin(student), student=student) for student in sorted(round.students)
+        ]
+        work = [handin for handin in work if handin.has_work]
+        private = [out, staging, *filter(None, [delivery.path])]
+        batch = Batch(assignment, notebooks, round.settings["seed"], private)
+        store = record.store(assignment.name)
+        newly_graded = batch.run([handin for handin in work if handin.is_kept], store, jobs)
+
+        write_course(store, assignment, [handin.student for handin in work])
+        keeping.finish(record, round, cells_of(assignment, notebooks))
+        marks = write_pages(record, [assignment.name])[assignment.name]
+        return Summary(marks, newly_graded, round.settings, record.notices)
 
 
-def _check_folders(handins: Path, out: Path) -> None:
-    if not handins.exists():
-        raise UserError(f"{handins} does not exist. Give a folder, a zip or a list of git URLs.")
-    if out.resolve().is_relative_to(handins.resolve()):
-        raise UserError(f"--out lies inside {handins}, which must not change. Choose another.")
+def _check_folders(handins: Path | None, out: Path) -> None:
     if out.is_file():
         raise UserError(f"--out {out} is a file. Give a folder.")
-    if (out / "gradebook.db").exists() and not (out / "results").is_dir():
-        raise UserError(f"{out} holds a gradebook without our results/. Choose another --out.")
-
-
-def _whole_class(
-    assignment: Assignment,
-    submissions: Sequence[Submission],
-    deadline: Deadline,
-    earlier: Sequence[Entry],
-) -> list[Handed]:
-    before = {entry.student: entry for entry in earlier}
-    handed = [
-        _handed(assignment, submission, deadline, before.pop(submission.student, None))
-        for submission in submissions
-    ]
-    for old in (entry for entry in before.values() if entry.digests):
-        absent = Submission(old.student, old.name, old.email, old.platform_id, missing=True)
-        handed.append(_handed(assignment, absent, deadline, old))
-    return sorted(handed, key=lambda work: work.entry.student)
-
-
-def _handed(
-    assignment: Assignment, submission: Submission, deadline: Deadline, before: Entry | None
-) -> Handed:
-    lateness = deadline.lateness(submission)
-    digests = {
-        CODE if name == assignment.file else Path(name).stem: fingerprint.of_file(path)
-        for name, path in submission.files.items()
-    }
-    entry = Entry(
-        student=submission.student,
-        name=submission.name,
-        email=submission.email,
-        platform_id=submission.platform_id,
-        missing=submission.missing,
-        refusal=submission.refusal,
-        notes=[*submission.notes, *[lateness.note] * bool(lateness.note)],
-        warnings=[*submission.warnings, *[lateness.note] * lateness.needs_review],
-        commit=submission.commit,
-        late_share=lateness.share,
-        digests=digests,
-    )
-    if before and before.digests and not entry.has_work:
-        entry.digests = before.digests
-        entry.warnings.append("An earlier run had their work. Put it back, and grade again.")
-    changed = dict(before.digests.items() ^ entry.digests.items()) if before else {}
-    return Handed(entry, submission.time, lateness.due, list(changed))
+    if handins is None:
+        storage.load_graded(out)
+    elif not handins.exists():
+        raise UserError(f"{handins} does not exist. Give a folder, a zip or a list of git URLs.")
+    elif out.resolve().is_relative_to(handins.resolve()):
+        raise UserError(f"--out lies inside {handins}, which must not change. Choose another.")

@@ -1,7 +1,12 @@
 """Writing files so that an interruption or a full disk never leaves half of one."""
 
+import hashlib
 import os
 from pathlib import Path
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Write the marks into Moodle's or Canvas's file, or for Excel; or make a Gradescope autograder."""
+"""Write the marks for a platform, for Excel or for the term; or make a Gradescope autograder."""
 
 import argparse
 from pathlib import Path
@@ -21,26 +21,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     canvas.add_argument("sheet", type=Path, metavar="CSV", help="as exported from Canvas")
     canvas.add_argument("--column", metavar="TITLE", help="the assignment's title or id in Canvas")
     excel = _marks_parser(targets.add_parser("excel", help="write a CSV file for Excel"))
-    excel.add_argument(
-        "--region",
-        choices=("us", "ch", "de"),
-        help="us writes a,1.5  ch writes a;1.5  de writes a;1,5 (default: as on this computer)",
-    )
+    term = _marks_parser(targets.add_parser("term", help="write each person's term grade"), True)
+    term.add_argument("--weights", help="such as a1=2,a2=1 (default: all count the same)")
+    for target, default in [(excel, "as on this computer"), (term, "plain CSV")]:
+        target.add_argument(
+            "--region",
+            choices=("us", "ch", "de"),
+            help=f"for Excel: us is a,1.5  ch is a;1.5  de is a;1,5 (default: {default})",
+        )
     gradescope = targets.add_parser("gradescope", help="make an autograder zip")
     gradescope.add_argument("assignment", help="such as a1")
-    for target in (moodle, canvas, excel, gradescope):
+    for target in (moodle, canvas, excel, term, gradescope):
         target.add_argument("--out", type=Path, required=True, metavar="FILE", help="to write")
 
 
-def _marks_parser(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+def _marks_parser(parser: argparse.ArgumentParser, term: bool = False) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="the output folder of `celltower grade`")
-    add("--assignment", help="such as a1, if DIR holds several")
+    if not term:
+        add("--assignment", help="such as a1, if DIR holds several")
     add(
         "--scale",
-        default="points",
-        help="points (default), percent, swiss, or your own as percent=grade: "
-        "line:0=1,55=4,95=6 or bands:0=F,50=C,70=B,85=A",
+        default="percent" if term else "points",
+        help="points, percent, swiss, or your own as percent=grade: "
+        "line:0=1,55=4,95=6 or bands:0=F,50=C,70=B,85=A (default: %(default)s)",
     )
     add("--round-to", metavar="STEP", help="such as 0.5 (default: 0.01, and 0.1 for swiss)")
     add("--missing-as-zero", action="store_true", help="no hand-in counts as no points")
@@ -67,7 +71,8 @@ def _check_out(options: argparse.Namespace) -> None:
     if options.out.is_dir() or options.out.suffix.lower() != ending:
         raise UserError(f"--out needs the name of a file that ends in {ending}.")
     precious = [options.sheet] if "sheet" in options else []
-    precious += [options.folder / "grades.csv"] if "folder" in options else []
+    own = ("grades.csv", "changes.csv") if "folder" in options else ()
+    precious += [options.folder / name for name in own]
     if options.out.exists() and any(p.exists() and p.samefile(options.out) for p in precious):
         raise UserError(f"This would overwrite {options.out}. Give --out a new name.")
 
@@ -77,12 +82,22 @@ def _export_marks(options: argparse.Namespace) -> "Export":
     from grading.exports.filling import fill
     from grading.exports.grades import Policy
     from grading.exports.platforms import canvas_sheet, moodle_sheet
-    from grading.gradebook import read_marks
+    from grading.exports.term import term_sheet
+    from grading.gradebook import back_up_marks, read_marks
 
     policy = Policy(options.scale, options.round_to, options.missing_as_zero)
+    back_up_marks(options.folder)
+    if options.target == "term":
+        return term_sheet(options.folder, options.weights, policy, options.region)
     marks = read_marks(options.folder, options.assignment)
     if not marks:
         raise UserError(f"There are no marks in {options.folder}. Run `celltower grade` first.")
+    if all(mark.status == "unfinished" for mark in marks):
+        raise UserError(
+            f"The marks for {marks[0].assignment} are not final: the last run did not finish, "
+            "or an older gradebook was put back. "
+            f"Run: celltower grade {marks[0].assignment} --out {options.folder}"
+        )
     if options.target == "excel":
         return excel_table(marks, policy, options.region)
     if options.target == "moodle":

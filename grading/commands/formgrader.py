@@ -8,6 +8,12 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from grading.signals import terminable, uninterrupted
+
+from .grade import say
+
+_BACKUP_SECONDS = 5
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
@@ -16,27 +22,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from grading.reports.writing import write_reports
-    from grading.run.store import locked, stores
+    from grading.reports.writing import amended
 
-    graded = stores(options.out)
-    print("Starting the formgrader. Your marks are saved as you type. Press Ctrl-C when done.")
+    with amended(options.out) as record:  # restores a gradebook that was lost
+        say(record.notices)
+    print("Starting the formgrader. A field is saved when you leave it. Press Ctrl-C when done.")
     status = _serve(options)
-    with locked(options.out):
-        for store in graded:
-            write_reports(store)
+    with uninterrupted(), amended(options.out):
+        print("Bringing grades.csv and the pages up to date.")
     print("grades.csv and the pages now hold your marks.")
     return int(status > 0)
 
 
 def _serve(options: Namespace) -> int:
+    from grading.gradebook import back_up_marks
+
     command = [sys.executable, "-m", "jupyter_server", "-y", "--ip=127.0.0.1", "--allow-root"]
     command += [f"--port={options.port}", "--ServerApp.default_url=/formgrader/gradebook"]
     command += [f"--ServerApp.open_browser={not options.no_browser}"]
     # nbgrader calls its helpers by name, also when the virtual environment is not activated.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     with subprocess.Popen(command, cwd=options.out, env=os.environ | {"PATH": path}) as server:
-        with suppress(KeyboardInterrupt):
-            return server.wait()
-        server.terminate()
+        with suppress(KeyboardInterrupt), terminable():
+            while server.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    server.wait(_BACKUP_SECONDS)
+                back_up_marks(options.out)
+            return server.returncode
+        with uninterrupted():
+            server.terminate()
+            server.wait()
     return 0

@@ -1,23 +1,35 @@
-"""Grade a class. Run it again at any time: only what has changed is graded anew."""
+"""Add hand-ins to a class's record, and grade them. Only what has changed is graded anew."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from grading.handins.deadline import add_deadline_arguments
-from grading.harness.course import Course
+from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
+from grading.harness.table import encodable
+from grading.harness.text import printable
 
 from .protection import add_protection_argument, announce_protection
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The folder remembers --seed, --roster and the options for late work."
+    parser.epilog = "The folder remembers --seed, --roster, --groups and the options for late work."
     add = parser.add_argument
     add("assignment", help="such as a1")
-    add("handins", type=Path, help="a folder, a zip, or a text file of git URLs")
-    add("--out", type=Path, required=True, metavar="DIR", help="for the marks and the feedback")
+    add(
+        "handins",
+        type=Path,
+        nargs="?",
+        help="a folder, a zip, or a text file of git URLs; leave it out to regrade",
+    )
+    add("--out", type=Path, required=True, metavar="DIR", help="the class's record for the term")
     add("--roster", metavar="FILE", help="the class list, to find who handed in nothing")
+    add("--groups", metavar="FILE", help="a CSV file with a row for each pair or group")
+    add("--student", metavar="WHO", help="the files are this one student's: an id, name or e-mail")
+    add("--submitted", metavar="TIME", help="when that student handed them in")
+    add("--force", action="store_true", help="take hand-ins that look like the wrong download")
     add("--seed", type=int, help="for `random` (default: drawn once for this folder)")
     add("--jobs", type=int, metavar="N", help="students to grade at once (default: one per core)")
     add_protection_argument(parser)
@@ -25,22 +37,35 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from grading.classroom import SETTINGS, grade_class
-    from grading.harness.table import encodable
+    from grading.classroom import SETTINGS
+    from grading.record.receiving import Delivery
+
+    assignment = Course.find().assignment(options.assignment)
+    chosen = vars(options)
+    student, submitted = chosen.get("student"), chosen.get("submitted")
+    if options.jobs is not None and options.jobs < 1:
+        raise UserError("--jobs must be at least 1.")
+    if student is not None and not (student.strip() and options.handins):
+        raise UserError("--student needs a student, and their file or folder after the assignment.")
+    if submitted and not student:
+        raise UserError("--submitted needs --student. A class's times come from --roster.")
+    given = {name: chosen[name] for name in SETTINGS if chosen.get(name) is not None}
+    for name in ("roster", "extensions", "groups"):
+        if given.get(name):
+            given[name] = str(Path(given[name]).resolve())
+    delivery = Delivery(options.handins, student or "", submitted or "", bool(chosen.get("force")))
+    return grade_and_report(options, assignment, handins=delivery, given=given)
+
+
+def grade_and_report(options: Namespace, assignment: Assignment, **arguments: Any) -> int:
+    from grading.classroom import grade_class
     from grading.reports.terminal import summary
     from grading.run.batch import GraderFault, cores
     from grading.run.store import Store
 
-    assignment = Course.find().assignment(options.assignment)
-    if options.jobs is not None and options.jobs < 1:
-        raise UserError("--jobs must be at least 1.")
     announce_protection(options)
-    given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
-    for name in ("roster", "extensions"):
-        if given.get(name):
-            given[name] = str(Path(given[name]).resolve())
     try:
-        run = grade_class(assignment, options.handins, options.out, given, options.jobs or cores())
+        run = grade_class(assignment, out=options.out, jobs=options.jobs or cores(), **arguments)
     except GraderFault as fault:
         print(f"celltower: {fault}", file=sys.stderr)
         return 1
@@ -48,4 +73,10 @@ def run(options: Namespace) -> int:
         Store(options.out, assignment.name), run.standings, run.newly_graded, run.settings
     )
     print(encodable(text, sys.stdout.encoding))
-    return int(any(standing.mark.status == "error" for standing in run.standings))
+    say(run.notices)
+    return int(any(mark.status == "error" for mark in run.standings))
+
+
+def say(notices: list[str]) -> None:
+    for notice in notices:
+        print(f"Note:      {printable(notice.replace(chr(10), ' '))}")

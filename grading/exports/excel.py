@@ -20,9 +20,12 @@ REGIONS = {"us": (",", "."), "ch": (";", "."), "de": (";", ",")}
 
 def excel_table(marks: Sequence[Mark], policy: Policy, region: str | None) -> Export:
     rows = [HEADER, *(_row(mark, policy) for mark in marks)]
-    text = csv_text(rows, *REGIONS[region or _own_region()])
     summary = counted(sum(map(policy.is_final, marks)), "grade")
-    return Export(text.encode("utf-8-sig"), summary, policy.held_back(marks))
+    return Export(for_excel(rows, region), summary, policy.held_back(marks))
+
+
+def for_excel(rows: Sequence[Sequence[Cell]], region: str | None) -> bytes:
+    return csv_text(rows, *REGIONS[region or _own_region()]).encode("utf-8-sig")
 
 
 def _row(mark: Mark, policy: Policy) -> list[Cell]:
@@ -30,10 +33,10 @@ def _row(mark: Mark, policy: Policy) -> list[Cell]:
     if not policy.is_final(mark):
         return [*who, None, None, mark.max_score, None]
     score = min(mark.score, mark.max_score)
-    return [*who, mark.late_penalty, score, mark.max_score, _number_or_text(policy.grade(mark))]
+    return [*who, mark.late_penalty, score, mark.max_score, number_or_text(policy.grade(mark))]
 
 
-def _number_or_text(grade: str | float) -> Cell:
+def number_or_text(grade: str | float) -> Cell:
     is_number = isinstance(grade, str) and grade.replace(".", "", 1).isdecimal()
     return float(grade) if is_number else grade
 

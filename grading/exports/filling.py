@@ -4,16 +4,18 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from grading.gradebook.marks import Mark
-from grading.handins.people import NAME_HEADINGS, Person, is_certain, match, read_people
+from grading.handins.choosing import some_of
+from grading.handins.people import NAME_HEADINGS
 from grading.handins.tables import Table
 from grading.harness.errors import UserError
 from grading.harness.text import counted
 
 from .grades import Export, Policy
+from .rows import owners
 from .scales import Line
 from .spreadsheet import as_text, number
 
@@ -28,35 +30,55 @@ class Sheet:
     column: int
     maximum: str  # as the file has it; empty if it has none
     delimiter: str  # the one that the platform will read
+    platform: str = ""
+    items: tuple[str, ...] = ()  # of the platform's scale, if it has one in place of a maximum
+    skipped: Mapping[int, str] = field(default_factory=dict)  # why it would ignore a row
+    cautions: Mapping[int, str] = field(default_factory=dict)  # about a row that is written
+    boxes: Mapping[int, str] = field(default_factory=dict)  # what to tick, if a row is written
 
 
 def fill(sheet: Sheet, marks: Sequence[Mark], policy: Policy) -> Export:
     table = sheet.table
     maximum = _maximum(sheet)
-    remarks = _check_scale(policy, maximum) if maximum else [_NO_MAXIMUM]
-    owners, strays = _owners(table, marks)
+    remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
+    owned, strays = owners(table, marks)
     rows = {row_number: _safe(table, row) for row_number, row in table.rows.items()}
-    decimal = "," if re.search(r",\d\d?$", sheet.maximum) else "."
-    written = 0
-    for row_number, mark in owners.items():
+    decimal = "," if re.search(r",\d+$", sheet.maximum) else "."
+    written = []
+    for row_number, mark in sorted(owned.items()):
         if not policy.is_final(mark):
             continue
         grade = policy.grade(mark, maximum)
-        new = grade if isinstance(grade, str) else number(grade, decimal)
+        new = _as_item(grade, sheet) or (
+            grade if isinstance(grade, str) else number(grade, decimal)
+        )
         old = rows[row_number][sheet.column].strip()
-        if old.upper() == _EXCUSED or (old and mark.status == "missing"):
+        if row_number in sheet.skipped:
+            remarks.append(f"{mark.student}: {new} is not written. {sheet.skipped[row_number]}")
+        elif old.upper() == _EXCUSED or (old not in ("", "-") and mark.status == "missing"):
             remarks.append(f"{mark.student}: keeps the {old} that was already there.")
-            continue
-        if old and old != new and _read_number(old) != grade:
-            remarks.append(f"{mark.student}: {new} replaces {old}.")
-        rows[row_number][sheet.column] = new
-        written += 1
-    summary = f"{counted(written, 'grade')} in the column {table.header[sheet.column]!r}"
+        else:
+            if old and old != new and _read_number(old) != grade:
+                remarks.append(f"{mark.student}: {new} replaces {old}.")
+            if row_number in sheet.cautions:
+                remarks.append(f"{mark.student}: {sheet.cautions[row_number]}")
+            rows[row_number][sheet.column] = new
+            written.append(row_number)
+    for box in dict.fromkeys(sheet.boxes[n] for n in written if n in sheet.boxes):
+        students = [owned[n].student for n in written if sheet.boxes.get(n) == box]
+        remarks.append(f"{box} That concerns {some_of(students)}.")
+    summary = f"{counted(len(written), 'grade')} in the column {table.header[sheet.column]!r}"
     content = _content(sheet, list(rows.values()))
     return Export(content, summary, [*policy.held_back(marks), *strays, *remarks])
 
 
 def _maximum(sheet: Sheet) -> float | None:
+    # Moodle never groups thousands, and writes as many decimals as the grade item has.
+    if sheet.platform != "moodle" and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", sheet.maximum):
+        raise UserError(
+            f"The maximum in {sheet.table.path} is {sheet.maximum!r}, where the mark could stand "
+            "for decimals or for thousands. Use the file as the platform wrote it."
+        )
     maximum = _read_number(sheet.maximum)
     if sheet.maximum and not maximum:
         raise UserError(
@@ -67,9 +89,29 @@ def _maximum(sheet: Sheet) -> float | None:
 
 
 def _read_number(text: str) -> float | None:
-    """A last mark before one or two digits is the decimal one. Others group thousands."""
-    found = re.fullmatch(r"(\d{1,3}(?:[.,'’ ]?\d{3})*)(?:[.,](\d\d?|0{4,}))?", text)
+    """The last point or comma is the decimal mark. Others group thousands."""
+    found = re.fullmatch(r"(\d{1,3}(?:[.,'’ ]?\d{3})*?)(?:[.,](\d+))?", text)
     return float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}") if found else None
+
+
+def _check_items(policy: Policy, sheet: Sheet, mark: Mark) -> list[str]:
+    """Every grade that our scale can give must be an item of the platform's."""
+    if not sheet.items:
+        return [_NO_MAXIMUM]
+    scale = policy.scale(mark.max_score)
+    if not all(_as_item(scale.grade(tenth / 10), sheet) for tenth in range(1001)):
+        steps = len(sheet.items)
+        bands = ",".join(f"{100 * i // steps}={item}" for i, item in enumerate(sheet.items))
+        raise UserError(
+            f"{sheet.table.path} has the scale {', '.join(sheet.items)}, and Moodle skips any "
+            f'other grade. Say from which percentage each counts, like --scale "bands:{bands}".'
+        )
+    return []
+
+
+def _as_item(grade: str | float, sheet: Sheet) -> str:
+    fits = (item for item in sheet.items if grade in (item, _read_number(item)))
+    return next(fits, "")
 
 
 def _check_scale(policy: Policy, maximum: float) -> list[str]:
@@ -84,31 +126,6 @@ def _check_scale(policy: Policy, maximum: float) -> list[str]:
     if top > maximum:
         raise UserError(f"{mismatch} Change the maximum there, or use --scale points.")
     return [mismatch] if top < maximum else []
-
-
-def _owners(table: Table, marks: Sequence[Mark]) -> tuple[dict[int, Mark], list[str]]:
-    """The mark for each row, and remarks on the marks and rows that are left over."""
-    people = read_people(table)
-    row_numbers = list(people)
-    found = [Person(mark.name or mark.student, mark.email, mark.platform_id) for mark in marks]
-    matches = match(found, list(people.values()))
-    if not matches:
-        raise UserError(
-            f"None of the students in {table.path} has a mark in {marks[0].assignment}. "
-            "Download the file of the same class and assignment as the hand-ins."
-        )
-    owners, remarks = {}, []
-    for index, mark in enumerate(marks):
-        if is_certain(index, matches):
-            owners[row_numbers[matches[index][0]]] = mark
-        else:
-            why = "the name is not unique" if index in matches else "the file has no such student"
-            remarks.append(f"{mark.student}: not exported, {why}.")
-    return owners, remarks + [
-        f"{person.name} (row {row_number}): left as it was, the gradebook has no mark."
-        for row_number, person in people.items()
-        if row_number not in owners
-    ]
 
 
 def _safe(table: Table, row: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ _NOT_FINAL = {
     "missing": "handed in nothing (--missing-as-zero gives no points instead)",
     "refused": "the hand-in could not be read",
     "error": "the grader failed; run `celltower grade` again",
+    "unfinished": "it has not been graded as things stand; run `celltower grade` with the download",
 }
 
 
@@ -25,14 +26,17 @@ class Policy:
         return read_scale(self.scale_name, self.round_to, maximum)
 
     def is_final(self, mark: Mark) -> bool:
-        return mark.status == "graded" or (mark.status == "missing" and self.missing_as_zero)
+        is_zero = mark.status == "missing" and self.missing_as_zero and not mark.doubts
+        return mark.status == "graded" or is_zero
 
     def grade(self, mark: Mark, maximum: float | None = None) -> str | float:
         scale = self.scale(maximum or mark.max_score)
         return scale.grade(percent_of(mark.score, mark.max_score))
 
     def held_back(self, marks: Sequence[Mark]) -> list[str]:
-        return [f"{m.student}: no grade, {_reason(m)}." for m in marks if not self.is_final(m)]
+        held = [f"{m.student}: no grade, {_reason(m)}." for m in marks if not self.is_final(m)]
+        lost = (mark for mark in marks if self.is_final(mark) and mark.lateness.share == 1)
+        return held + [f"{mark.student}: loses all marks. {mark.lateness.note}" for mark in lost]
 
 
 @dataclass(frozen=True)
@@ -43,4 +47,6 @@ class Export:
 
 
 def _reason(mark: Mark) -> str:
+    if mark.doubts and mark.status != "unfinished":
+        return f"a mark of yours needs another look ({' '.join(mark.doubts).rstrip('.')})"
     return _NOT_FINAL.get(mark.status) or f"{counted(mark.pending, 'answer')} still to be marked"

@@ -1,10 +1,40 @@
-"""A student's mark for one assignment."""
+"""A person's mark for one assignment, with all that it rests on."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from grading.handins.deadline import Lateness
+from grading.handins.handin import Handin
+from grading.handins.people import Person
+from grading.harness.results import total
+from grading.run.result import Result
 
 # Only "graded" is final. "error" is a fault of the grader.
-MarkStatus = Literal["graded", "pending", "missing", "refused", "error"]
+MarkStatus = Literal["graded", "pending", "review", "unfinished", "missing", "refused", "error"]
+
+
+@dataclass
+class Part:
+    """The code, or one notebook."""
+
+    scores: dict[str, float | None] = field(default_factory=dict)  # by cell; None is still open
+    by_teacher: set[str] = field(default_factory=set)  # the cells whose mark is the teacher's
+    comments: dict[str, str] = field(default_factory=dict)
+    flagged: bool = False
+    doubts: dict[str, str] = field(default_factory=dict)  # what changed under the teacher's marks
+
+    @property
+    def score(self) -> float:
+        return total(score or 0 for score in self.scores.values())
+
+    @property
+    def open_cells(self) -> int:
+        return sum(score is None for score in self.scores.values())
+
+
+def _detail(default: Any) -> Any:
+    return field(default_factory=default, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -19,3 +49,29 @@ class Mark:
     late_penalty: float
     pending: int  # answers that are still to be marked
     status: MarkStatus
+    platform: str = _detail(str)
+    known_as: Person | None = _detail(lambda: None)
+    partners: list[str] = _detail(list)
+    handin: Handin = _detail(lambda: Handin(""))
+    lateness: Lateness = _detail(Lateness)
+    result: Result | None = _detail(lambda: None)
+    parts: dict[str, Part] = _detail(dict)
+    warnings: list[str] = _detail(list)  # for the teacher
+
+    @property
+    def person(self) -> Person:
+        return self.known_as or Person(self.name or self.student, self.email, self.platform_id)
+
+    @property
+    def notes(self) -> list[str]:
+        """For the student."""
+        return [note for note in (*self.handin.notes, self.lateness.note) if note]
+
+    @property
+    def doubts(self) -> list[str]:
+        parts = self.parts.items()
+        return [f"{name}/{cell}: {why}" for name, p in parts for cell, why in p.doubts.items()]
+
+    # A mark passes for the `Standing` of release 1.0.
+    mark = property(lambda self: self)
+    entry = property(lambda self: resolve_name("grading.released:entry_of")(self))

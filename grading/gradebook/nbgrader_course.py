@@ -7,7 +7,8 @@ import nbformat
 from grading.authoring.notebooks import read_source
 from grading.files import write_atomically
 from grading.harness.course import Assignment
-from grading.run.autograded import CODE, code_notebook
+from grading.run.autograded import code_notebook
+from grading.run.result import CODE
 from grading.run.store import Store
 
 _CONFIG = """\

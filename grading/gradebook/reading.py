@@ -1,91 +1,125 @@
-"""How each student stands in the gradebook, with the teacher's own marks and comments."""
+"""Each student's mark, and whether it is final. Nothing here writes."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable
 
 from grading.harness.results import total
-from grading.run.autograded import CODE
-from grading.run.result import Result
-from grading.run.store import Entry, Store
+from grading.old_names import old_names
+from grading.record import identity
+from grading.record.record import Enrolment, OwnMark, Record, Round
+from grading.run.result import CODE, Result
 
-from .database import opened, submissions
-from .marks import Mark, MarkStatus
+from .marks import Mark, MarkStatus, Part
+from .own_marks import doubt
+from .snapshot import Row, Snapshot
 
-
-@dataclass
-class Part:
-    """The code, or one notebook."""
-
-    scores: dict[str, float | None] = field(default_factory=dict)  # by cell; None is still open
-    by_teacher: set[str] = field(default_factory=set)  # the cells whose mark is the teacher's
-    comments: dict[str, str] = field(default_factory=dict)
-    flagged: bool = False
-
-    @property
-    def score(self) -> float:
-        return total(score or 0 for score in self.scores.values())
-
-    @property
-    def open_cells(self) -> int:
-        return sum(score is None for score in self.scores.values())
+__getattr__ = old_names(__name__)
 
 
-@dataclass
-class Standing:
-    entry: Entry
-    result: Result | None
-    parts: dict[str, Part]
-    mark: Mark
+def is_behind(record: Record, book: Snapshot) -> bool:
+    """Whether the gradebook is lost, or older than the record says that it should be."""
+    graded = {round.name for round in record.rounds.values() if round.cells}
+    return bool(book.loss or book.revision < record.revision or graded - book.cells.keys())
 
 
-def read_class(store: Store) -> list[Standing]:
-    """Also brings the late penalties up to date, since they are a share of all marks earned."""
-    standings = []
-    with opened(store.out) as gradebook:
-        assignment = gradebook.find_assignment(store.assignment)
-        names = {notebook.id: notebook.name for notebook in assignment.notebooks}
-        known = submissions(gradebook, assignment)
-        for entry in store.load_class().entries:
-            notebooks = known[entry.student].notebooks if entry.student in known else []
-            parts = {names[notebook.notebook_id]: _part(notebook) for notebook in notebooks}
-            earned = total(part.score for part in parts.values())
-            penalty = round(earned * entry.late_share, 2)
-            for notebook in notebooks:
-                carries_it = names[notebook.notebook_id] == CODE
-                notebook.late_submission_penalty = penalty if carries_it else 0
-            result = store.load_result(entry.student) if entry.has_work else None
-            mark = Mark(
-                assignment=store.assignment,
-                student=entry.student,
-                name=entry.name,
-                email=entry.email,
-                platform_id=entry.platform_id,
+def marks_of(
+    record: Record, round: Round, book: Snapshot, students: Iterable[str] | None = None
+) -> list[Mark]:
+    """The record must have adopted this gradebook's marks."""
+    is_finished = round.finished and not is_behind(record, book)
+    alike, maxima = identity.lookalikes(record), round.maxima
+    marks = []
+    for student in sorted(round.students if students is None else students):
+        place, handin = round.students[student], round.handin(student)
+        person = identity.as_known(record, round, place.person)
+        result = record.store(round.name).load_result(student) if handin.has_work else None
+        rows = book.rows.get((round.name, student), {})
+        parts = _parts(place, rows, maxima)
+        earned = total(part.score for part in parts.values())
+        penalty = late_penalty(earned, place)
+        status = _status(handin.has_work, handin.missing, result, parts)
+        if not is_finished or (handin.has_work and not _agrees(result, rows, maxima)):
+            status = "unfinished"
+        warnings = [*handin.warnings, *place.warnings]
+        warnings += (
+            [place.lateness.note]
+            if place.lateness.needs_review or place.lateness.share == 1
+            else []
+        )
+        warnings += [
+            f"This may be the same person as {other}. If so, say it with `celltower merge`."
+            for other in alike.get(place.person, [])
+        ]
+        marks.append(
+            Mark(
+                *(round.name, student, person.name, person.email, person.platform_id),
                 score=max(0, total([earned, -penalty])),
-                max_score=total([assignment.max_score]),
+                max_score=total(maxima.values()),
                 late_penalty=penalty,
                 pending=sum(part.open_cells for part in parts.values()),
-                status=_status(entry, result, parts),
+                status=status,
+                platform=place.platform,
+                known_as=person,
+                partners=round.partners(student),
+                handin=handin,
+                lateness=place.lateness,
+                result=result,
+                parts=parts,
+                warnings=list(dict.fromkeys(warnings)),
             )
-            standings.append(Standing(entry, result, parts, mark))
-    return standings
+        )
+    return marks
 
 
-def _part(notebook: Any) -> Part:
-    part = Part(flagged=bool(notebook.flagged))
-    for grade in notebook.grades:
-        base = grade.auto_score if grade.manual_score is None else grade.manual_score
-        part.scores[grade.name] = None if base is None else base + (grade.extra_credit or 0)
-        if grade.manual_score is not None or grade.extra_credit:
-            part.by_teacher.add(grade.name)
-    part.comments = {c.name: c.manual_comment for c in notebook.comments if c.manual_comment}
-    return part
+def late_penalty(earned: float, place: Enrolment) -> float:
+    """A share of all marks earned, the teacher's too."""
+    return round(earned * place.lateness.share, 2)
 
 
-def _status(entry: Entry, result: Result | None, parts: dict[str, Part]) -> MarkStatus:
-    # Work that never reached us is the teacher's to mark. Work that has gone again is not final.
-    is_marked_by_hand = CODE in parts and parts[CODE].by_teacher and not entry.digests
-    if not entry.has_work and not is_marked_by_hand:
-        return "missing" if entry.missing else "refused"
+def score_of(automatic: float | None, own: OwnMark | Row) -> float | None:
+    base = automatic if own.score is None else own.score
+    return None if base is None else base + (own.extra or 0)
+
+
+def _parts(place: Enrolment, rows: dict[str, Row], maxima: dict[str, float]) -> dict[str, Part]:
+    parts: dict[str, Part] = {}
+    for key in {**maxima, **rows, **place.own_marks}:
+        notebook, _, cell = key.partition("/")
+        part = parts.setdefault(notebook, Part())
+        row, own = rows.get(key, Row(False)), place.own_marks.get(key, OwnMark())
+        part.flagged |= row.flagged
+        if key in maxima:
+            part.scores[cell] = score_of(row.automatic, own)
+        if own.comment:
+            part.comments[cell] = own.comment
+        if own.is_mark:
+            part.by_teacher.add(cell)
+            if why := doubt(maxima, place, key):
+                part.doubts[cell] = why
+    for notebook, part in parts.items():
+        ours = (
+            own.flagged for key, own in place.own_marks.items() if key.startswith(f"{notebook}/")
+        )
+        part.flagged = bool(part.doubts) or (part.flagged and not any(ours))
+    return parts
+
+
+def _status(
+    has_work: bool, missing: bool, result: Result | None, parts: dict[str, Part]
+) -> MarkStatus:
+    code = parts.get(CODE, Part())
+    # Work that never reached us is the teacher's to mark.
+    if not has_work and (not code.by_teacher or code.doubts):
+        return "missing" if missing else "refused"
+    if any(part.doubts for part in parts.values()):
+        return "review"
     if not any(part.open_cells for part in parts.values()):
         return "graded"
     return "error" if result and result.grader_fault else "pending"
+
+
+def _agrees(result: Result | None, rows: dict[str, Row], maxima: dict[str, float]) -> bool:
+    """Whether the gradebook holds this result, and the result is for today's points."""
+    if result is None or result.max_score != total(maxima.values()):
+        return False
+    scores = result.cell_scores
+    return all(cell in rows and rows[cell].automatic == scores.get(cell, 0) for cell in maxima)

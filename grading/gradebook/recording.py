@@ -1,108 +1,134 @@
-"""Enters results in the gradebook. Every automatic mark is set afresh; no manual one is touched."""
+"""Writes the gradebook from the record and the results. All of it can be written anew."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from nbgrader import api
+from sqlalchemy import text
 
-from grading.harness.course import Assignment
-from grading.run.autograded import CODE
-from grading.run.lesson import Lesson
-from grading.run.result import Result
-from grading.run.store import Entry, Store
+from grading.harness.results import total
+from grading.old_names import old_names
+from grading.record import late_work
+from grading.record.record import Enrolment, OwnMark, Record, Revision, Round
+from grading.run.result import CODE, Result
 
 from .database import opened, submissions
-from .shape import shape
+from .reading import late_penalty, score_of
+from .shape import reshape
+from .snapshot import Row
+
+__getattr__ = old_names(__name__)
 
 
-@dataclass(frozen=True)
-class Handed:
-    """A student's entry, with what only the recording needs."""
+def enter(record: Record, due: Mapping[str, Collection[str] | None], seen: Revision) -> None:
+    """`due` has the students to write for each assignment, or None for the whole of it.
 
-    entry: Entry
-    time: datetime | None = None
-    due: datetime | None = None  # with this student's extension
-    changed: Sequence[str] = ()  # notebooks whose file differs from the one recorded before
-
-
-def record(
-    store: Store,
-    assignment: Assignment,
-    lessons: Sequence[Lesson],
-    handed: Sequence[Handed],
-    due: datetime | None,
-) -> None:
-    with opened(store.out) as gradebook:
+    A mark that the teacher types meanwhile stays: only those newer than `seen` are written.
+    """
+    with opened(record.out) as gradebook:
         db = gradebook.db
-        row = shape(gradebook, assignment, lessons)
-        row.duedate = _utc(due)
-        students = {student.id: student for student in db.query(api.Student)}
-        known = submissions(gradebook, row)
-        with db.no_autoflush:
-            for work in handed:
-                entry = work.entry
-                student = students.pop(entry.student, None) or api.Student(id=entry.student)
-                student.last_name, student.email = _tame(entry.name), _tame(entry.email)
-                student.lms_user_id = entry.platform_id or None
-                db.add(student)
-                if entry.missing and entry.student not in known:
-                    continue
-                submission = known.get(entry.student)
-                submission = submission or api.SubmittedAssignment(assignment=row, student=student)
-                db.add(submission)
-                submission.timestamp = _utc(work.time)
-                submission.extension = work.due - due if due and work.due else None
-                result = store.load_result(entry.student) if entry.has_work else None
-                _enter(submission, row, result, work.changed)
-        # Such as one from the roster, whose late hand-in came under another id.
-        for student in students.values():
-            if not student.submissions:
-                db.delete(student)
+        db.execute(text("UPDATE course SET id = id"))  # the stamps must be inside a transaction
+        db.execute(text(f"PRAGMA application_id = {record.number}"))
+        db.execute(text(f"PRAGMA user_version = {record.revision[0]}"))
+        for name, students in due.items():
+            _enter_round(gradebook, record, record.rounds[name], students, seen)
+        if None in due.values():
+            db.flush()
+            enrolled = {student for _, student, _ in record.students()}
+            for student in db.query(api.Student).filter(~api.Student.submissions.any()):
+                if student.id not in enrolled:
+                    db.delete(student)
 
 
-def _enter(submission: Any, assignment: Any, result: Result | None, changed: Sequence[str]) -> None:
-    present = {submitted.notebook: submitted for submitted in submission.notebooks}
+def _enter_round(
+    gradebook: Any, record: Record, round: Round, only: Collection[str] | None, seen: Revision
+) -> None:
+    db = gradebook.db
+    deadline = late_work.deadline_of(round)
+    if only is None:
+        assignment = reshape(gradebook, round.name, round.cells)
+        assignment.duedate = _utc(deadline.due)
+    else:
+        assignment = gradebook.find_assignment(round.name)
+    known = submissions(gradebook, assignment, only)
+    people = {student.id: student for student in db.query(api.Student)}
+    with db.no_autoflush:
+        for name in sorted(round.students if only is None else only):
+            place, handin = round.students[name], round.handin(name)
+            person = record.people[place.person]
+            db.add(student := people.get(name) or api.Student(id=name))
+            student.last_name, student.email = _tame(person.name), _tame(person.email)
+            student.lms_user_id = place.platform_id or student.lms_user_id
+            if handin.missing and name not in known and not place.own_marks:
+                continue
+            submission = known.pop(name, None)
+            submission = submission or api.SubmittedAssignment(
+                assignment=assignment, student=student
+            )
+            db.add(submission)
+            due = place.lateness.due
+            submission.timestamp = _utc(handin.time_in(deadline.zone))
+            submission.extension = due - deadline.due if due and deadline.due else None
+            result = record.store(round.name).load_result(name) if handin.has_work else None
+            _enter_student(submission, assignment, place, result, seen)
+    for submission in known.values():  # of someone who was merged or removed
+        for notebook in submission.notebooks:
+            for row in (*notebook.grades, *notebook.comments, notebook):
+                db.delete(row)
+        db.delete(submission)
+
+
+def _enter_student(
+    submission: Any, assignment: Any, place: Enrolment, result: Result | None, seen: Revision
+) -> None:
+    automatic, remarks = (result.cell_scores, _remarks(result)) if result else ({}, {})
+    present = {submitted.notebook_id: submitted for submitted in submission.notebooks}
+    scores = []
     for notebook in assignment.notebooks:
-        submitted = present.get(notebook)
-        if submitted is None:
-            submission.notebooks.append(submitted := api.SubmittedNotebook(notebook_id=notebook.id))
-        scores, remarks = _automatic(notebook.name, result)
+        if notebook.id not in present:
+            present[notebook.id] = api.SubmittedNotebook(notebook_id=notebook.id)
+            submission.notebooks.append(present[notebook.id])
+        submitted, prefix = present[notebook.id], f"{notebook.name}/"
+        own_marks = {key: own for key, own in place.own_marks.items() if key.startswith(prefix)}
+        if any(own.revision > seen for own in own_marks.values()) or submitted.id is None:
+            submitted.flagged = any(own.flagged for own in own_marks.values())
         graded = [*notebook.grade_cells, *notebook.task_cells]
-        for cell, grade in _one_for_each(graded, submitted.grades, api.Grade):
-            grade.auto_score = scores.get(cell.name, 0)
-            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-            if grade.manual_score is not None and notebook.name in changed:
-                submitted.flagged = True
+        for name, grade in _one_for_each(graded, submitted.grades, api.Grade):
+            own = own_marks.get(prefix + name, OwnMark())
+            if own.revision > seen or grade.id is None:
+                grade.manual_score, grade.extra_credit = own.score, own.extra
+            grade.auto_score = automatic.get(prefix + name, 0)
+            row = Row(False, grade.auto_score, grade.manual_score, grade.extra_credit)
+            scores.append(score_of(row.automatic, row))
+            grade.needs_manual_grade = scores[-1] is None
         commented = [*notebook.solution_cells, *notebook.task_cells]
-        for cell, comment in _one_for_each(commented, submitted.comments, api.Comment):
-            comment.auto_comment = remarks.get(cell.name)
+        for name, comment in _one_for_each(commented, submitted.comments, api.Comment):
+            own = own_marks.get(prefix + name, OwnMark())
+            if own.revision > seen or comment.id is None:
+                comment.manual_comment = own.comment
+            comment.auto_comment = remarks.get(prefix + name)
+    penalty = late_penalty(total(score or 0 for score in scores), place)
+    for notebook in assignment.notebooks:
+        present[notebook.id].late_submission_penalty = penalty if notebook.name == CODE else 0
 
 
-def _one_for_each(cells: list[Any], rows: list[Any], table: Any) -> list[tuple[Any, Any]]:
+def _one_for_each(cells: list[Any], rows: list[Any], table: Any) -> list[tuple[str, Any]]:
     present = {row.cell_id for row in rows}
     rows.extend(table(cell_id=cell.id) for cell in cells if cell.id not in present)
     by_cell = {row.cell_id: row for row in rows}
-    return [(cell, by_cell[cell.id]) for cell in cells]
+    return [(cell.name, by_cell[cell.id]) for cell in cells]
 
 
-def _automatic(name: str, result: Result | None) -> tuple[dict[str, float | None], dict[str, str]]:
-    """Scores and comments by cell. None is a mark that is still open, and never a zero."""
-    if result is None:
-        return {}, {}
-    if name == CODE:
-        steps = [f"{step.title}: {step.score:g}/{step.points:g}" for step in result.code.steps]
-        score = None if result.code.grader_fault else result.code.score
-        return {CODE: score}, {CODE: "; ".join(steps)}
-    notebook = next((notebook for notebook in result.notebooks if notebook.name == name), None)
-    if notebook is None:
-        return {}, {}
-    is_unknown = notebook.status == "grader fault"
-    scores = {cell: None if is_unknown else s for cell, s in result.auto_scores[name].items()}
-    scores |= {answer.name: None for answer in notebook.written if answer.text or is_unknown}
-    return scores, {answer.name: "No response." for answer in notebook.written if not answer.text}
+def _remarks(result: Result) -> dict[str, str]:
+    steps = [f"{step.title}: {step.score:g}/{step.points:g}" for step in result.code.steps]
+    return {f"{CODE}/{CODE}": "; ".join(steps)} | {
+        f"{notebook.name}/{answer.name}": "No response."
+        for notebook in result.notebooks
+        for answer in notebook.written
+        if not answer.text
+    }
 
 
 def _utc(moment: datetime | None) -> datetime | None:

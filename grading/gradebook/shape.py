@@ -12,18 +12,33 @@ from nbgrader import api
 from grading.authoring.notebooks import KERNEL
 from grading.harness.cells import Cell
 from grading.harness.course import Assignment
-from grading.run.autograded import CODE
+from grading.old_names import old_names
 from grading.run.lesson import Lesson
+from grading.run.result import CODE
+
+__getattr__ = old_names(__name__)
 
 
-def shape(gradebook: api.Gradebook, assignment: Assignment, lessons: Sequence[Lesson]) -> Any:
+def cells_of(assignment: Assignment, lessons: Sequence[Lesson]) -> dict[str, list[Cell]]:
+    """What the gradebook knows of each notebook. The code is one more, with a single cell."""
+    cells = {
+        lesson.name: [
+            Cell(cell.kind, "", name=cell.name, role=cell.role, points=cell.points)
+            for cell in lesson.cells
+            if cell.role
+        ]
+        for lesson in lessons
+    }
+    code = Cell("markdown", "", name=CODE, role="task", points=assignment.code_points)
+    return cells | {CODE: [code]}
+
+
+def reshape(gradebook: api.Gradebook, assignment: str, wanted: dict[str, list[Cell]]) -> Any:
     """Return the gradebook's assignment."""
     db = gradebook.db
-    row = db.query(api.Assignment).filter_by(name=assignment.name).one_or_none()
-    row = row or api.Assignment(assignment.name)
+    row = db.query(api.Assignment).filter_by(name=assignment).one_or_none()
+    row = row or api.Assignment(assignment)
     db.add(row)
-    wanted = {lesson.name: [cell for cell in lesson.cells if cell.role] for lesson in lessons}
-    wanted[CODE] = [Cell("markdown", "", name=CODE, role="task", points=assignment.code_points)]
     for name in wanted.keys() - {notebook.name for notebook in row.notebooks}:
         row.notebooks.append(api.Notebook(name=name, kernelspec=json.dumps(KERNEL)))
     for notebook in list(row.notebooks):

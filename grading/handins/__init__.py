@@ -1,6 +1,9 @@
-"""From what the platform gave the teacher to one `Submission` per student."""
+"""From what the platform gave the teacher to one `Handin` per student or group."""
+
+from grading.old_names import old_names
 
 from .collecting import collect, find_files
-from .submission import Submission
+from .handin import Handin
 
-__all__ = ["Submission", "collect", "find_files"]
+__all__ = ["Handin", "collect", "find_files"]
+__getattr__ = old_names(__name__)

@@ -25,7 +25,7 @@ from .entries import (
     without_clutter,
 )
 from .git import WORK_BRANCH
-from .submission import Refusal
+from .handin import Refusal
 
 MAX_ZIP_DEPTH = 3
 MAX_UNPACKED_MEGABYTES = 500

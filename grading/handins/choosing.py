@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import IntEnum
 
 from grading.harness.text import decode
 
 from .entries import Entry
+from .handin import Refusal
 
 Identify = Callable[[bytes], str | None]
 
@@ -29,6 +31,14 @@ class Choice:
     contents: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    file_names: list[str] = field(default_factory=list)  # of all that there was to choose from
+    time: datetime | None = None  # when the chosen files last changed
+    commit: str = ""
+
+    @property
+    def choice(self) -> "Choice":
+        """For programs written against `Work`."""
+        return self
 
     @property
     def texts(self) -> dict[str, str]:
@@ -63,7 +73,7 @@ def _is_tooling(stem: str) -> bool:
 
 
 def choose(files: list[Entry], wanted: Sequence[str], identify: Identify | None) -> Choice:
-    choice = Choice()
+    choice = Choice(file_names=[file.name for file in files])
     for name, candidates in _candidates(files, wanted, identify).items():
         own = [candidate for candidate in candidates if _is_own(candidate[1])]
         if ranked := sorted(own or candidates, key=_preference):
@@ -123,14 +133,18 @@ def _take(choice: Choice, name: str, ranked: list[Candidate]) -> None:
     if like is Likeness.ONLY_ONE or not _is_own(best):
         choice.warnings.append(f"There is no {name} where expected, so {best.path} was graded.")
     rivals = [
-        file.path
-        for _, file in others
-        if file.is_too_large or decode(file.read()) != decode(content)
+        file for _, file in others if file.is_too_large or decode(file.read()) != decode(content)
     ]
+    if any((file.path, file.upload) == (best.path, best.upload) for file in rivals):
+        raise Refusal(
+            f"Two different files are both at {best.path}. Two folders of the download have the "
+            "same id, or names that only look the same, since an accent can be stored in two "
+            "ways. Rename one of them, or delete the older."
+        )
     if rivals:
         choice.warnings.append(
             f"Several different files could be {name}. "
-            f"Graded: {best.path}. Not graded: {some_of(rivals)}."
+            f"Graded: {best.path}. Not graded: {some_of([file.path for file in rivals])}."
         )
 
 

@@ -1,4 +1,4 @@
-"""Turns hand-ins into submissions, with a staged copy of each wanted file."""
+"""Turns a download into hand-ins, with a staged copy of each wanted file."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,16 +9,17 @@ from functools import partial
 from pathlib import Path
 from statistics import median_low
 
+from grading.files import digest
 from grading.harness.errors import UserError
 
-from .choosing import Identify
+from .choosing import Choice, Identify
 from .entries import file_entry, walk
-from .layouts import Handin
+from .handin import Handin, Refusal
 from .names import made_unique, student_id
-from .reading import Reader, Work
+from .reading import Reader
 from .roster import Roster
 from .sources import read_source
-from .submission import Refusal, Submission
+from .upload import Upload
 
 _CLONES_AT_ONCE = 4
 _ONE_DOWNLOAD = timedelta(minutes=5)
@@ -31,77 +32,79 @@ def collect(
     roster: Path | None = None,
     zone: tzinfo | None = None,
     identify: Identify | None = None,
-) -> list[Submission]:
-    """One submission per student. `zone` is for times that name none; by default, the local one."""
+) -> list[Handin]:
+    """One for each student or group. `zone` is for times that name none."""
     reader = Reader(wanted, identify, zone)
     class_list = Roster.read(roster, zone) if roster else None
 
-    def submit(student: str, handin: Handin) -> Submission:
-        return _submission(student, handin, partial(reader.read, handin), staging)
+    def submit(student: str, upload: Upload) -> Handin:
+        return _staged(student, upload, partial(reader.read, upload), staging)
 
     with ExitStack() as stack:
-        handins = read_source(source, wanted, stack)
+        uploads = read_source(source, wanted, stack)
         students = made_unique(
-            [student_id(handin.name, handin.platform_id) for handin in handins],
-            [handin.url or f"{handin.name}/{handin.platform_id}" for handin in handins],
+            [student_id(upload.name, upload.platform_id) for upload in uploads],
+            [upload.url or f"{upload.name}/{upload.platform_id}" for upload in uploads],
         )
-        pool = ThreadPoolExecutor(_CLONES_AT_ONCE if handins[0].url else 1)
+        pool = ThreadPoolExecutor(_CLONES_AT_ONCE if uploads[0].url else 1)
         stack.callback(pool.shutdown, cancel_futures=True)
-        submissions = _without_download_times(list(pool.map(submit, students, handins)))
+        handins = _without_download_times(list(pool.map(submit, students, uploads)))
     if class_list:
-        submissions = class_list.complete(submissions)
-    return sorted(submissions, key=lambda submission: submission.student)
+        handins = class_list.complete(handins)
+    return sorted(handins, key=lambda handin: handin.student)
 
 
 def find_files(
     folder: Path, wanted: Sequence[str], staging: Path, identify: Identify | None = None
-) -> Submission:
+) -> Handin:
     """One student's folder or file, as it is on disk, whatever is committed."""
     if not folder.exists():
         raise UserError(f"{folder} does not exist. Give a student's folder, zip or file.")
     is_folder = folder.is_dir()
     entries = [*walk(folder)] if is_folder else [file_entry(folder, (folder.name,), folder.stat())]
-    handin = Handin(folder.resolve().name, entries=entries)
+    upload = Upload(folder.resolve().name, entries=entries)
     read = partial(Reader(wanted, identify).plain, entries)
-    return _submission(student_id(handin.name), handin, read, staging)
+    return _staged(student_id(upload.name), upload, read, staging)
 
 
-def _submission(
-    student: str, handin: Handin, read: Callable[[], Work], staging: Path
-) -> Submission:
-    known = Submission(
+def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: Path) -> Handin:
+    known = Handin(
         student,
-        name=handin.name,
-        platform_id=handin.platform_id,
-        warnings=handin.warnings,
-        marked_late=handin.marked_late is True,
-        marked_on_time=handin.marked_late is False,
+        name=upload.name,
+        platform_id=upload.platform_id,
+        warnings=upload.warnings,
+        marked_late=upload.marked_late is True,
+        marked_on_time=upload.marked_late is False,
+        login=upload.login,
+        platform=upload.platform,
     )
     try:
         work = read()
     except Refusal as refusal:
         return replace(known, refusal=str(refusal))
-    files = {name: staging / student / name for name in work.choice.contents}
+    files = {name: staging / student / name for name in work.contents}
     for name, path in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(work.choice.contents[name])
+        path.write_bytes(work.contents[name])
     return replace(
         known,
         files=files,
-        missing=not files and not work.choice.warnings,
-        notes=tuple(work.choice.notes),
-        warnings=(*known.warnings, *work.choice.warnings),
+        missing=not files and not work.warnings,
+        notes=tuple(work.notes),
+        warnings=(*known.warnings, *work.warnings),
         time=work.time,
         time_is_claim=work.time is not None,
         commit=work.commit,
+        file_names=tuple(work.file_names),
+        digests={name: digest(content) for name, content in work.contents.items()},
     )
 
 
-def _without_download_times(submissions: list[Submission]) -> list[Submission]:
+def _without_download_times(handins: list[Handin]) -> list[Handin]:
     """A file date that most of the class shares is when the teacher downloaded or copied it."""
-    times = {each.student: each.time for each in submissions if each.time and not each.commit}
+    times = {each.student: each.time for each in handins if each.time and not each.commit}
     if len(times) < 2:
-        return submissions
+        return handins
     middle = median_low(time.timestamp() for time in times.values())
     alike = {
         student
@@ -109,8 +112,8 @@ def _without_download_times(submissions: list[Submission]) -> list[Submission]:
         if abs(time.timestamp() - middle) <= _ONE_DOWNLOAD.total_seconds()
     }
     if len(alike) <= len(times) / 2:
-        return submissions
+        return handins
     return [
         replace(each, time=None, time_is_claim=False) if each.student in alike else each
-        for each in submissions
+        for each in handins
     ]

@@ -13,8 +13,8 @@ from grading.harness.errors import UserError
 from grading.harness.text import counted
 
 from .extensions import Extension, read_extensions
+from .handin import Handin
 from .moments import read_moment
-from .submission import Submission
 
 _DAY = 24 * 60 * 60
 
@@ -24,6 +24,7 @@ def add_deadline_arguments(parser: argparse.ArgumentParser) -> None:
     add("--deadline", metavar="TIME", help="such as '2026-03-27 18:00'; a date means its end")
     add("--timezone", metavar="ZONE", help="such as Europe/Zurich (default: this computer's)")
     add("--late-penalty", metavar="PERCENT", help="of the marks earned, per started day")
+    add("--grace", metavar="MINUTES", help="so long after the deadline still counts as on time")
     add("--extensions", metavar="FILE", help="a CSV file: student, new deadline or extra days")
 
 
@@ -37,7 +38,7 @@ class Lateness:
 
 
 class Deadline:
-    """Takes the four options as they were typed. Call `check_extensions` once for the class."""
+    """Takes the options for late work as they were typed."""
 
     def __init__(
         self,
@@ -45,9 +46,13 @@ class Deadline:
         timezone: str | None = None,
         late_penalty: str | None = None,
         extensions: str | None = None,
+        grace: str | None = None,
     ) -> None:
-        if not deadline and (late_penalty or extensions):
-            raise UserError("--late-penalty and --extensions need a --deadline. Please add one.")
+        if not deadline and (late_penalty or extensions or grace):
+            raise UserError(
+                "--late-penalty, --grace and --extensions need a --deadline. Please add one."
+            )
+        self.grace_seconds = _grace(grace) if grace else 0
         self.zone = _zone(timezone) if timezone else None
         self.due = _due(deadline, self.zone) if deadline else None
         self.share_per_day = _penalty(late_penalty) if late_penalty else 0
@@ -55,42 +60,60 @@ class Deadline:
         if self.due and extensions:
             self.extensions = read_extensions(Path(extensions), self.due, self.zone)
 
-    def check_extensions(self, submissions: Sequence[Submission]) -> None:
+    def check_extensions(self, submissions: Sequence[Handin]) -> None:
         """Raises UserError unless each extension is for exactly one of these students."""
         for extension in self.extensions:
             extension.check(submissions)
 
-    def lateness(self, submission: Submission) -> Lateness:
+    def lateness(self, submission: Handin, until: datetime | None = None) -> Lateness:
+        """`until` is the student's extension. By default it is looked up by the hand-in."""
         if not self.due:
             is_late = submission.marked_late
             return Lateness(note="The platform marks this as late." if is_late else "")
-        due = max([self.due, *(e.until for e in self.extensions if e.is_for(submission))])
-        if not submission.files:
+        extensions = (
+            [until] if until else [e.until for e in self.extensions if e.is_for(submission)]
+        )
+        due = max([self.due, *extensions])
+        if not (submission.files or submission.digests):
             return Lateness(due=due)
-        if not submission.time:
-            return self._without_time(submission, due)
-        seconds = max(0, submission.time.timestamp() - due.timestamp())
-        note = f"Handed in {submission.time.astimezone(self.zone):%Y-%m-%d %H:%M}"
-        if submission.time_is_claim:
-            dated = "commit" if submission.commit else "file"
+        if time := submission.time_in(self.zone):
+            return self._with_time(submission, time, due)
+        return self._without_time(submission, due)
+
+    def _with_time(self, handin: Handin, time: datetime, due: datetime) -> Lateness:
+        seconds = time.timestamp() - due.timestamp()
+        days = self._days(seconds)
+        note = f"Handed in {time.astimezone(self.zone):%Y-%m-%d %H:%M}"
+        if handin.time_is_claim:
+            dated = "commit" if handin.commit else "file"
             note += f" (the {dated}'s date, which is only the student's own claim)"
-        days = math.ceil(seconds / _DAY)
+        hour_matters = handin.time_is_day and self._days(seconds + _DAY - 1) > days
+        if hour_matters:
+            note += " (only the day is known, so its start counts)"
         note += f", {counted(days, 'started day')} late" if days else ", on time"
+        if seconds > 0 and not days:
+            note += " within the grace period"
         if due != self.due:
             note += f" with the extension to {due.astimezone(self.zone):%Y-%m-%d %H:%M}"
         # Copying a file can change its date, so the teacher should confirm such a penalty.
-        is_doubtful = bool(days) and submission.time_is_claim and not submission.commit
-        return Lateness(self._share(days), seconds, due, note + self._cost(days), is_doubtful)
+        by_file_date = bool(days) and handin.time_is_claim and not handin.commit
+        share = self._share(days)
+        is_doubtful = by_file_date or hour_matters
+        return Lateness(share, max(0, seconds), due, note + self._cost(days), is_doubtful)
 
-    def _without_time(self, submission: Submission, due: datetime) -> Lateness:
-        if submission.marked_on_time:
+    def _days(self, seconds_late: float) -> int:
+        return math.ceil(seconds_late / _DAY) if seconds_late > self.grace_seconds else 0
+
+    def _without_time(self, handin: Handin, due: datetime) -> Lateness:
+        if handin.marked_on_time:
             return Lateness(due=due, note="The platform marks this as on time.")
-        if not submission.marked_late:
+        if not handin.marked_late:
             note = "The time of handing in is not known, so nothing is deducted."
             return Lateness(due=due, note=note, needs_review=True)
         note = "The platform marks this as late without saying how late"
-        if due != self.due:
-            note += "; there is an extension, so nothing is deducted."
+        if due != self.due or self.grace_seconds:
+            allowance = "an extension" if due != self.due else "a grace period"
+            note += f"; there is {allowance}, so nothing is deducted."
             return Lateness(due=due, note=note, needs_review=True)
         note += f", so one day is counted{self._cost(1)}"
         return Lateness(self._share(1), due=due, note=note, needs_review=True)
@@ -125,3 +148,10 @@ def _penalty(percent: str) -> float:
     if not match or float(match[1]) > 100:
         raise UserError(f"--late-penalty {percent!r} must be a percentage from 0 to 100, like 10.")
     return float(match[1]) / 100
+
+
+def _grace(text: str) -> float:
+    match = re.fullmatch(r"\s*(\d{1,6})\s*(?:m|min|minutes?|(h|hours?))?\s*", text, re.I)
+    if not match:
+        raise UserError(f"--grace {text!r} must be whole minutes, like 15, or hours, like 2h.")
+    return int(match[1]) * (3600 if match[2] else 60)

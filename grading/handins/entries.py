@@ -11,7 +11,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from .submission import Refusal
+from .handin import Refusal
 
 MEGABYTE = 2**20
 MAX_FILE_MEGABYTES = 20

@@ -9,15 +9,18 @@ from pathlib import Path
 
 from grading.harness.errors import UserError
 
-from .moments import in_zone, read_moment
+from .handin import Handin
+from .moments import in_zone, joined, read_moment
 from .people import PERSON_HEADINGS, read_people
-from .submission import Submission
 from .tables import Table, read_table, tidy
 
 _HEADINGS = PERSON_HEADINGS | {
     "until": "(new|extended)?(deadline|due(date)?|until|date)|extension(days)?|(extra)?days"
-    "|(neue)?frist|bis|datum|verlängerung|tage"
+    "|(neue)?frist|bis|datum|verlängerung|tage",
+    "days": "(extension|extra)?days|tage",
+    "hour": "time|(uhr)?zeit",
 }
+_DAY_AND_MONTH = re.compile(r"(0?[1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])")
 _DAYS = re.compile(r"\+?(\d{1,3}(?:[.,]\d\d?)?) ?(?:d|days?|tage?)?", re.I)
 
 
@@ -26,14 +29,15 @@ class Extension:
     who: str
     until: datetime
     place: str  # in the file, for messages
+    text: str = ""  # as `read_until` reads it
 
-    def is_for(self, submission: Submission) -> bool:
+    def is_for(self, submission: Handin) -> bool:
         ids = (submission.student, submission.email, submission.platform_id)
         is_named = _words(self.who) == _words(submission.name)
         return is_named or self.who.casefold() in map(str.casefold, ids)
 
-    def check(self, submissions: Sequence[Submission]) -> None:
-        fits = [submission.student for submission in submissions if self.is_for(submission)]
+    def check(self, submissions: Sequence[Handin]) -> None:
+        fits = [handin.student for handin in submissions if self.is_for(handin)]
         if len(fits) > 1:
             raise UserError(f"{self.place}: {self.who!r} could be {' or '.join(fits)}. Write one.")
         if not fits:
@@ -56,28 +60,42 @@ def read_extensions(path: Path, due: datetime, zone: tzinfo | None) -> list[Exte
         try:
             if not who or not text:
                 raise ValueError("Give a student, then a new deadline or a number of days.")
-            extensions.append(Extension(who, _until(text, due, zone), f"{path}, row {number}"))
+            until = read_until(text, due, zone)
+            if until < due:
+                raise ValueError(f"{text!r} is before the deadline. Give a later date.")
+            extensions.append(Extension(who, until, f"{path}, row {number}", text))
         except ValueError as error:
             raise table.error(number, error) from None
     return extensions
 
 
 def _pairs(table: Table) -> dict[int, tuple[str, str]]:
-    if "until" not in table.columns or len(table.columns) == 1:
-        return {n: (tidy(row[0]), tidy("".join(row[1:2]))) for n, row in table.rows.items()}
+    if "until" not in table.columns or not table.columns.keys() & PERSON_HEADINGS:
+        cells = {number: [*map(tidy, row), "", ""] for number, row in table.rows.items()}
+        return {n: (row[0], _with_hour(row[1], row[2])) for n, row in cells.items()}
     who = {n: p.email or p.platform_id or p.name for n, p in read_people(table).items()}
+    is_days = table.columns.get("days") == table.columns["until"]
     return {
-        number: (who.get(number, ""), text)
+        number: (who.get(number, ""), _with_hour(text, table.cell(row, "hour"), is_days))
         for number, row in table.rows.items()
         if (text := table.cell(row, "until"))
     }
 
 
-def _until(text: str, due: datetime, zone: tzinfo | None) -> datetime:
+def _with_hour(until: str, hour: str, is_days: bool = False) -> str:
+    if _DAYS.fullmatch(until):
+        return f"{until} days" if is_days and until[-1].isdigit() else until
+    both = joined(until, hour)
+    return until if both == hour else both  # the third column may be a remark
+
+
+def read_until(text: str, due: datetime, zone: tzinfo | None) -> datetime:
+    if _DAY_AND_MONTH.fullmatch(text):
+        raise ValueError(
+            f"{text!r} is ambiguous: it could be a date or a number of days. "
+            f"Write a date like {due:%Y-%m-%d}, or write '{text} days'."
+        )
     if days := _DAYS.fullmatch(text):
         on_the_clock = due.astimezone(zone).replace(tzinfo=None)
         return in_zone(on_the_clock + timedelta(days=float(days[1].replace(",", "."))), zone)
-    until = read_moment(text, zone)
-    if until < due:
-        raise ValueError(f"{text!r} is before the deadline. Give a later date.")
-    return until
+    return read_moment(text, zone)

@@ -15,7 +15,7 @@ from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
 
 from .entries import LINK, Entry, decode_name, walk, without_clutter
-from .submission import Refusal
+from .handin import Refusal
 
 WORK_BRANCH = "dev"
 SOLUTION_BRANCH = "solution"

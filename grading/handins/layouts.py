@@ -3,81 +3,66 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from grading.old_names import old_names
+
+from . import canvas
 from .archives import is_archive
 from .choosing import likeness, split_name, stem_pattern
 from .entries import Entry, Parts
+from .upload import Upload
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.S)
-_CANVAS = re.compile(
-    r"(?:(?P<name>[^_]*)_)??(?P<late>LATE_|late_)?(?:anon_(?P<anon>[A-Za-z\d]+)|(?P<id>\d+))"
-    r"_(?P<upload>\d{1,18})_(?P<file>.+)"
-)
+__getattr__ = old_names(__name__)
+# The folder of Moodle's default group has no id.
+_MOODLE = re.compile(r"(?P<name>.*?)_(?:(?P<id>\d*)_)?assignsubmission_[a-z]+_?(?P<file>.*)", re.S)
 _TEAMS_VERSION = re.compile(r"(?:Version|Versione|Versión|Versie) (\d{1,9})")
 _TEAMS_SUBMITTED = {"Submitted files", "Gesendete Dateien"}
 _TEAMS_DRAFTS = {"Working files", "Arbeitsdateien"}
 
 
-@dataclass
-class Handin:
-    name: str
-    platform_id: str = ""
-    entries: list[Entry] = field(default_factory=list)
-    url: str = ""
-    marked_late: bool | None = None
-    warnings: tuple[str, ...] = ()
-
-
-def split_class(entries: list[Entry], wanted: Sequence[str]) -> list[Handin]:
+def split_class(entries: list[Entry], wanted: Sequence[str]) -> list[Upload]:
     """What fits no platform counts as a plain folder, so a teacher can add a hand-in by hand."""
     if (root := _teams_root(entries)) is not None:
         return _teams(entries, root) + _by_top_name(_beside_teams(entries, root), wanted)
     return _by_top_name(entries, wanted)
 
 
-def _by_top_name(entries: list[Entry], wanted: Sequence[str]) -> list[Handin]:
-    handins: dict[tuple[str, str], Handin] = {}
+def _by_top_name(entries: list[Entry], wanted: Sequence[str]) -> list[Upload]:
+    from_canvas = canvas.uploads(entries)
+    uploads: dict[tuple[str, str], Upload] = {}
     for entry in entries:
-        if found := _moodle(entry) or _canvas(entry) or _plain(entry, wanted):
-            key = (found.platform_id, "" if found.platform_id else found.name)
-            handin = handins.setdefault(key, replace(found, entries=[]))
-            handin.entries += found.entries
-            handin.marked_late = handin.marked_late or found.marked_late
-    return list(handins.values())
+        if found := _moodle(entry) or from_canvas.get(entry.path) or _plain(entry, wanted):
+            # A download that was unpacked over an older one has a renamed student twice.
+            is_numbered = found.platform == "moodle" and found.platform_id
+            key = (found.platform_id, "" if is_numbered else found.name)
+            upload = uploads.setdefault(key, replace(found, entries=[]))
+            upload.entries += found.entries
+            upload.marked_late = upload.marked_late or found.marked_late
+    return list(uploads.values())
 
 
 def is_from_platform(entry: Entry) -> bool:
-    return bool(_moodle(entry) or _canvas(entry))
+    return bool(_moodle(entry) or canvas.readings(entry))
 
 
-def _moodle(entry: Entry) -> Handin | None:
+def _moodle(entry: Entry) -> Upload | None:
     if not (match := _MOODLE.fullmatch(entry.parts[0])):
         return None
     parts = (match["file"], *entry.parts[1:]) if match["file"] else entry.parts[1:]
     # The dates in a platform's zip may be those of the download.
     file = replace(entry, parts=parts or entry.parts, time=None)
-    return Handin(match["name"], match["id"], [file])
+    return Upload(match["name"], match["id"] or "", [file], platform="moodle")
 
 
-def _canvas(entry: Entry) -> Handin | None:
-    if len(entry.parts) > 1 or not (match := _CANVAS.fullmatch(entry.name)):
-        return None
-    file = replace(entry, parts=(match["file"],), time=None, upload=int(match["upload"]))
-    name, platform_id = match["name"] or "anon", match["anon"] or match["id"]
-    if name == "LATE":
-        return Handin("anon", platform_id, [file], marked_late=True)
-    return Handin(name, platform_id, [file], marked_late=bool(match["late"]))
-
-
-def _plain(entry: Entry, wanted: Sequence[str]) -> Handin | None:
+def _plain(entry: Entry, wanted: Sequence[str]) -> Upload | None:
     if entry.parts[0] == ".git":
         return None
     if len(entry.parts) > 1:
-        return Handin(entry.parts[0], entries=[entry.below(1)])
+        return Upload(entry.parts[0], entries=[entry.below(1)])
     stem, kind = split_name(entry.name)
     if entry.problem or is_archive(entry):
-        return Handin(
+        return Upload(
             stem.removesuffix(".tar") if is_archive(entry) else entry.name, entries=[entry]
         )
     if kind not in {split_name(name)[1] for name in wanted}:
@@ -85,8 +70,8 @@ def _plain(entry: Entry, wanted: Sequence[str]) -> Handin | None:
     for name in wanted:
         if likeness(entry.name, name) is not None:
             rest = re.sub(stem_pattern(split_name(name)[0]), "", stem, count=1, flags=re.I)
-            return Handin(rest.strip(" _-.") or stem, entries=[entry])
-    return Handin(stem, entries=[entry])
+            return Upload(rest.strip(" _-.") or stem, entries=[entry])
+    return Upload(stem, entries=[entry])
 
 
 def _teams_root(entries: list[Entry]) -> Parts | None:
@@ -107,7 +92,7 @@ def _above_student(parts: Parts) -> Parts | None:
     return None
 
 
-def _teams(entries: list[Entry], root: Parts) -> list[Handin]:
+def _teams(entries: list[Entry], root: Parts) -> list[Upload]:
     students: dict[str, list[Entry]] = defaultdict(list)
     drafts = set()
     for entry in entries:
@@ -119,8 +104,8 @@ def _teams(entries: list[Entry], root: Parts) -> list[Handin]:
         elif entry.parts[len(root) - 1] in _TEAMS_DRAFTS:
             drafts.add(name)
     warning = "There is a draft among the working files, but it was not turned in."
-    return [Handin(name, entries=_last_versions(files)) for name, files in students.items()] + [
-        Handin(name, warnings=(warning,)) for name in sorted(drafts - set(students))
+    return [Upload(name, entries=_last_versions(files)) for name, files in students.items()] + [
+        Upload(name, warnings=(warning,)) for name in sorted(drafts - set(students))
     ]
 
 

@@ -7,6 +7,7 @@ from dateutil import parser
 
 END_OF_DAY = time(23, 59, 59)
 _ADVICE = "Write it like 2026-03-27 18:00."
+_HOUR = re.compile(r"\d\d?(?:[:.h]\d\d(?![.\d])| ?(?:uhr|am|pm))", re.I)
 _GERMAN_MONTHS = {
     "januar": "Jan",
     "februar": "Feb",
@@ -26,6 +27,28 @@ _GERMAN_FILLER = r"\b((mon|diens|donners|frei|sams|sonn)tag|mittwoch|uhr|um)\b"
 
 def read_moment(text: str, zone: tzinfo | None, default: time = END_OF_DAY) -> datetime:
     """`default` is the time of a bare date. Raises ValueError rather than guess."""
+    moment = as_written(text, default)
+    return moment if moment.tzinfo else in_zone(moment, zone)
+
+
+def names_hour(text: str) -> bool:
+    return as_written(text, time.min) == as_written(text, END_OF_DAY)
+
+
+def joined(day: str, hour: str) -> str:
+    """One moment from two columns. Excel may have added a midnight to the day."""
+    if not re.search(r"\d", day) or not re.search(r"\d", hour):
+        return day if re.search(r"\d", day) else hour
+    if not _HOUR.match(hour):
+        return hour
+    day = re.sub(r"[ T]0?0:00(:00)?$", "", day)
+    return day + " " + re.sub(r"^(\d\d?)[.h](\d\d)\b", r"\1:\2", hour)
+
+
+def as_written(text: str, default: time = END_OF_DAY) -> datetime:
+    """With a zone only if the text names one."""
+    if re.search(r"(?<![\d/-])\d\d-\d\d?-\d\d(?!\d)", text):
+        raise ValueError(f"{text!r} could have the day or the year first. {_ADVICE}")
     if _has_two_readings(text):
         raise ValueError(f"{text!r} could have the day or the month first. {_ADVICE}")
     try:
@@ -36,8 +59,8 @@ def read_moment(text: str, zone: tzinfo | None, default: time = END_OF_DAY) -> d
     if moment.date() != other.date() or not 2000 <= moment.year < 2100:
         raise ValueError(f"{text!r} needs a day, a month and a year. {_ADVICE}")
     if moment.hour != other.hour:
-        moment = datetime.combine(moment, default)
-    return moment if moment.tzinfo else in_zone(moment, zone)
+        return datetime.combine(moment, default)
+    return moment
 
 
 def in_zone(moment: datetime, zone: tzinfo | None) -> datetime:

@@ -1,7 +1,7 @@
 """Who is in a class list, and which hand-in or mark is theirs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +22,7 @@ PERSON_HEADINGS = NAME_HEADINGS | {
 }
 _NO_STUDENTS = {"Total", "Student, Test", "Test Student"}  # the last two are Canvas's
 _PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer(?:[/:*_]?in)?) ?(\d+)", re.I)
+_ANONYMOUS = re.compile(r"(?:anon|Participant|Teilnehmer(?:[/:*_]?in)?|Hidden user) ?\d*", re.I)
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,26 @@ class Person:
     platform_id: str = ""
     login: str = ""
     number: str = ""  # the school's, which says nothing about the platform's
+    folder: str = ""  # under which this assignment's download has them
+    aliases: tuple[str, ...] = ()  # other names and addresses that they have had
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Under blind marking."""
+        return bool(_ANONYMOUS.fullmatch(self.name))
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.name, *self.aliases) if not _ANONYMOUS.fullmatch(name)]
+
+    def resembles(self, other: "Person") -> bool:
+        """Whether anything but a platform's id says that the two are one."""
+        return any(mine(self) & theirs(other) - {""} for mine, theirs in _RESEMBLANCE)
 
 
 def read_people(table: Table) -> dict[int, Person]:
     """By row number. Rows that are no student, such as a total, are left out."""
-    headings = [heading.strip().lower() for heading in table.header]
-    is_canvas = "section" in headings and headings[0] in ("student", "lastname")
+    is_canvas = platform_of(table) == "canvas"
     people = {number: _person(table, row, is_canvas) for number, row in table.rows.items()}
     has_platform_ids = any(person.platform_id for person in people.values())
     return {
@@ -46,6 +61,14 @@ def read_people(table: Table) -> dict[int, Person]:
         and spellings(person.name)
         and person.name not in _NO_STUDENTS
     }
+
+
+def platform_of(table: Table) -> str:
+    headings = [heading.strip().lower() for heading in table.header]
+    if "section" in headings and headings[0] in ("student", "lastname"):
+        return "canvas"
+    ids = (table.cell(row, "id") for row in table.rows.values())
+    return "moodle" if any(map(_PARTICIPANT.fullmatch, ids)) else ""
 
 
 def _person(table: Table, row: list[str], is_canvas: bool) -> Person:
@@ -69,18 +92,30 @@ def _name(table: Table, row: list[str]) -> str:
 Keys = Callable[[Person], set[str]]
 
 
-def match(found: Sequence[Person], listed: Sequence[Person]) -> dict[int, list[int]]:
+def match(
+    found: Sequence[Person], listed: Sequence[Person], whole_names: bool = False
+) -> dict[int, list[int]]:
     """For each found person, the listed ones it could be: the surest evidence goes first.
 
-    Only a pair that no other entry shares is certain; see `is_certain`.
+    Only a pair that no other entry shares is certain; see `is_certain`. Unless `whole_names` is
+    set, a part of a clone's name counts too.
     """
     matches: dict[int, list[int]] = {}
-    for found_keys, listed_keys in _evidence(found):
+    evidence = [(_platform_id, _platform_id), (_folder, _folder), *_RESEMBLANCE]
+    if not whole_names:
+        evidence.append((_without_assignment(found), _handles_and_spellings))
+    for found_keys, listed_keys in evidence:
         taken = {index for indices in matches.values() for index in indices}
-        free = {i: listed_keys(person) - {""} for i, person in enumerate(listed) if i not in taken}
+        owners = defaultdict(list)
+        for index, person in enumerate(listed):
+            for key in () if index in taken else listed_keys(person) - {""}:
+                owners[key].append(index)
         for index, person in enumerate(found):
             keys = set() if index in matches else found_keys(person)
-            if fits := [i for i in free if keys & free[i] and not _differ(person, listed[i])]:
+            fits = sorted({fit for key in keys for fit in owners[key]})
+            if found_keys not in _DECISIVE:
+                fits = [fit for fit in fits if not differ(person, listed[fit])]
+            if fits:
                 matches[index] = fits
     return matches
 
@@ -90,51 +125,82 @@ def is_certain(index: int, matches: dict[int, list[int]]) -> bool:
     return len(fits) == 1 and sum(fits[0] in others for others in matches.values()) == 1
 
 
-def _differ(one: Person, other: Person) -> bool:
-    return bool(one.platform_id and other.platform_id and one.platform_id != other.platform_id)
+def differ(one: Person, other: Person) -> bool:
+    """Whether an id, a login or an address tells two people of one name apart."""
+    pairs = [(keys(one) - {""}, keys(other) - {""}) for keys in (_platform_id, _login, _email)]
+    return any(mine and theirs and mine.isdisjoint(theirs) for mine, theirs in pairs)
 
 
-def _evidence(found: Sequence[Person]) -> Iterator[tuple[Keys, Keys]]:
+def _without_assignment(found: Sequence[Person]) -> Keys:
+    """A clone's name joins the student's to one that the class shares: a1-login."""
     rests = Counter(rest for person in found for _, rest in _halves(person.name))
 
-    def without_assignment(person: Person) -> set[str]:
-        """A clone's name joins the student's to one that the class shares: a1-login."""
+    def keys(person: Person) -> set[str]:
         halves = _halves(person.name)
         parts = [part for part, rest in halves if rests[rest] > 1 or re.search(r"\d", rest)]
         return {key for part in parts for key in spellings(part) | {part}}
 
-    yield _platform_id, _platform_id
-    yield _email, _email
-    yield _name_and_number, _name_and_number
-    yield _plain_name, lambda person: _handles(person) | _plain_name(person)
-    yield _spellings, _spellings
-    yield without_assignment, lambda person: _handles(person) | _spellings(person)
+    return keys
 
 
 def _platform_id(person: Person) -> set[str]:
     return {person.platform_id}
 
 
+def _folder(person: Person) -> set[str]:
+    return {person.folder}
+
+
+def _login(person: Person) -> set[str]:
+    return {person.login.casefold()}
+
+
 def _email(person: Person) -> set[str]:
-    return {person.email.casefold()}
+    return {text.casefold() for text in (person.email, *person.aliases) if "@" in text}
+
+
+def _name_and_email(person: Person) -> set[str]:
+    """Siblings can share an address."""
+    return {f"{name}/{email}" for name in _spellings(person) for email in _email(person)}
 
 
 def _name_and_number(person: Person) -> set[str]:
     number = person.platform_id or person.number
-    return {f"{name}/{number}" for name in spellings(person.name) if number}
+    return {f"{name}/{number}" for name in _spellings(person) if number}
+
+
+def _exact_name(person: Person) -> set[str]:
+    return set(person.names)
 
 
 def _plain_name(person: Person) -> set[str]:
-    return {person.name.casefold()}
+    return {name.casefold() for name in person.names}
 
 
 def _spellings(person: Person) -> set[str]:
-    return spellings(person.name)
+    return {spelling for name in person.names for spelling in spellings(name)}
 
 
 def _handles(person: Person) -> set[str]:
     handles = (person.email, person.email.partition("@")[0], person.login, person.number)
     return {handle.casefold() for handle in handles}
+
+
+def _handles_and_name(person: Person) -> set[str]:
+    return _handles(person) | _plain_name(person)
+
+
+def _handles_and_spellings(person: Person) -> set[str]:
+    return _handles(person) | _spellings(person)
+
+
+_DECISIVE = (_platform_id, _login, _name_and_email, _email)
+_RESEMBLANCE: list[tuple[Keys, Keys]] = [
+    *((keys, keys) for keys in (_login, _name_and_email, _email, _name_and_number, _exact_name)),
+    (_plain_name, _handles_and_name),
+    (_spellings, _spellings),
+    (_handles, _plain_name),
+]
 
 
 def _halves(name: str) -> Iterator[tuple[str, str]]:

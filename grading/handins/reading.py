@@ -2,26 +2,22 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from dataclasses import dataclass, replace
+from datetime import tzinfo
 from pathlib import Path
+
+from grading.old_names import old_names
 
 from .archives import DAMAGE, Unpacker
 from .choosing import Choice, Identify, choose, some_of
 from .entries import Entry
 from .git import SOLUTION_BRANCH, WORK_BRANCH, Branch, Repository, clone
-from .layouts import Handin
+from .handin import Refusal
 from .moments import in_zone
-from .submission import Refusal
+from .upload import Upload
 
+__getattr__ = old_names(__name__)
 _MAX_BRANCHES = 10
-
-
-@dataclass(frozen=True)
-class Work:
-    choice: Choice
-    time: datetime | None = None
-    commit: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ class Reader:
     identify: Identify | None = None
     zone: tzinfo | None = None
 
-    def read(self, handin: Handin) -> Work:
+    def read(self, handin: Upload) -> Choice:
         with ExitStack() as stack:
             if handin.url:
                 return self._committed(Repository(clone(handin.url, stack), stack))
@@ -38,14 +34,14 @@ class Reader:
                 return self._clone(handin.entries, Repository(git_folder, stack))
             return self.plain(handin.entries)
 
-    def plain(self, entries: list[Entry]) -> Work:
+    def plain(self, entries: list[Entry]) -> Choice:
         choice = self._choose(entries)
         times = [
             time if time.tzinfo else in_zone(time, self.zone)
             for entry in choice.entries.values()
             if (time := entry.time)
         ]
-        return Work(choice, max(times, default=None))
+        return replace(choice, time=max(times, default=None))
 
     def _choose(self, entries: list[Entry]) -> Choice:
         with ExitStack() as stack:
@@ -63,39 +59,39 @@ class Reader:
             choice.warnings.append(f"None of the wanted files is there, only {found}.")
         return choice
 
-    def _clone(self, entries: list[Entry], repository: Repository) -> Work:
+    def _clone(self, entries: list[Entry], repository: Repository) -> Choice:
         """A copied checkout may hold work that was never committed."""
         on_disk = self.plain(entries)
         head = repository.head()
         saved = self._choose(repository.entries(head)).texts if head else {}
-        if on_disk.choice.texts.items() <= saved.items():
+        if on_disk.texts.items() <= saved.items():
             return self._committed(repository)
-        on_disk.choice.warnings.append(
+        on_disk.warnings.append(
             "The folder has changes that are not committed. It was graded as it is."
         )
         return on_disk
 
-    def _committed(self, repository: Repository) -> Work:
+    def _committed(self, repository: Repository) -> Choice:
         branches = _students_own(repository.branches())
         if not branches:
-            return Work(Choice())
+            return Choice()
         usual = [branch for branch in branches if branch.name.lower() == WORK_BRANCH]
         works = {b: self._at(repository, b) for b in usual[:1] or branches[:_MAX_BRANCHES]}
-        branch = max(works, key=lambda b: (bool(works[b].choice.entries), works[b].time))
+        branch = max(works, key=lambda b: (bool(works[b].entries), works[b].time))
         work = works[branch]
-        work.choice.notes.append(f"Graded commit {branch.commit[:10]} of {branch.name}.")
+        work.notes.append(f"Graded commit {branch.commit[:10]} of {branch.name}.")
         if rivals := _rivals(repository, branches, work):
-            work.choice.warnings.append(
+            work.warnings.append(
                 f"Branch {branch.name} was graded, but there is other work on {some_of(rivals)}."
             )
         return work
 
-    def _at(self, repository: Repository, branch: Branch) -> Work:
+    def _at(self, repository: Repository, branch: Branch) -> Choice:
         choice = self._choose(repository.entries(branch.commit))
         paths = [entry.path for entry in choice.entries.values()]
         # Later commits, say for the next assignment, do not make this one late.
         time = repository.last_change(branch.commit, paths) or branch.time
-        return Work(choice, time, branch.commit)
+        return replace(choice, time=time, commit=branch.commit)
 
 
 def _students_own(branches: list[Branch]) -> list[Branch]:
@@ -104,9 +100,9 @@ def _students_own(branches: list[Branch]) -> list[Branch]:
     return [b for b in branches if b.commit not in solutions or b.name.lower() == WORK_BRANCH]
 
 
-def _rivals(repository: Repository, branches: list[Branch], work: Work) -> list[str]:
+def _rivals(repository: Repository, branches: list[Branch], work: Choice) -> list[str]:
     others = {branch.commit: branch.name for branch in reversed(branches[:_MAX_BRANCHES])}
-    paths = [entry.path for entry in work.choice.entries.values()]
+    paths = [entry.path for entry in work.entries.values()]
     return [
         name
         for commit, name in others.items()

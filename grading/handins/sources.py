@@ -9,37 +9,44 @@ from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
 
 from .archives import DAMAGE, MAX_UNPACKED_MEGABYTES, is_zip, list_zip, open_seekable
-from .choosing import Likeness, likeness
+from .choosing import Likeness, likeness, split_name
 from .entries import MEGABYTE, Entry, walk
-from .layouts import Handin, is_from_platform, split_class
+from .layouts import is_from_platform, split_class
+from .upload import Upload
 
 _FORMS = "Give the platform's zip, a folder with one folder per student, or a list of git URLs."
 _URL = re.compile(r"(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^\s,;\"]+")
 
 
-def read_source(source: Path, wanted: Sequence[str], stack: ExitStack) -> list[Handin]:
+def read_source(source: Path, wanted: Sequence[str], stack: ExitStack) -> list[Upload]:
     if not source.exists():
         raise UserError(f"{source} does not exist. {_FORMS}")
     if source.is_dir():
         entries = list(walk(source))
-        handins = _split(source, _platform_download(entries, stack) or entries, wanted)
+        uploads = _split(source, _platform_download(entries, stack) or entries, wanted)
     elif source.suffix.lower() == ".zip" or _starts_like_zip(source):
-        handins = _split(source, _class_zip(source, wanted, stack), wanted)
+        uploads = _split(source, _class_zip(source, wanted, stack), wanted)
+    elif split_name(source.name)[1] in (".py", ".ipynb"):
+        raise _one_students_work(source)
     else:
-        handins = _url_list(source)
-    if not handins:
+        uploads = _url_list(source)
+    if not uploads:
         raise UserError(f"There are no hand-ins in {source}. {_FORMS}")
-    return handins
+    return uploads
 
 
-def _split(source: Path, entries: list[Entry], wanted: Sequence[str]) -> list[Handin]:
+def _split(source: Path, entries: list[Entry], wanted: Sequence[str]) -> list[Upload]:
     loose = {entry.name for entry in entries if len(entry.parts) == 1}.intersection(wanted)
     if loose and not any(entry.name in loose for entry in entries if len(entry.parts) > 1):
-        raise UserError(
-            f"{source} looks like one student's work. Use `celltower check` for that, "
-            f"or move {min(loose)} into a folder named after its student."
-        )
+        raise _one_students_work(source)
     return split_class(entries, wanted)
+
+
+def _one_students_work(source: Path) -> UserError:
+    return UserError(
+        f"{source} looks like one student's work. Say whose it is with --student WHO, "
+        "or use `celltower check` to grade it without keeping a mark."
+    )
 
 
 def _starts_like_zip(path: Path) -> bool:
@@ -88,8 +95,8 @@ def _inside_only_folder(entries: list[Entry]) -> list[Entry]:
     return [entry.below(1) for entry in entries if entry.parts[1:] not in ((), ("",))]
 
 
-def _url_list(path: Path) -> list[Handin]:
-    handins: dict[str, Handin] = {}
+def _url_list(path: Path) -> list[Upload]:
+    uploads: dict[str, Upload] = {}
     for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1):
         line = re.sub(r"(^|\s)#.*", "", line).strip().strip(',;"\u200b')
         if not line:
@@ -105,8 +112,8 @@ def _url_list(path: Path) -> list[Handin]:
                 f"{path}, line {number}: {shorten(line, 60)!r} is not a git URL. "
                 f"Correct it, or put # before it. {_FORMS}"
             )
-        handins.setdefault(url.removesuffix(".git"), Handin(name or _name_in(url), url=url))
-    return list(handins.values())
+        uploads.setdefault(url.removesuffix(".git"), Upload(name or _name_in(url), url=url))
+    return list(uploads.values())
 
 
 def _name_in(url: str) -> str:

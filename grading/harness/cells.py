@@ -14,6 +14,10 @@ MAX_CELLS = 1000
 MAX_CHARACTERS = 100_000  # of one cell
 
 
+class TooManyCells(Mistake):
+    """A class run refuses such a hand-in, where a damaged notebook earns nothing."""
+
+
 @dataclass(frozen=True)
 class Cell:
     kind: str  # "code", "markdown" or "raw"
@@ -52,7 +56,7 @@ def parse_cells(content: bytes) -> list[Cell]:
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise Mistake("The file is not a notebook: it has no cells.", advice=advice)
     if len(notebook["cells"]) > MAX_CELLS:
-        raise Mistake(
+        raise TooManyCells(
             f"It has more than {MAX_CELLS} cells.", advice="Delete those you do not need."
         )
     return [as_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]

@@ -1,26 +1,31 @@
 """Who needs the teacher's eye, and why."""
 
-from grading.gradebook.reading import Standing
+from grading.gradebook.marks import Mark
 
 _LOW_SHARE = 0.4
 
 
-def reasons(standing: Standing) -> list[str]:
+def reasons(standing: Mark) -> list[str]:
     """Answers that wait for a mark are routine, and are counted elsewhere."""
-    entry, result, mark = standing.entry, standing.result, standing.mark
+    mark, handin, result = standing, standing.handin, standing.result
     found = []
     if mark.status == "missing":
         found.append("Handed in nothing.")
     if mark.status == "refused":
-        found.append(entry.refusal)
+        found.append(handin.refusal)
+    if mark.status == "unfinished" and not handin.is_kept:
+        found.append("The points have changed since this was graded. Give the download again.")
     if result and mark.status == "error":
         found.append(f"The grader failed: {result.grader_fault.strip().splitlines()[-1]}")
-    found += entry.warnings
-    for name, part in standing.parts.items():
+    found += mark.warnings
+    for name, part in mark.parts.items():
         if part.flagged:
-            found.append(f"{name} is flagged in the formgrader, or changed after you marked it.")
+            why = " ".join(part.doubts.values())
+            found.append(
+                f"{name} is flagged. {why} Confirm or change it." if why else f"{name} is flagged."
+            )
     if result and mark.status != "error":
-        damaged = (n for n in result.notebooks if n.problem and n.name in entry.digests)
+        damaged = (n for n in result.notebooks if n.problem and f"{n.name}.ipynb" in handin.digests)
         found += [f"{notebook.name}: {notebook.problem.splitlines()[0]}" for notebook in damaged]
         if result.code.score < _LOW_SHARE * result.code.max_score:
             first = next(check for check in result.code.checks if check.status != "passed")

@@ -7,9 +7,9 @@ from statistics import median
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from grading.gradebook.reading import Standing
+from grading.gradebook.marks import Mark
 from grading.harness.results import Check
-from grading.run.autograded import CODE
+from grading.run.result import CODE
 from grading.run.store import Store
 
 from .attention import reasons
@@ -41,12 +41,14 @@ class Trouble:
     commonest: str = ""  # the check that most often failed first
 
 
-def feedback_page(title: str, standing: Standing) -> str:
-    return _templates.get_template("feedback.html").render(title=title, **vars(standing))
+def feedback_page(title: str, standing: Mark) -> str:
+    return _templates.get_template("feedback.html").render(
+        title=title, mark=standing, result=standing.result, parts=standing.parts
+    )
 
 
-def class_page(title: str, store: Store, standings: Sequence[Standing]) -> str:
-    marks = [s.mark for s in standings if s.mark.status in ("graded", "pending")]
+def class_page(title: str, store: Store, standings: Sequence[Mark]) -> str:
+    marks = [mark for mark in standings if mark.status in ("graded", "pending", "review")]
     return _templates.get_template("class.html").render(
         title=title,
         standings=standings,
@@ -63,7 +65,7 @@ def _spread(shares: Sequence[float]) -> list[int]:
     return [bars.count(bar) for bar in range(_BARS)]
 
 
-def _troubles(standings: Sequence[Standing]) -> list[Trouble]:
+def _troubles(standings: Sequence[Mark]) -> list[Trouble]:
     """Most failures first."""
     checks: dict[str, list[list[Check]]] = {}
     for result in (standing.result for standing in standings if standing.result):

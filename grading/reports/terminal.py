@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from grading.gradebook.reading import Standing
+from grading.gradebook.marks import Mark
 from grading.harness.text import counted, printable, shorten
 from grading.run.store import Store
 
@@ -10,15 +10,15 @@ from .attention import reasons
 
 
 def summary(
-    store: Store, standings: Sequence[Standing], newly_graded: int, settings: Mapping[str, object]
+    store: Store, standings: Sequence[Mark], newly_graded: int, settings: Mapping[str, object]
 ) -> str:
-    width = max(len(standing.mark.student) for standing in standings)
+    width = max(len(mark.student) for mark in standings)
     lines = []
-    for mark in (standing.mark for standing in standings):
+    for mark in standings:
         score = "?" if mark.status == "error" else f"{mark.score:g}"
         status = "" if mark.status == "graded" else mark.status
         lines.append(f"{mark.student:{width}}  {score:>6}/{mark.max_score:g}  {status}".rstrip())
-    if for_the_teacher := [(s.mark.student, reason) for s in standings for reason in reasons(s)]:
+    if for_the_teacher := [(s.student, reason) for s in standings for reason in reasons(s)]:
         lines += ["", "For your eye:"]
         lines += [f"  {student}: {shorten(reason, 300)}" for student, reason in for_the_teacher]
     options = [f"--{k.replace('_', '-')} {v}" for k, v in settings.items() if v not in ("", None)]
@@ -29,7 +29,7 @@ def summary(
         f"Class:     {store.class_page}",
         f"Feedback:  {store.feedback_page('student').parent}",
     ]
-    if pending := sum(s.mark.pending for s in standings if s.mark.status == "pending"):
+    if pending := sum(s.pending for s in standings if s.status == "pending"):
         lines.append(
             f"To mark:   {counted(pending, 'answer')}. Run: celltower formgrader {store.out}"
         )

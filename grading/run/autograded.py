@@ -15,7 +15,7 @@ from grading.harness.kernel import CellRun
 from grading.harness.notebooks import explain
 from grading.harness.text import printable
 
-CODE = "code"  # the name of the notebook, and of its task cell, that holds the code's mark
+from .result import CODE
 
 
 def code_notebook(assignment: Assignment, report: str = "", code: str = "") -> NotebookNode:

@@ -5,14 +5,16 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from tqdm import tqdm
 
-from grading.handins import Submission
+from grading.handins import Handin
 from grading.harness.course import Assignment
 
 from . import fingerprint
@@ -33,29 +35,41 @@ class Batch:
     seed: int
     private: Sequence[Path]  # what submitted code must not read
 
-    def run(self, submissions: Sequence[Submission], store: Store, jobs: int) -> int:
+    def run(self, submissions: Sequence[Handin], store: Store, jobs: int) -> int:
         """Grade those without a current result, and return how many that were."""
         tests = fingerprint.of_tests(self.assignment, self.seed)
-        prints = {s.student: fingerprint.of_submission(tests, s.files) for s in submissions}
-        due = [s for s in submissions if not store.load_result(s.student, prints[s.student])]
-        if not due:
-            return 0
+        due = defaultdict(list)  # the same files are graded once, as for the members of a group
+        for handin in submissions:
+            key = fingerprint.of_submission(tests, handin.files)
+            if not store.load_result(handin.student, key):
+                due[key].append(handin)
+        files = {key: handins[0].files for key, handins in due.items()}
+        with closing(self.results(files, jobs)) as results:
+            for key, result in results:
+                for handin in due[key]:
+                    store.save_result(handin.student, key, result)
+        return sum(map(len, due.values()))
+
+    def results(
+        self, files: Mapping[str, dict[str, Path]], jobs: int
+    ) -> Generator[tuple[str, Result]]:
+        """Each under its key, as soon as it is there."""
+        if not files:
+            return
         spawn = multiprocessing.get_context("spawn")
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            pool = ProcessPoolExecutor(min(jobs, len(due)), spawn, _start_worker, (scratch,))
+            pool = ProcessPoolExecutor(min(jobs, len(files)), spawn, _start_worker, (scratch,))
             try:
-                students = {pool.submit(self._check, s.files): s.student for s in due}
-                done = as_completed(students)
-                for future in tqdm(done, "Grading", len(due), unit="student"):
-                    student = students.pop(future)
-                    store.save_result(student, prints[student], future.result())
+                keys = {pool.submit(self._check, files[key]): key for key in files}
+                # With disable=None, the bar shows on a terminal, and not in a log.
+                for future in tqdm(as_completed(keys), "Grading", len(keys), disable=None):
+                    yield keys.pop(future), future.result()
             except BrokenExecutor:
                 raise GraderFault("A grading process was killed. Run the command again.") from None
             finally:
                 for worker in multiprocessing.active_children():
                     worker.kill()
                 pool.shutdown(cancel_futures=True)
-        return len(due)
 
     def _check(self, files: dict[str, Path]) -> Result:
         return check_submission(self.assignment, files, self.seed, self.private, self.lessons)

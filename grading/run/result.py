@@ -5,6 +5,8 @@ from typing import Any
 
 from grading.harness.results import CodeResult, NotebookResult, grader_fault, total
 
+CODE = "code"  # the name of the notebook, and of its task cell, that holds the code's mark
+
 
 @dataclass
 class Result:
@@ -33,6 +35,18 @@ class Result:
     def grader_fault(self) -> str:
         in_notebooks = (check for notebook in self.notebooks for check in notebook.checks)
         return self.code.grader_fault or grader_fault(in_notebooks)
+
+    @property
+    def cell_scores(self) -> dict[str, float | None]:
+        """By `notebook/cell`. None is a mark that is still open, and never a zero."""
+        scores = {f"{CODE}/{CODE}": None if self.code.grader_fault else self.code.score}
+        for notebook in self.notebooks:
+            is_unknown = notebook.status == "grader fault"
+            for cell, score in self.auto_scores[notebook.name].items():
+                scores[f"{notebook.name}/{cell}"] = None if is_unknown else score
+            for answer in notebook.written:
+                scores[f"{notebook.name}/{answer.name}"] = None if answer.text or is_unknown else 0
+        return scores
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "autograded"}

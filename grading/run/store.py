@@ -1,9 +1,10 @@
-"""The output folder: an nbgrader course, with our results beside its gradebook."""
+"""Where one assignment's results and pages lie in the output folder. All can be made again."""
 
 import json
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,38 +12,13 @@ from filelock import FileLock, Timeout
 
 from grading.files import write_atomically
 from grading.harness.errors import UserError
+from grading.old_names import old_names
 
 from .result import Result
 
-FORMAT = 1
-
-
-@dataclass
-class Entry:
-    """One student of the class, and what is known of their hand-in."""
-
-    student: str
-    name: str = ""
-    email: str = ""
-    platform_id: str = ""
-    missing: bool = False
-    refusal: str = ""
-    notes: list[str] = field(default_factory=list)  # for the student
-    warnings: list[str] = field(default_factory=list)  # for the teacher
-    commit: str = ""
-    late_share: float = 0
-    digests: dict[str, str] = field(default_factory=dict)  # of the files, by gradebook notebook
-
-    @property
-    def has_work(self) -> bool:
-        return not (self.missing or self.refusal)
-
-
-@dataclass
-class ClassRecord:
-    title: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)  # the options that later runs keep
-    entries: list[Entry] = field(default_factory=list)
+FORMAT = 1  # of a result
+_BY_STUDENT = ("autograded", "submitted")  # nbgrader's folders
+__getattr__ = old_names(__name__)
 
 
 @dataclass(frozen=True)
@@ -52,21 +28,11 @@ class Store:
     out: Path
     assignment: str
 
-    def load_class(self) -> ClassRecord:
-        if not self._class_file.is_file():
-            return ClassRecord()
-        try:
-            data = _read(self._class_file)
-            entries = [Entry(**entry) for entry in data["entries"]]
-            return ClassRecord(data["title"], data["settings"], entries)
-        except (ValueError, KeyError, TypeError):
-            raise UserError(
-                f"{self._class_file} is damaged. Delete it, and grade again with all your "
-                "options. Your own marks are safe in the gradebook."
-            ) from None
+    def load_class(self) -> Any:
+        return __getattr__("load_class")(self)
 
-    def save_class(self, record: ClassRecord) -> None:
-        _write(self._class_file, asdict(record))
+    def save_class(self, record: Any) -> None:
+        __getattr__("save_class")(self, record)
 
     def load_result(self, student: str, fingerprint: str | None = None) -> Result | None:
         """None if there is none, or if it came from other files or tests than `fingerprint`."""
@@ -87,31 +53,43 @@ class Store:
             write_atomically(self.autograded(student) / name, text.encode())
         _write(self._result_file(student), {"fingerprint": fingerprint} | result.to_json())
 
+    def copy_result(self, student: str, to: str) -> None:
+        with suppress(FileNotFoundError):
+            write_atomically(self._result_file(to), self._result_file(student).read_bytes())
+            shutil.copytree(self.autograded(student), self.autograded(to), dirs_exist_ok=True)
+
+    def students(self) -> set[str]:
+        """Those who have a file or a folder here."""
+        files = [*self._result_file("_").parent.glob("*.json"), *self.feedback.glob("*.html")]
+        folders = [self.out / top for top in _BY_STUDENT if (self.out / top).is_dir()]
+        homes = [home for folder in folders for home in folder.iterdir()]
+        names = {home.name for home in homes if (home / self.assignment).is_dir()}
+        return names | {file.stem for file in files}
+
+    def forget(self, student: str) -> None:
+        self._result_file(student).unlink(missing_ok=True)
+        self.feedback_page(student).unlink(missing_ok=True)
+        for home in (self.out / top / student for top in _BY_STUDENT):
+            shutil.rmtree(home / self.assignment, ignore_errors=True)
+            with suppress(OSError):  # it still holds another assignment
+                home.rmdir()
+
     def autograded(self, student: str) -> Path:
         return self.out / "autograded" / student / self.assignment
 
     def feedback_page(self, student: str) -> Path:
-        return self.out / "feedback" / self.assignment / f"{student}.html"
+        return self.feedback / f"{student}.html"
+
+    @property
+    def feedback(self) -> Path:
+        return self.out / "feedback" / self.assignment
 
     @property
     def class_page(self) -> Path:
         return self.out / f"class-{self.assignment}.html"
 
-    @property
-    def _class_file(self) -> Path:
-        return self.out / "results" / self.assignment / "class.json"
-
     def _result_file(self, student: str) -> Path:
         return self.out / "results" / self.assignment / "students" / f"{student}.json"
-
-
-def stores(out: Path) -> list[Store]:
-    """One for each assignment that was graded into the folder."""
-    found = [Store(out, path.parent.name) for path in sorted(out.glob("results/*/class.json"))]
-    found = [store for store in found if store.load_class().entries]  # its first run has ended
-    if not found or not (out / "gradebook.db").is_file():
-        raise UserError(f"{out} holds no marks. Give the --out folder of a finished `grade`.")
-    return found
 
 
 @contextmanager

@@ -17,12 +17,12 @@ from grading.harness.results import NotebookResult
 from grading.harness.table import report
 from grading.harness.text import decode
 
-from .autograded import CODE, autograded, code_notebook
+from .autograded import autograded, code_notebook
 from .code import check_code
 from .confinement import Confinement
 from .lesson import Lesson, lessons
 from .repair import repair
-from .result import Result
+from .result import CODE, Result
 
 
 def check_submission(

@@ -24,10 +24,10 @@ def scratch_folder() -> Iterator[Path]:
         yield folder
     finally:
         with suppress(OSError):  # a file that Windows still holds open must not cost the marks
-            _remove(folder)
+            remove_folder(folder)
 
 
-def _remove(root: Path) -> None:
+def remove_folder(root: Path) -> None:
     """Folders move to the top before they are emptied, so no depth makes a path too long."""
     root.chmod(0o700)
     pending = [root]

@@ -102,6 +102,39 @@ def test_canvas_keeps_excuses_and_grades_that_we_lack(export, capsys):
     assert "partly: 50 replaces 12.00" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("maximum", "grade"), [("100.000", "62.5"), ("100,000", "62,5"), ("1000", "625")]
+)
+def test_moodle_writes_as_many_decimals_as_it_likes(export, maximum, grade):
+    assert column(export("moodle", ENGLISH.replace("20.00", f'"{maximum}"')), 2)[0] == grade
+
+
+SCALE = ENGLISH.replace("Maximum grade", "Scale").replace("20.00", '"Fail\nPass"')
+
+
+def test_a_moodle_scale_gets_its_items(export):
+    filled = export("moodle", SCALE, "--scale", "bands:0=Fail,70=Pass")
+    assert column(filled, 2)[:3] == ["Fail", "Pass", ""]
+    halves = SCALE.replace("Fail\nPass", "\n".join(f"{n / 2}" for n in range(2, 13)))
+    assert column(export("moodle", halves, "--scale=swiss", "--round-to=0.5"), 2)[:2] == [
+        "4.0",
+        "6.0",
+    ]
+
+
+def test_rows_that_the_platform_would_skip_are_listed(export, capsys):
+    sheet = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,"
+    sheet += "Zuletzt geändert (Bewertung)\nTeilnehmer/in1,Same Name,,,20,Nein,-\n"
+    sheet += 'Teilnehmer/in2,Same Name,Entwurf,3,20,Ja,"Dienstag, 2. Dezember 2025, 10:37"\n'
+    assert column(export("moodle", sheet), 3) == ["", "20"]
+    said = capsys.readouterr().out
+    assert "partly: 12.5 is not written. Moodle would skip" in said and "1 grade in" in said
+    assert "bonus: Moodle has the work as a draft" in said
+    assert 'Tick "Allow updating records' in said and "That concerns bonus." in said
+    assert column(export("canvas", CANVAS.replace("12.00", "N/A")), 4)[1] == "N/A"
+    assert "partly: 50 is not written. Canvas would ignore it" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("name", ["a10", "70", "a10 (70)"])
 def test_a_canvas_column_can_be_named(export, name):
     assert column(export("canvas", CANVAS, "--column", name), 3) == ["5.00", "3.13", "5", "", ""]
@@ -134,6 +167,8 @@ def test_excel(export, region, comma, point):
         (["moodle", ENGLISH.replace("20.00", "0.00")], {}, "Give the assignment points"),
         (["moodle", ENGLISH.replace("pant ", "pant 9")], {}, "None of the students"),
         (["moodle", ENGLISH], {"out": "sheet.csv"}, "would overwrite"),
+        (["moodle", SCALE], {}, "bands:0=Fail,50=Pass"),
+        (["canvas", CANVAS.replace("80.00", "1.000")], {}, "decimals or for thousands"),
         (["excel", None], {"out": "out.xlsx"}, "ends in .csv"),
         (["excel", None], {"marks": []}, "no marks"),
     ],

@@ -166,7 +166,7 @@ def test_code_and_notebooks_are_confined(evening, digits, tmp_path, monkeypatch)
     monkeypatch.setenv("CANARY", "secret")
     classmate = evening.hand_in("classmate")
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        secrets = [canary, classmate, digits.reference, evening.out / "results/digits/class.json"]
+        secrets = [canary, classmate, digits.reference, evening.out / "record.json"]
         attempts = [f"open({str(path)!r}).read()" for path in secrets]
         attempts += [f"open({str(canary)!r}, 'w')", "os.environ['CANARY']"]
         attempts += [f"socket.create_connection({listener.getsockname()})"]

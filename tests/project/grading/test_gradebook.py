@@ -7,6 +7,7 @@ import sys
 from nbgrader.api import Gradebook
 from sqlalchemy import URL
 
+from grading.commands import main
 from grading.gradebook import read_marks
 
 from ..editing import replace_in
@@ -55,7 +56,7 @@ def test_nbgrader_export_agrees_with_lateness_and_manual_marks(evening, tmp_path
 
     mark_by_hand(evening, "late", 1)
     assert [(m.score, m.status) for m in read_marks(evening.out)][2] == (5.6, "graded")
-    assert nbgrader_totals(evening) == totals(evening.grade())  # the options are remembered
+    assert totals(evening.grade()) == nbgrader_totals(evening)  # the options are remembered
     with gradebook_of(evening) as gradebook:
         late = {
             s.student_id: s.total_seconds_late for s in gradebook.assignment_submissions("digits")
@@ -88,7 +89,7 @@ def test_no_old_automatic_mark_stands(evening, capsys):
     evening.edit_answer("dies", "last", "import os; os._exit(0)")
     evening.edit_answer("rewrites", "why", "On second thoughts.")
     (evening.handins / "damaged" / "last_digit.ipynb").write_bytes(b"{")
-    (evening.handins / "withdrawn").rename(evening.handins.with_name("elsewhere"))
+    assert main(["withdraw", str(evening.out), "digits", "withdrawn"]) == 0
     rows = evening.grade()
     scores = {student: score for student, (score, _) in totals(rows).items()}
     assert scores == {"damaged": 4, "dies": 4, "rewrites": 7, "withdrawn": 1}

@@ -1,0 +1,69 @@
+"""Which row of a platform's file belongs to which mark."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grading.gradebook.marks import Mark
+from grading.handins.people import Person, is_certain, match, platform_of, read_people
+from grading.handins.roster import group_named, is_folder_of
+from grading.handins.tables import Table
+from grading.harness.errors import UserError
+
+
+def owners(table: Table, marks: Sequence[Mark]) -> tuple[dict[int, Mark], list[str]]:
+    """The mark for each row number, and remarks on the marks and rows that are left over."""
+    people = read_people(table)
+    groups = defaultdict(list)
+    for number in people:
+        if group := table.cell(table.rows[number], "group"):
+            groups[group].append(number)
+    # Graded without the worksheet, a group was taken for a student, and its id for theirs.
+    of_groups = {
+        mark.student: groups[group]
+        for mark in marks
+        if (group := group_named(mark.name, groups))
+        and not any(is_folder_of(mark.person, person) for person in people.values())
+    }
+    singles = [mark for mark in marks if mark.student not in of_groups]
+    found = [_as_listed(mark, table, list(people.values()) if groups else []) for mark in singles]
+    matches, numbers = match(found, list(people.values())), list(people)
+    owned, remarks, renamed = {}, [], []
+    for index, mark in enumerate(singles):
+        if is_certain(index, matches):
+            owned[number := numbers[matches[index][0]]] = mark
+            if _is_unlike(mark.person, people[number]):
+                renamed.append(
+                    f"{mark.student}: has the id of {people[number].name} (row {number})."
+                )
+        else:
+            why = "the name is not unique" if index in matches else "the file has no such student"
+            remarks.append(f"{mark.student}: not exported, {why}.")
+    if not (matches or of_groups) or len(renamed) > max(1, len(owned) / 2):
+        raise UserError(
+            f"None of the students in {table.path} has a mark in {marks[0].assignment}. "
+            "Download the file of the same class and assignment as the hand-ins."
+        )
+    for mark in marks:
+        for number in of_groups.get(mark.student, []):
+            if number not in owned or owned[number].status == "missing":
+                owned[number] = mark
+    left = [
+        f"{person.name} (row {number}): left as it was, the gradebook has no mark."
+        for number, person in people.items()
+        if number not in owned
+    ]
+    return owned, [*remarks, *renamed, *left]
+
+
+def _as_listed(mark: Mark, table: Table, beside_groups: Sequence[Person]) -> Person:
+    """An id counts only on its own platform, and only if it cannot be a group's."""
+    person = mark.person
+    is_elsewhere = mark.platform and platform_of(table) not in ("", mark.platform)
+    if is_elsewhere or (beside_groups and not any(is_folder_of(person, p) for p in beside_groups)):
+        return replace(person, platform_id="")
+    return person
+
+
+def _is_unlike(known: Person, listed: Person) -> bool:
+    return bool(known.names and listed.names) and not known.resembles(listed)

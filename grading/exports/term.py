@@ -1,0 +1,81 @@
+"""The term sheet: a row for each person, with each assignment and the weighted grade."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from grading.gradebook.keeping import look_at_whole
+from grading.gradebook.marks import Mark
+from grading.gradebook.reading import marks_of
+from grading.harness.errors import UserError
+from grading.harness.text import counted
+from grading.record import identity, storage
+
+from .excel import for_excel, number_or_text
+from .grades import Export, Policy
+from .scales import percent_of
+from .spreadsheet import Cell, csv_text
+
+_WEIGHT = re.compile(r"\s*([^=]+?)\s*=\s*(\d+(?:\.\d+)?)\s*%?\s*")
+
+
+def term_sheet(out: Path, weights: str | None, policy: Policy, region: str | None) -> Export:
+    record = storage.load_graded(out)
+    book, alike = look_at_whole(record), identity.lookalikes(record)
+    names = sorted(name for name, round in record.rounds.items() if round.students)
+    shares = read_weights(weights, names) if weights is not None else dict.fromkeys(names, 1.0)
+    marks: dict[str, dict[str, Mark]] = {person: {} for person in record.people}
+    for round in map(record.rounds.__getitem__, shares):
+        for mark in marks_of(record, round, book):
+            marks[round.students[mark.student].person][round.name] = mark
+
+    each = (f"{name}{ending}" for name in shares for ending in ("", "_score", "_max_score"))
+    rows: list[list[Cell]] = [["student", "name", "email", *each, "percent", "grade", "status"]]
+    remarks = [
+        f"{name} is left out: --weights does not name it." for name in names if name not in shares
+    ]
+    for key, person in sorted(record.people.items()):
+        # Their work may well be under the other name, so it is not taken for missing.
+        own_policy = Policy(policy.scale_name, policy.round_to) if key in alike else policy
+        rows.append([key, person.name, person.email, *_cells(marks[key], shares, own_policy)])
+        if rows[-1][-1] != "final":
+            remarks.append(f"{key}: no term grade, {rows[-1][-1]}.")
+        if key in alike:
+            others = " or ".join(alike[key])
+            remarks.append(f"{key}: may be the same as {others}. If so, use `celltower merge`.")
+    content = for_excel(rows, region) if region else csv_text(rows).encode()
+    return Export(content, counted(sum(row[-1] == "final" for row in rows), "term grade"), remarks)
+
+
+def _cells(marks: Mapping[str, Mark], shares: Mapping[str, float], policy: Policy) -> list[Cell]:
+    cells: list[Cell] = []
+    weighted, open_parts = 0.0, []
+    for name, share in shares.items():
+        mark = marks.get(name) or Mark(name, "", "", "", "", 0, 0, 0, 0, "missing")
+        if policy.is_final(mark):
+            weighted += share * percent_of(mark.score, mark.max_score)
+            grade = number_or_text(policy.grade(mark, mark.max_score or 1))
+            cells += [grade, min(mark.score, mark.max_score), mark.max_score or None]
+        else:
+            cells += [mark.status, None, mark.max_score or None]
+            open_parts += [f"{name} {mark.status}"] if share else []
+    if open_parts:
+        return [*cells, None, None, "; ".join(open_parts)]
+    percent = round(weighted / sum(shares.values()), 10)
+    return [*cells, round(percent, 2), number_or_text(policy.scale(100).grade(percent)), "final"]
+
+
+def read_weights(text: str, known: Sequence[str]) -> dict[str, float]:
+    pairs = [_WEIGHT.fullmatch(part) for part in text.split(",")]
+    weights = {pair[1]: float(pair[2]) for pair in pairs if pair}
+    if len(weights) != len(pairs) or not sum(weights.values()):
+        raise UserError(
+            f"--weights {text!r} must name each assignment once, like a1=2,a2=1.5, "
+            "with a decimal point, and with a weight above 0."
+        )
+    if unknown := [name for name in weights if name not in known]:
+        raise UserError(
+            f"--weights names {', '.join(unknown)}, but this class has marks only for "
+            f"{', '.join(known)}. Grade it first, or leave it out."
+        )
+    return weights

@@ -1,0 +1,17 @@
+"""One student's or group's part of a download, before any of it is read."""
+
+from dataclasses import dataclass, field
+
+from .entries import Entry
+
+
+@dataclass
+class Upload:
+    name: str
+    platform_id: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    url: str = ""
+    marked_late: bool | None = None
+    warnings: tuple[str, ...] = ()
+    platform: str = ""
+    login: str = ""

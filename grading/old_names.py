@@ -1,0 +1,54 @@
+"""Every name of an earlier release keeps working. This says where each has gone."""
+
+import sys
+from collections.abc import Callable
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+_RELEASED = "grading.released"
+# By old module: the modules that hold its names now, and the names that have changed.
+_MOVED: dict[str, list[str]] = {
+    "grading.gradebook.reading": [_RELEASED],
+    "grading.gradebook.recording": [_RELEASED],
+    "grading.gradebook.shape": [_RELEASED],
+    "grading.handins": ["grading.handins.handin"],
+    "grading.handins.layouts": ["grading.handins.upload"],
+    "grading.handins.reading": [_RELEASED],
+    "grading.handins.submission": ["grading.handins.handin"],
+    "grading.reports.writing": [_RELEASED],
+    "grading.run.store": [_RELEASED],
+}
+_RENAMED = {
+    "grading.handins.Submission": "Handin",
+    "grading.handins.layouts.Handin": "Upload",
+    "grading.handins.submission.Submission": "Handin",
+}
+
+
+def old_names(module: str) -> Callable[[str], Any]:
+    """A module's `__getattr__`."""
+
+    def look_up(name: str) -> Any:
+        new_name = _RENAMED.get(f"{module}.{name}", name)
+        for home in _MOVED[module] if not name.startswith("_") else ():
+            if new_name in (names := vars(resolve_name(home))):
+                return names[new_name]
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+    return look_up
+
+
+class _OldModules(MetaPathFinder, Loader):
+    """Asked last, so only for a module whose file is gone."""
+
+    def find_spec(self, fullname: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(fullname, self) if fullname in _MOVED else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = old_names(module.__name__)
+
+
+sys.meta_path.append(_OldModules())

@@ -1,0 +1,137 @@
+"""What an output folder knows that cannot be made again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grading.handins.deadline import Lateness
+from grading.handins.handin import Handin
+from grading.handins.people import Person
+from grading.harness.cells import Cell
+from grading.harness.errors import UserError
+from grading.run.store import Store
+
+# How often celltower has written the gradebook, and how often anyone has.
+Revision = tuple[int, int]
+
+
+@dataclass
+class OwnMark:
+    """The teacher's mark and comment for one cell, and what the mark was given for."""
+
+    score: float | None = None
+    extra: float | None = None
+    comment: str | None = None
+    maximum: float = 0
+    work: str = ""  # a digest
+    flagged: bool = False  # by us. Clearing the flag in the formgrader confirms the mark.
+    revision: Revision = (0, 0)  # of the first gradebook that holds it
+
+    @property
+    def is_mark(self) -> bool:
+        return self.score is not None or bool(self.extra)
+
+    @property
+    def shown(self) -> str:
+        score = "" if self.score is None else f"{self.score:g}"
+        return f"{score or 'automatic'} + {self.extra:g}" if self.extra else score
+
+    @property
+    def content(self) -> tuple[float | None, float | None, str | None]:
+        return self.score, self.extra or None, self.comment or None
+
+
+@dataclass
+class Enrolment:
+    """A person's place in one assignment. Cells are named as `notebook/cell`."""
+
+    person: str
+    folder: str = ""  # under which the download has them
+    platform: str = ""
+    platform_id: str = ""
+    warnings: tuple[str, ...] = ()
+    extension: str = ""
+    lateness: Lateness = field(default_factory=Lateness)
+    work: dict[str, str] = field(default_factory=dict)  # a digest of what each cell shows
+    own_marks: dict[str, OwnMark] = field(default_factory=dict)
+    logged: dict[str, str] = field(default_factory=dict)  # the mark and its grounds, as last logged
+
+
+@dataclass
+class Round:
+    """One assignment, as this class took it."""
+
+    name: str
+    title: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)  # the options that later runs keep
+    cells: dict[str, list[Cell]] = field(default_factory=dict)  # the gradebook's, by notebook
+    # By student id. That is the person's id, unless format 1 gave them one for each assignment.
+    students: dict[str, Enrolment] = field(default_factory=dict)
+    handins: list[Handin] = field(default_factory=list)  # the oldest first
+    groups: dict[str, list[str]] = field(default_factory=dict)  # Moodle's, by their folder
+    declared_groups: list[list[str]] = field(default_factory=list)
+    finished: bool = False
+
+    def team(self, student: str) -> set[str]:
+        """The students and groups whose hand-ins count for this one."""
+        moodles = ([group, *members] for group, members in self.groups.items())
+        teams = (team for team in (*moodles, *self.declared_groups) if student in team)
+        return {student}.union(*teams)
+
+    def partners(self, student: str) -> list[str]:
+        return sorted(self.team(student) & self.students.keys() - {student})
+
+    def handins_of(self, student: str) -> list[Handin]:
+        team = self.team(student)
+        return [handin for handin in self.handins if handin.student in team]
+
+    def handin(self, student: str) -> Handin:
+        """The one that counts."""
+        standing = [handin for handin in self.handins_of(student) if not handin.withdrawn]
+        real = [handin for handin in standing if handin.digests or not handin.missing]
+        return (real or standing or [Handin(student, missing=True)])[-1]
+
+    def student_of(self, person: str) -> str | None:
+        return next((s for s, place in self.students.items() if place.person == person), None)
+
+    @property
+    def maxima(self) -> dict[str, float]:
+        return {
+            f"{notebook}/{cell.name}": cell.points
+            for notebook, cells in self.cells.items()
+            for cell in cells
+            if cell.points is not None
+        }
+
+
+@dataclass
+class Record:
+    out: Path
+    number: int  # drawn at random, and stamped on the gradebook
+    people: dict[str, Person] = field(default_factory=dict)
+    rounds: dict[str, Round] = field(default_factory=dict)
+    revision: Revision = (0, 0)  # a gradebook before this one is out of date
+    saved_at: str = ""
+    notices: list[str] = field(default_factory=list)  # for the teacher, now
+    log: list[list[str]] = field(default_factory=list)  # rows that the next save adds to the log
+
+    def students(self) -> Iterator[tuple[Round, str, Enrolment]]:
+        for round in self.rounds.values():
+            yield from ((round, student, place) for student, place in round.students.items())
+
+    def round(self, name: str | None) -> Round:
+        """The named one, or the only one."""
+        known = [name for name, round in sorted(self.rounds.items()) if round.students]
+        if name not in known and (name or len(known) > 1):
+            raise UserError(
+                f"{self.out} holds marks for {', '.join(known)}. Choose one with --assignment."
+            )
+        return self.rounds[name or known[0]]
+
+    def store(self, assignment: str) -> Store:
+        return Store(self.out, assignment)
+
+    @property
+    def next_revision(self) -> Revision:
+        return self.revision[0] + 1, 0
