@@ -28,6 +28,11 @@ def add_download(
     known = identity.recognise(record, round, singles)
     if not force and folders.isdisjoint(marks):
         wrong_download.refuse_strangers(record, round, singles, known)
+        # Once more without those whom only the roster lists, lest they outweigh the strangers.
+        present = [i for i, h in enumerate(singles) if h.source and h.source != BY_HAND]
+        wrong_download.refuse_strangers(
+            record, round, [singles[i] for i in present], [known[i] for i in present]
+        )
 
     before = dict(record.people)
     students = {

@@ -16,10 +16,10 @@ from grading.harness.errors import UserError
 from grading.harness.text import counted
 from grading.run.lesson import Lesson, identify
 
-from . import intake, late_work
+from . import identity, intake, late_work
 from .groups import declare_groups
 from .record import Record, Round
-from .wrong_download import refuse_other_assignment
+from .wrong_download import refuse_other_assignment, refuse_strangers
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,11 @@ def receive(
         return [replace(within_limits(handin), source=source) for handin in found]
 
     if delivery.path and not delivery.student:
-        roster = _file(record, round, "roster", given)
-        found = collect(delivery.path, wanted, staging, roster, zone, recognise)
-        intake.add_download(record, round, checked(found, delivery.path.name), zone, force)
+        found = collect(delivery.path, wanted, staging, None, zone, recognise)
+        found = checked(found, delivery.path.name)
+        if roster := _file(record, round, "roster", given):
+            found = _completed(record, round, found, Roster.read(roster, zone), given, force)
+        intake.add_download(record, round, found, zone, force)
     elif given.get("roster"):
         intake.add_roster(record, round, Roster.read(Path(given["roster"]), zone), zone, force)
     if delivery.path and delivery.student:
@@ -68,6 +70,27 @@ def receive(
         if (file := _file(record, round, option, given)) or option in given:
             apply(record, round, file)
     _remark(record, round, deadline.share_per_day)
+
+
+def _completed(
+    record: Record,
+    round: Round,
+    found: list[Handin],
+    roster: Roster,
+    given: Mapping[str, Any],
+    force: bool,
+) -> list[Handin]:
+    """A roster that is only remembered must neither vouch for a download nor keep one out."""
+    if "roster" in given:
+        return roster.complete(found)
+    numbered = [handin for handin in found if handin.platform_id and not roster.groups]
+    if not force:
+        refuse_strangers(record, round, numbered, identity.recognise(record, round, numbered))
+    try:
+        return roster.complete(found)
+    except UserError:
+        record.notices.append(f"{roster.path} lists none of these hand-ins, and was not used.")
+        return found
 
 
 def _file(record: Record, round: Round, option: str, given: Mapping[str, Any]) -> Path | None:

@@ -138,13 +138,20 @@ def test_a_hand_in_that_cannot_be_read_hides_the_last_one_only_until_it_is_mende
         (["Tries Again_8", "Is Done_9"], "letters", "had other ids"),
     ],
 )
-def test_the_wrong_download_is_refused(graded, names, assignment, message):
+@pytest.mark.parametrize("roster", [["--roster", ""], []], ids=["dropped", "remembered"])
+def test_the_wrong_download_is_refused(graded, names, assignment, message, roster):
     download = graded.moodle({name: graded.work(assignment, 2, version="x") for name in names})
     before = contents(graded.out)
-    graded.grade("letters", download, "--roster", "", status=2)
+    graded.grade("letters", download, *roster, status=2)
     assert message in graded.said and "--force" in graded.said and contents(graded.out) == before
-    graded.grade("letters", download, "--roster", "", "--force")
+    graded.grade("letters", download, *roster, "--force")
     assert contents(graded.out)["grades.csv"] != before["grades.csv"]
+
+
+def test_a_remembered_roster_does_not_vouch_for_strangers(graded):
+    work = {name: graded.work("letters", 2) for name in ("Next Year", "Other Class")}
+    graded.grade("letters", graded.download(work), status=2)
+    assert "another class" in graded.said
 
 
 def test_a_class_may_grow(term):
