@@ -1,0 +1,46 @@
+"""The teacher's page."""
+
+from grading.handins.people import Person
+from solutions.samples.independent.classes import hand_in
+
+from .work import FILES, GIVEN, ORIGINAL
+
+
+def test_a_copy_in_a_helper_module_is_shown_by_file_and_line(new_class):
+    graded = new_class({"a": ORIGINAL})
+    helper = "\n" * 1000 + ORIGINAL
+    hand_in(graded.record, "b", {"model.py": GIVEN, "steps.py": helper, "notes.txt": "unread"})
+    assert graded.compare() == [("a", "b")]
+    line = "    parent = list(range(n))"
+    number = helper.split("\n").index(line) + 1
+    assert ">steps.py<" in graded.page
+    assert f"<span>{number}</span><code>{line}</code>" in graded.page
+    assert "most_regions" not in graded.page  # given code
+
+
+def test_a_students_text_stays_text(new_class):
+    code = ORIGINAL.replace("mst = []", "mst = []  # <script>alert(1)</script> \u202e")
+    graded = new_class({"=a": code, "b": code})
+    graded.record.people["b"] = Person("<script>")
+    assert graded.compare() == [("'=a", "b")]
+    assert "<script" not in graded.page and "\u202e" not in graded.page
+    assert "&lt;script&gt;alert(1)" in graded.page
+
+
+def test_hundreds_of_identical_files_do_not_bury_another_pair(new_class):
+    crowd = {f"s{n}": ORIGINAL for n in range(200)}
+    other = FILES["comprehensions"]
+    graded = new_class(crowd | {"x": other, "y": other + "# mine\n"})
+    pairs = graded.compare()
+    assert {student for pair in pairs for student in pair} == {*crowd, "x", "y"}
+    assert len(pairs) < 10 * len(crowd)
+    assert "<h3>x</h3>" in graded.page
+    assert len(graded.page) < 500_000
+
+
+def test_long_work_is_cut_and_the_shared_lines_stay(new_class):
+    filler = "".join(f"value = {n} * {n} + len(str({n}))\n" for n in range(2000))
+    graded = new_class({"a": ORIGINAL, "b": filler + ORIGINAL})
+    assert graded.compare() == [("a", "b")]
+    assert graded.page.count("parent[ru] = rv") == 2
+    assert "Lines left out" in graded.page
