@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -22,7 +23,8 @@ def main() -> None:
     if options.task == "demo":
         demo()
     if options.task == "test":
-        python("-m", "pytest", "--numprocesses=logical", "--maxprocesses=8", *options.for_pytest)
+        cores = ["--numprocesses=logical", "--maxprocesses=8"]
+        python("-m", "pytest", *cores, "-rfEs", *options.for_pytest)
 
 
 def set_up() -> None:
@@ -37,14 +39,24 @@ def set_up() -> None:
 
 
 def demo() -> None:
-    python("-m", "solutions.samples", "demo/handins")
-    print("\nGrading the sample class in demo/handins", flush=True)
-    python("-m", "grading", "grade", "a1", "demo/handins", "--out", "demo/marks")
-    print("\nWhat the student rows_wrap_around reads\n", flush=True)
-    python("-m", "grading", "check", "a1", "demo/handins/rows_wrap_around/model.py")
-    print("\nPublishing a1 and its solution", flush=True)
-    python("-m", "grading", "publish", "demo/class.git", "--through", "a1", "--solutions", "a1")
+    """The teacher's whole round, with a sample class that comes as if from Moodle."""
+    python("-m", "solutions.samples", "demo/handins", "--moodle", "demo")
+    celltower("publish demo/class.git --through a1 --solutions a1")
+    celltower("check a1 demo/handins/rows_wrap_around/model.py")
+    celltower("grade a1 demo/download.zip --out demo/marks --roster demo/worksheet.csv")
+    if sys.stdin.isatty() and input("\nMark the written answers in your browser? [Y/n] ") != "n":
+        # Ctrl-C ends the marking, and the demo goes on.
+        before = signal.signal(signal.SIGINT, lambda *_: None)
+        celltower("mark demo/marks")
+        signal.signal(signal.SIGINT, before)
+    files = "demo/worksheet.csv --out demo/upload.csv --feedback demo/feedback.zip"
+    celltower(f"export moodle demo/marks {files}")
     print("\nOpen demo/marks/class-a1.html in a browser, or be a student: git clone demo/class.git")
+
+
+def celltower(command: str) -> None:
+    print(f"\n$ celltower {command}", flush=True)
+    python("-m", "grading", *command.split())
 
 
 def python(*arguments: str) -> None:

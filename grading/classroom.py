@@ -2,27 +2,32 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from grading.authoring.stubs import stub
 from grading.gradebook import keeping
 from grading.gradebook.marks import Mark
 from grading.gradebook.nbgrader_course import write_course
 from grading.gradebook.shape import cells_of
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
+from grading.harness.text import decode
 from grading.record import format1, late_work, storage
 from grading.record.late_work import DEADLINE_SETTINGS
 from grading.record.receiving import Delivery, receive
 from grading.record.record import Record, Round
-from grading.reports.writing import mark_unfinished, write_pages
+from grading.reports import staleness
+from grading.reports.writing import write_pages
 from grading.run.batch import Batch
 from grading.run.lesson import lessons
 from grading.run.store import locked
 from grading.run.workspace import workspace
+from grading.similarity import write_similar
 
-SETTINGS = ("seed", "roster", "groups", *DEADLINE_SETTINGS)
+SETTINGS = ("seed", "roster", "groups", "compare", *DEADLINE_SETTINGS)
 
 
 @dataclass
@@ -31,6 +36,7 @@ class Summary:
     newly_graded: int
     settings: dict[str, Any]
     notices: list[str] = field(default_factory=list)
+    similar: int = 0  # pairs
 
 
 def grade_class(
@@ -51,9 +57,10 @@ def grade_class(
         record = keeping.open_for_writing(out, must_exist=delivery.path is None)
         round = record.rounds.setdefault(assignment.name, Round(assignment.name))
         round.title = assignment.title
+        round.bonus = sum(step.points for step in assignment.steps if step.bonus)
         round.settings = {"seed": secrets.randbelow(10**6), **round.settings, **given}
         format1.name_code_file(round, assignment.file)
-        notebooks = lessons(assignment)
+        notebooks, given_code = lessons(assignment), _given_code(assignment)
         receive(record, assignment, notebooks, delivery, given, staging)
         if amend:
             amend(record, round)
@@ -62,7 +69,7 @@ def grade_class(
         round.finished = False  # until the last result is in, no mark leaves the folder
         storage.keep_files(record)
         storage.save(record)
-        mark_unfinished(out, assignment.name)
+        staleness.flag(store := record.store(assignment.name), round.students, is_a_run=True)
 
         work = [
             replace(round.handin(student), student=student) for student in sorted(round.students)
@@ -70,13 +77,21 @@ def grade_class(
         work = [handin for handin in work if handin.has_work]
         private = [out, staging, *filter(None, [delivery.path])]
         batch = Batch(assignment, notebooks, round.settings["seed"], private)
-        store = record.store(assignment.name)
         newly_graded = batch.run([handin for handin in work if handin.is_kept], store, jobs)
 
         write_course(store, assignment, [handin.student for handin in work])
         keeping.finish(record, round, cells_of(assignment, notebooks))
+        round.similar = write_similar(record, round, given_code)
         marks = write_pages(record, [assignment.name])[assignment.name]
-        return Summary(marks, newly_graded, round.settings, record.notices)
+        return Summary(marks, newly_graded, round.settings, record.notices, round.similar)
+
+
+def _given_code(assignment: Assignment) -> str:
+    """Grading needs no reference, so a course without one has only the students' file."""
+    with suppress(UserError):
+        return stub(assignment)
+    file = assignment.root / assignment.file
+    return decode(file.read_bytes()) if file.is_file() else ""
 
 
 def _check_folders(handins: Path | None, out: Path) -> None:

@@ -18,6 +18,7 @@ _MOVED: dict[str, list[str]] = {
     "grading.handins.layouts": ["grading.handins.upload"],
     "grading.handins.reading": [_RELEASED],
     "grading.handins.submission": ["grading.handins.handin"],
+    "grading.reports.pages": ["grading.reports.mistakes"],
     "grading.reports.writing": [_RELEASED],
     "grading.run.store": [_RELEASED],
 }

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from grading.harness.errors import UserError
 from grading.harness.text import printable
 
-from . import build, check, export, formgrader, grade, merge, publish, remove, withdraw
+from . import build, check, export, formgrader, grade, mark, merge, publish, remove, withdraw
 
-SUBCOMMANDS = (check, grade, formgrader, export, withdraw, merge, remove, publish, build)
+SUBCOMMANDS = (check, grade, mark, export, withdraw, merge, remove, formgrader, publish, build)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

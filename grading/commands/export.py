@@ -1,4 +1,4 @@
-"""Write the marks for a platform, for Excel or for the term; or make a Gradescope autograder."""
+"""Write marks and feedback for a platform, a table of grades, or a Gradescope autograder."""
 
 import argparse
 from pathlib import Path
@@ -7,10 +7,19 @@ from typing import TYPE_CHECKING
 from grading.files import write_atomically
 from grading.harness.course import Course
 from grading.harness.errors import UserError
-from grading.harness.text import printable
+from grading.harness.text import counted, printable
 
 if TYPE_CHECKING:
+    from grading.exports.feedback import Feedback
     from grading.exports.grades import Export
+
+_ENDINGS = {"gradescope": (".zip",), "openolat": (".txt", ".tsv", ".csv")}
+_HOW_TO_UPLOAD = {
+    "moodle": "Upload the worksheet first, then this as 'multiple feedback files in a zip'.",
+    "canvas": "Upload it with 'Re-Upload Submissions'.",
+    "ilias": "Upload it as the assignment's multi-feedback file.",
+    "openolat": "Add it to the bulk assessment as the return files.",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     canvas = _marks_parser(targets.add_parser("canvas", help="fill in your gradebook export"))
     canvas.add_argument("sheet", type=Path, metavar="CSV", help="as exported from Canvas")
     canvas.add_argument("--column", metavar="TITLE", help="the assignment's title or id in Canvas")
+    ilias = _marks_parser(targets.add_parser("ilias", help="list the grades, in ILIAS's order"))
+    openolat = _marks_parser(targets.add_parser("openolat", help="write a bulk assessment's rows"))
+    for platform in (moodle, canvas, ilias, openolat):
+        platform.add_argument(
+            "--feedback", type=Path, metavar="ZIP", help="also write the feedback"
+        )
     excel = _marks_parser(targets.add_parser("excel", help="write a CSV file for Excel"))
     term = _marks_parser(targets.add_parser("term", help="write each person's term grade"), True)
     term.add_argument("--weights", help="such as a1=2,a2=1 (default: all count the same)")
@@ -31,8 +46,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     gradescope = targets.add_parser("gradescope", help="make an autograder zip")
     gradescope.add_argument("assignment", help="such as a1")
-    for target in (moodle, canvas, excel, term, gradescope):
+    for target in targets.choices.values():
         target.add_argument("--out", type=Path, required=True, metavar="FILE", help="to write")
+    parser.set_defaults(feedback=None)
 
 
 def _marks_parser(parser: argparse.ArgumentParser, term: bool = False) -> argparse.ArgumentParser:
@@ -52,43 +68,56 @@ def _marks_parser(parser: argparse.ArgumentParser, term: bool = False) -> argpar
 
 
 def run(options: argparse.Namespace) -> int:
-    _check_out(options)
+    _check_out(options, "--out", options.out, _ENDINGS.get(options.target, (".csv",)))
     if options.target == "gradescope":
         from grading.exports.gradescope import autograder_zip
 
         write_atomically(options.out, autograder_zip(Course.find().assignment(options.assignment)))
         print(f"Wrote {options.out}. It holds the solutions, so give it to Gradescope only.")
         return 0
-    export = _export_marks(options)
+    if options.feedback:
+        _check_out(options, "--feedback", options.feedback, (".zip",))
+    export, feedback = _export(options)
     write_atomically(options.out, export.content)
-    for line in (*export.remarks, f"Wrote {options.out}: {export.summary}."):
+    lines = [*export.remarks, f"Wrote {options.out}: {export.summary}."]
+    if feedback:
+        from grading.exports.feedback import zipped
+
+        write_atomically(options.feedback, zipped(feedback.files))
+        summary = f"Wrote {options.feedback}: {counted(len(feedback.files), 'file')}."
+        lines += [*feedback.remarks, f"{summary} {_HOW_TO_UPLOAD[options.target]}"]
+    for line in lines:
         print(printable(line.replace("\n", " ")))
     return 0
 
 
-def _check_out(options: argparse.Namespace) -> None:
-    ending = ".zip" if options.target == "gradescope" else ".csv"
-    if options.out.is_dir() or options.out.suffix.lower() != ending:
-        raise UserError(f"--out needs the name of a file that ends in {ending}.")
+def _check_out(
+    options: argparse.Namespace, flag: str, path: Path, endings: tuple[str, ...]
+) -> None:
+    from grading.exports.feedback import is_ours
+
+    if path.is_dir() or path.suffix.lower() not in endings:
+        raise UserError(f"{flag} needs the name of a file that ends in {endings[0]}.")
     precious = [options.sheet] if "sheet" in options else []
-    own = ("grades.csv", "changes.csv") if "folder" in options else ()
-    precious += [options.folder / name for name in own]
-    if options.out.exists() and any(p.exists() and p.samefile(options.out) for p in precious):
-        raise UserError(f"This would overwrite {options.out}. Give --out a new name.")
+    if "folder" in options:
+        precious += [options.folder / name for name in ("grades.csv", "changes.csv")]
+    is_download = flag == "--feedback" and path.exists() and not is_ours(path)
+    if is_download or (path.exists() and any(p.exists() and p.samefile(path) for p in precious)):
+        raise UserError(f"This would overwrite {path}. Give {flag} a new name.")
 
 
-def _export_marks(options: argparse.Namespace) -> "Export":
+def _export(options: argparse.Namespace) -> tuple["Export", "Feedback | None"]:
+    from grading.exports import returning
     from grading.exports.excel import excel_table
-    from grading.exports.filling import fill
+    from grading.exports.feedback import Feedback
     from grading.exports.grades import Policy
-    from grading.exports.platforms import canvas_sheet, moodle_sheet
     from grading.exports.term import term_sheet
     from grading.gradebook import back_up_marks, read_marks
 
     policy = Policy(options.scale, options.round_to, options.missing_as_zero)
     back_up_marks(options.folder)
     if options.target == "term":
-        return term_sheet(options.folder, options.weights, policy, options.region)
+        return term_sheet(options.folder, options.weights, policy, options.region), None
     marks = read_marks(options.folder, options.assignment)
     if not marks:
         raise UserError(f"There are no marks in {options.folder}. Run `celltower grade` first.")
@@ -99,7 +128,11 @@ def _export_marks(options: argparse.Namespace) -> "Export":
             f"Run: celltower grade {marks[0].assignment} --out {options.folder}"
         )
     if options.target == "excel":
-        return excel_table(marks, policy, options.region)
+        return excel_table(marks, policy, options.region), None
+    feedback = Feedback.of(options.folder, marks[0].assignment) if options.feedback else None
     if options.target == "moodle":
-        return fill(moodle_sheet(options.sheet), marks, policy)
-    return fill(canvas_sheet(options.sheet, marks[0].assignment, options.column), marks, policy)
+        return returning.to_moodle(options.sheet, marks, policy, feedback), feedback
+    if options.target == "canvas":
+        return returning.to_canvas(options.sheet, options.column, marks, policy, feedback), feedback
+    to_platform = returning.to_ilias if options.target == "ilias" else returning.to_openolat
+    return to_platform(marks, policy, feedback), feedback

@@ -1,4 +1,4 @@
-"""Open nbgrader's formgrader, to mark written answers and to add comments."""
+"""Open nbgrader's formgrader, which works on the same marks as `celltower mark`."""
 
 import os
 import subprocess
@@ -22,10 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from grading.reports import staleness
     from grading.reports.writing import amended
 
     with amended(options.out) as record:  # restores a gradebook that was lost
         say(record.notices)
+    for round in record.rounds.values():
+        staleness.flag(record.store(round.name), round.students)
     print("Starting the formgrader. A field is saved when you leave it. Press Ctrl-C when done.")
     status = _serve(options)
     with uninterrupted(), amended(options.out):

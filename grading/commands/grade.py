@@ -15,7 +15,9 @@ from .protection import add_protection_argument, announce_protection
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The folder remembers --seed, --roster, --groups and the options for late work."
+    parser.epilog = (
+        "The folder remembers --seed, --roster, --groups, --compare and the late options."
+    )
     add = parser.add_argument
     add("assignment", help="such as a1")
     add(
@@ -27,6 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="the class's record for the term")
     add("--roster", metavar="FILE", help="the class list, to find who handed in nothing")
     add("--groups", metavar="FILE", help="a CSV file with a row for each pair or group")
+    add(
+        "--compare", action="append", metavar="DIR", help="also look for similar work in this class"
+    )
     add("--student", metavar="WHO", help="the files are this one student's: an id, name or e-mail")
     add("--submitted", metavar="TIME", help="when that student handed them in")
     add("--force", action="store_true", help="take hand-ins that look like the wrong download")
@@ -53,6 +58,8 @@ def run(options: Namespace) -> int:
     for name in ("roster", "extensions", "groups"):
         if given.get(name):
             given[name] = str(Path(given[name]).resolve())
+    if "compare" in given:
+        given["compare"] = [str(Path(folder).resolve()) for folder in given["compare"] if folder]
     delivery = Delivery(options.handins, student or "", submitted or "", bool(chosen.get("force")))
     return grade_and_report(options, assignment, handins=delivery, given=given)
 
@@ -70,7 +77,11 @@ def grade_and_report(options: Namespace, assignment: Assignment, **arguments: An
         print(f"celltower: {fault}", file=sys.stderr)
         return 1
     text = summary(
-        Store(options.out, assignment.name), run.standings, run.newly_graded, run.settings
+        Store(options.out, assignment.name),
+        run.standings,
+        run.newly_graded,
+        run.settings,
+        run.similar,
     )
     print(encodable(text, sys.stdout.encoding))
     say(run.notices)

@@ -18,7 +18,7 @@ def run(options: Namespace) -> int:
     from grading.record import corrections, identity
     from grading.reports.writing import amended
 
-    with amended(options.out) as record:
+    with amended(options.out, people_change=True) as record:
         keep, other = (identity.require(record, who) for who in (options.keep, options.other))
         if keep == other:
             raise UserError(f"Both are {keep} already. Nothing has changed.")

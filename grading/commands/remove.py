@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
     from grading.record.erasing import erase
     from grading.reports.writing import amended
 
-    with amended(options.out) as record:
+    with amended(options.out, people_change=True) as record:
         person = identity.require(record, options.who)
         erase(record, corrections.remove(record, person))
     print(f"{person} is removed. A download or a roster that lists them would add them again.")

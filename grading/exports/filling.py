@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grading.gradebook.marks import Mark
@@ -37,7 +37,13 @@ class Sheet:
     boxes: Mapping[int, str] = field(default_factory=dict)  # what to tick, if a row is written
 
 
-def fill(sheet: Sheet, marks: Sequence[Mark], policy: Policy) -> Export:
+def fill(
+    sheet: Sheet,
+    marks: Sequence[Mark],
+    policy: Policy,
+    comment: Callable[[Mark], str] | None = None,
+) -> Export:
+    """With `comment`, the column for feedback is filled too."""
     table = sheet.table
     maximum = _maximum(sheet)
     remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
@@ -64,12 +70,28 @@ def fill(sheet: Sheet, marks: Sequence[Mark], policy: Policy) -> Export:
                 remarks.append(f"{mark.student}: {sheet.cautions[row_number]}")
             rows[row_number][sheet.column] = new
             written.append(row_number)
+            if comment and "comments" in table.columns:
+                cells, column = rows[row_number], table.columns["comments"]
+                cells[column] = _with_comment(cells[column], comment(mark))
+    if comment and "comments" not in table.columns:
+        remarks.append("The file has no column for comments. Turn on 'Feedback comments' for them.")
     for box in dict.fromkeys(sheet.boxes[n] for n in written if n in sheet.boxes):
         students = [owned[n].student for n in written if sheet.boxes.get(n) == box]
         remarks.append(f"{box} That concerns {some_of(students)}.")
     summary = f"{counted(len(written), 'grade')} in the column {table.header[sheet.column]!r}"
     content = _content(sheet, list(rows.values()))
-    return Export(content, summary, [*policy.held_back(marks), *strays, *remarks])
+    return Export(
+        content,
+        summary,
+        [*policy.held_back(marks), *strays, *remarks],
+        {n: owned[n] for n in written},
+    )
+
+
+def _with_comment(old: str, ours: str) -> str:
+    """What the teacher wrote on the platform stays. Ours stands in brackets, and is replaced."""
+    theirs = re.sub(r"(?s)(<br ?/?>|\s)*\[ [^\[\]]*\d/\d.* \]", "", old).strip()
+    return as_text(f"{theirs}<br>[ {ours} ]" if theirs else f"[ {ours} ]")
 
 
 def _maximum(sheet: Sheet) -> float | None:

@@ -1,7 +1,7 @@
 """Which marks are final, and how they are written."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from grading.gradebook.marks import Mark
 from grading.harness.text import counted
@@ -44,6 +44,7 @@ class Export:
     content: bytes
     summary: str
     remarks: Sequence[str] = ()
+    written: Mapping[int, Mark] = field(default_factory=dict)  # by row
 
 
 def _reason(mark: Mark) -> str:

@@ -16,6 +16,7 @@ _MOODLE_HEADINGS = (
     | {
         "grade": "grade|bewertung",
         "maximum": "maximumgrade|bestwertung|maximalebewertung",
+        "comments": "feedbackcomments|feedbackalskommentar",
         "scale": "scale|skala",
         "changeable": "gradecanbechanged|bewertungkanngeändertwerden",
         "graded at": "lastmodifiedgrade|zuletztgeändertbewertung",

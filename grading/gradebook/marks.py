@@ -8,7 +8,7 @@ from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
 from grading.handins.people import Person
 from grading.harness.results import total
-from grading.run.result import Result
+from grading.run.result import CODE, Result
 
 # Only "graded" is final. "error" is a fault of the grader.
 MarkStatus = Literal["graded", "pending", "review", "unfinished", "missing", "refused", "error"]
@@ -23,6 +23,11 @@ class Part:
     comments: dict[str, str] = field(default_factory=dict)
     flagged: bool = False
     doubts: dict[str, str] = field(default_factory=dict)  # what changed under the teacher's marks
+    max_score: float = 0
+
+    @property
+    def beyond(self) -> float:
+        return max(0, total([self.score, -self.max_score]))
 
     @property
     def score(self) -> float:
@@ -50,6 +55,7 @@ class Mark:
     pending: int  # answers that are still to be marked
     status: MarkStatus
     platform: str = _detail(str)
+    origin: str = _detail(str)  # their folder or file on the platform
     known_as: Person | None = _detail(lambda: None)
     partners: list[str] = _detail(list)
     handin: Handin = _detail(lambda: Handin(""))
@@ -61,6 +67,18 @@ class Mark:
     @property
     def person(self) -> Person:
         return self.known_as or Person(self.name or self.student, self.email, self.platform_id)
+
+    @property
+    def bonus(self) -> float:
+        """The part of `score` that is shown apart."""
+        code = self.parts.get(CODE, Part())
+        earned = code.beyond if code.by_teacher or not self.result else self.result.code.bonus
+        return round(earned * (1 - self.lateness.share), 2)
+
+    @property
+    def out_of(self) -> str:
+        bonus = f" + {self.bonus:g} bonus" if self.bonus else ""
+        return f"{total([self.score, -self.bonus]):g}/{self.max_score:g}{bonus}"
 
     @property
     def notes(self) -> list[str]:

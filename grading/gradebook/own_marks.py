@@ -70,7 +70,10 @@ def doubt(round_maxima: dict[str, float], place: Enrolment, cell: str) -> str:
 def work_shown(round: Round, handin: Handin, result: Result | None) -> dict[str, str]:
     """For each cell that can be marked, a digest of the student's work that it is about."""
     notebooks = result.notebooks if result else []
-    written = {f"{n.name}/{a.name}": a.text for n in notebooks for a in n.written}
+    # With a picture, the text alone does not tell whether the answer has changed.
+    written = {
+        f"{n.name}/{a.name}": a.text for n in notebooks for a in n.written if "![" not in a.text
+    }
     files = {
         name.removesuffix(".ipynb") if name.endswith(".ipynb") else CODE: content
         for name, content in handin.digests.items()

@@ -58,6 +58,7 @@ def marks_of(
                 pending=sum(part.open_cells for part in parts.values()),
                 status=status,
                 platform=place.platform,
+                origin=place.origin,
                 known_as=person,
                 partners=round.partners(student),
                 handin=handin,
@@ -89,6 +90,7 @@ def _parts(place: Enrolment, rows: dict[str, Row], maxima: dict[str, float]) -> 
         part.flagged |= row.flagged
         if key in maxima:
             part.scores[cell] = score_of(row.automatic, own)
+            part.max_score += maxima[key]
         if own.comment:
             part.comments[cell] = own.comment
         if own.is_mark:

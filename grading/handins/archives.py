@@ -168,6 +168,13 @@ class Unpacker:
             self.unopened.append(f"{archive.path} is damaged, or is not a zip.")
             return []
         return [
-            replace(m, parts=archive.parts + m.parts, time=archive.time, upload=archive.upload)
+            replace(
+                archive,
+                parts=archive.parts + m.parts,
+                open=m.open,
+                size=m.size,
+                problem=m.problem,
+                on_disk=None,
+            )
             for m in members
         ]

@@ -39,7 +39,7 @@ def uploads(entries: list[Entry]) -> dict[str, Upload]:
 def readings(entry: Entry) -> list[Upload]:
     def reading(name: str, late: object, user: str, attachment: str, file: str) -> Upload:
         # The dates in a platform's zip may be those of the download.
-        own = replace(entry, parts=(file,), time=None, upload=int(attachment))
+        own = replace(entry, parts=(file,), time=None, upload=int(attachment), origin=entry.name)
         return Upload(name or "anon", user, [own], marked_late=bool(late), platform="canvas")
 
     if len(entry.parts) > 1:

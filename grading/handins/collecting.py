@@ -44,7 +44,7 @@ def collect(
         uploads = read_source(source, wanted, stack)
         students = made_unique(
             [student_id(upload.name, upload.platform_id) for upload in uploads],
-            [upload.url or f"{upload.name}/{upload.platform_id}" for upload in uploads],
+            [u.url or f"{u.name}/{u.platform_id or u.origin}" for u in uploads],
         )
         pool = ThreadPoolExecutor(_CLONES_AT_ONCE if uploads[0].url else 1)
         stack.callback(pool.shutdown, cancel_futures=True)
@@ -77,6 +77,7 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
         marked_on_time=upload.marked_late is False,
         login=upload.login,
         platform=upload.platform,
+        origin=upload.origin,
     )
     try:
         work = read()
@@ -95,6 +96,7 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
         time=work.time,
         time_is_claim=work.time is not None,
         commit=work.commit,
+        origin=next((entry.origin for entry in work.entries.values()), "") or upload.origin,
         file_names=tuple(work.file_names),
         digests={name: digest(content) for name, content in work.contents.items()},
     )

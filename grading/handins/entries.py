@@ -33,6 +33,7 @@ class Entry:
     problem: str = ""  # why the hand-in that holds this is refused
     on_disk: Path | None = None
     upload: int = 0  # where the platform numbers its uploads, a later one is higher
+    origin: str = ""  # its name in the download, where feedback must come back under that
 
     @property
     def name(self) -> str:

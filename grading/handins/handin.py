@@ -32,6 +32,7 @@ class Handin:
     file_names: tuple[str, ...] = ()  # of all that was in it
     digests: dict[str, str] = field(default_factory=dict)  # of the wanted files
     source: str = ""  # the name of the download, or BY_HAND
+    origin: str = ""  # its folder or file in that download, which the feedback is named after
     withdrawn: bool = False
 
     @property

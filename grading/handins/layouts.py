@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grading.old_names import old_names
 
-from . import canvas
+from . import canvas, schools
 from .archives import is_archive
 from .choosing import likeness, split_name, stem_pattern
 from .entries import Entry, Parts
@@ -25,7 +25,17 @@ def split_class(entries: list[Entry], wanted: Sequence[str]) -> list[Upload]:
     """What fits no platform counts as a plain folder, so a teacher can add a hand-in by hand."""
     if (root := _teams_root(entries)) is not None:
         return _teams(entries, root) + _by_top_name(_beside_teams(entries, root), wanted)
-    return _by_top_name(entries, wanted)
+    return schools.uploads(entries) or _by_top_name(entries, wanted)
+
+
+def holds_several_people(upload: Upload, wanted: Sequence[str]) -> bool:
+    """Whether a supposed student has the same work side by side, in several subfolders."""
+    code = [e.parts for e in upload.entries if likeness(e.name, wanted[0]) is not None]
+    top = min(map(len, code), default=0)
+    zips = [entry for entry in upload.entries if is_archive(entry)]
+    return len({parts[:-1] for parts in code if len(parts) == top}) > 1 or (
+        not code and len(zips) > 2
+    )
 
 
 def _by_top_name(entries: list[Entry], wanted: Sequence[str]) -> list[Upload]:
@@ -52,7 +62,8 @@ def _moodle(entry: Entry) -> Upload | None:
     parts = (match["file"], *entry.parts[1:]) if match["file"] else entry.parts[1:]
     # The dates in a platform's zip may be those of the download.
     file = replace(entry, parts=parts or entry.parts, time=None)
-    return Upload(match["name"], match["id"] or "", [file], platform="moodle")
+    origin = entry.parts[0].removesuffix(match["file"])
+    return Upload(match["name"], match["id"] or "", [file], platform="moodle", origin=origin)
 
 
 def _plain(entry: Entry, wanted: Sequence[str]) -> Upload | None:

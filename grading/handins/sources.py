@@ -8,10 +8,11 @@ from pathlib import Path
 from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
 
+from . import schools
 from .archives import DAMAGE, MAX_UNPACKED_MEGABYTES, is_zip, list_zip, open_seekable
 from .choosing import Likeness, likeness, split_name
 from .entries import MEGABYTE, Entry, walk
-from .layouts import is_from_platform, split_class
+from .layouts import holds_several_people, is_from_platform, split_class
 from .upload import Upload
 
 _FORMS = "Give the platform's zip, a folder with one folder per student, or a list of git URLs."
@@ -39,7 +40,15 @@ def _split(source: Path, entries: list[Entry], wanted: Sequence[str]) -> list[Up
     loose = {entry.name for entry in entries if len(entry.parts) == 1}.intersection(wanted)
     if loose and not any(entry.name in loose for entry in entries if len(entry.parts) > 1):
         raise _one_students_work(source)
-    return split_class(entries, wanted)
+    uploads = split_class(entries, wanted)
+    crowded = [u for u in uploads if not u.platform and holds_several_people(u, wanted)]
+    if 2 * len(crowded) > len(uploads):
+        raise UserError(
+            f"The layout of {source} is not one that we know: {crowded[0].name} holds {wanted[0]} "
+            f"or a zip several times over, and it is open whose they are. {_FORMS} "
+            "If it is one student's work, say whose with --student."
+        )
+    return uploads
 
 
 def _one_students_work(source: Path) -> UserError:
@@ -73,8 +82,8 @@ def _class_zip(path: Path, wanted: Sequence[str], stack: ExitStack) -> list[Entr
 
 
 def _platform_download(entries: list[Entry], stack: ExitStack) -> list[Entry]:
-    """Moodle's or Canvas's files, also if they lie in one more folder or zip."""
-    if any(map(is_from_platform, entries)):
+    """A platform's files, also if they lie in one more folder or zip."""
+    if any(map(is_from_platform, entries)) or schools.uploads(entries):
         return entries
     if inside := _inside_only_folder(entries):
         return _platform_download(inside, stack)
@@ -86,7 +95,7 @@ def _platform_download(entries: list[Entry], stack: ExitStack) -> list[Entry]:
         members = list_zip(open_seekable(zips[0], stack))
     except DAMAGE:
         return []
-    return members if any(map(is_from_platform, members)) else []
+    return members if any(map(is_from_platform, members)) or schools.uploads(members) else []
 
 
 def _inside_only_folder(entries: list[Entry]) -> list[Entry]:

@@ -15,3 +15,4 @@ class Upload:
     warnings: tuple[str, ...] = ()
     platform: str = ""
     login: str = ""
+    origin: str = ""  # its folder in the download

@@ -33,6 +33,7 @@ def _move(record: Record, round: Round, old: str, new: str) -> None:
         place.folder = gone.folder
     if gone.platform_id and (not place.platform_id or place.folder == gone.folder):
         place.platform, place.platform_id = gone.platform, gone.platform_id
+    place.origin = place.origin or gone.origin
     place.folder, place.extension = place.folder or gone.folder, place.extension or gone.extension
     late_work.assess(round, [new])
     take_over(record, round, new, gone.own_marks)

@@ -112,6 +112,8 @@ def _read_round(
         handin = handin_of(entry, book.times.get((round.name, student)))
         result = record.store(round.name).load_result(student) if handin.digests else None
         round.handins.append(handin)
+        if result:
+            round.bonus = sum(step.points for step in result.code.steps if step.bonus)
         round.students[student] = Enrolment(
             person,
             folder=student,

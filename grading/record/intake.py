@@ -120,6 +120,9 @@ def _add(record: Record, round: Round, handin: Handin, owner: str, zone: tzinfo 
     warnings = tuple(warning for warning in handin.warnings if warning != NOT_LISTED)
     if notice := versions.add(round, replace(anonymous(handin, owner), warnings=warnings), zone):
         record.notices.append(f"{owner}: {notice}")
+    for student in round.groups.get(owner, [owner]) if handin.origin else ():
+        if not (notice and round.students[student].origin):  # an older upload's name is of no use
+            round.students[student].origin = handin.origin
 
 
 def _members(group: Handin) -> list[Handin]:

@@ -50,6 +50,7 @@ class Enrolment:
     folder: str = ""  # under which the download has them
     platform: str = ""
     platform_id: str = ""
+    origin: str = ""  # their newest folder or file on the platform, to name the feedback after
     warnings: tuple[str, ...] = ()
     extension: str = ""
     lateness: Lateness = field(default_factory=Lateness)
@@ -71,6 +72,8 @@ class Round:
     handins: list[Handin] = field(default_factory=list)  # the oldest first
     groups: dict[str, list[str]] = field(default_factory=dict)  # Moodle's, by their folder
     declared_groups: list[list[str]] = field(default_factory=list)
+    bonus: float = 0  # what the code can earn beyond its points
+    similar: int = 0  # pairs of students whose code stands out as alike
     finished: bool = False
 
     def team(self, student: str) -> set[str]:

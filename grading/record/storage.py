@@ -92,7 +92,7 @@ def delete_unused_files(record: Record) -> None:
 
 def anonymous(handin: Handin, owner: str) -> Handin:
     """As the record keeps it. Who is who stands once, among the people."""
-    nobody: dict[str, Any] = dict.fromkeys(("name", "email", "login", "platform_id"), "")
+    nobody: dict[str, Any] = dict.fromkeys(("name", "email", "login", "platform_id", "origin"), "")
     return replace(handin, student=owner, members=(), file_names=(), **nobody)
 
 

@@ -27,7 +27,9 @@ def reasons(standing: Mark) -> list[str]:
     if result and mark.status != "error":
         damaged = (n for n in result.notebooks if n.problem and f"{n.name}.ipynb" in handin.digests)
         found += [f"{notebook.name}: {notebook.problem.splitlines()[0]}" for notebook in damaged]
-        if result.code.score < _LOW_SHARE * result.code.max_score:
+        if absent := [n.name for n in result.notebooks if f"{n.name}.ipynb" not in handin.digests]:
+            found.append(f"Notebooks that were not handed in: {', '.join(absent)}.")
+        if result.code.score - result.code.bonus < _LOW_SHARE * result.code.max_score:
             first = next(check for check in result.code.checks if check.status != "passed")
             found.append(f"Needs help with the code: {first.message.splitlines()[0].rstrip(':')}")
     return found

@@ -1,61 +1,73 @@
 """The two HTML pages. Each is one file, with no script and nothing to download."""
 
-from base64 import b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from statistics import median
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from typing import Any
 
 from grading.gradebook.marks import Mark
-from grading.harness.results import Check
+from grading.old_names import old_names
 from grading.run.result import CODE
 from grading.run.store import Store
 
+from . import mistakes
+from .answers import answer_pictures, answer_text
 from .attention import reasons
+from .exercises import Exercise, read_exercises
+from .listing import highlighted, read_listing
+from .rendering import templates
+from .summary import next_steps, state, teachers_words
 
+__getattr__ = old_names(__name__)
 _BARS = 10
-
-_templates = Environment(
-    loader=PackageLoader("grading.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters["points"] = lambda value: f"{value:g}"
-# As an image, a picture can run no script.
-_templates.filters["image"] = lambda svg: (
-    f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-)
-_templates.globals.update(CODE=CODE, reasons=reasons)
+_SORTED_BY: dict[str, Callable[[Mark], Any]] = {
+    "Student": lambda mark: (mark.name or mark.student).casefold(),
+    "Mark": lambda mark: mark.score,
+    "Code": lambda mark: mark.parts[CODE].score,
+    "Notebooks": lambda mark: sum(p.score for name, p in mark.parts.items() if name != CODE),
+    "Late": lambda mark: mark.late_penalty,
+    "Status": lambda mark: mark.status,
+}
 
 
-@dataclass
-class Trouble:
-    """How a class did in one step or notebook."""
-
-    title: str
-    failed: int = 0
-    not_started: int = 0
-    commonest: str = ""  # the check that most often failed first
-
-
-def feedback_page(title: str, standing: Mark) -> str:
-    return _templates.get_template("feedback.html").render(
-        title=title, mark=standing, result=standing.result, parts=standing.parts
+def feedback_page(
+    title: str, standing: Mark, exercises: Mapping[str, Exercise] | None = None
+) -> str:
+    mark, exercises = standing, exercises or {}
+    listing = read_listing(mark.handin.files, mark.parts[CODE].comments.get(CODE, ""))
+    return templates.get_template("feedback.html").render(
+        title=title,
+        mark=mark,
+        result=mark.result,
+        code=mark.parts[CODE],
+        state=state(mark),
+        words=teachers_words(mark, listing, exercises),
+        next_steps=next_steps(mark, exercises),
+        listing=listing,
+        highlighted=highlighted,
+        exercises=exercises,
+        title_of=partial(mistakes.title_of, exercises),
+        answer_text=answer_text,
+        answer_pictures=answer_pictures,
     )
 
 
-def class_page(title: str, store: Store, standings: Sequence[Mark]) -> str:
-    marks = [mark for mark in standings if mark.status in ("graded", "pending", "review")]
-    return _templates.get_template("class.html").render(
+def class_page(title: str, store: Store, standings: Sequence[Mark], similar: int = 0) -> str:
+    """`similar` is the number of pairs whose code stands out as alike."""
+    marked = [mark for mark in standings if mark.status in ("graded", "pending", "review")]
+    return templates.get_template("class.html").render(
         title=title,
-        standings=standings,
-        marks=marks,
-        median=median(mark.score for mark in marks) if marks else 0,
-        spread=_spread([mark.score / (mark.max_score or 1) for mark in marks]),
-        troubles=_troubles(standings),
+        assignment=store.assignment,
+        marks=standings,
+        marked=marked,
+        median=median(mark.score - mark.bonus for mark in marked) if marked else 0,
+        spread=_spread([mark.score / (mark.max_score or 1) for mark in marked]),
+        troubles=mistakes.troubles(standings, read_exercises(store.out, store.assignment)),
+        mistakes=mistakes.shared_mistakes(standings),
+        similar=similar,
+        reasons=reasons,
+        values=_SORTED_BY,
+        ranks=[_ranks(standings, key) for key in _SORTED_BY.values()],
         link=lambda student: store.feedback_page(student).relative_to(store.out).as_posix(),
     )
 
@@ -65,23 +77,5 @@ def _spread(shares: Sequence[float]) -> list[int]:
     return [bars.count(bar) for bar in range(_BARS)]
 
 
-def _troubles(standings: Sequence[Mark]) -> list[Trouble]:
-    """Most failures first."""
-    checks: dict[str, list[list[Check]]] = {}
-    for result in (standing.result for standing in standings if standing.result):
-        for step in result.code.steps:
-            title = f"{step.number} {step.heading}"
-            checks.setdefault(title, []).append(step.checks)
-        for notebook in result.notebooks:
-            checks.setdefault(f"Notebook {notebook.name}", []).append(notebook.checks)
-    troubles = []
-    for title, students in checks.items():
-        failed = [[check.title for check in own if check.status == "failed"] for own in students]
-        first = [titles[0] for titles in failed if titles]
-        unfinished = sum(
-            any(check.status in ("failed", "not started", "not run") for check in own)
-            for own in students
-        )
-        commonest = max(first, key=first.count, default="")
-        troubles.append(Trouble(title, len(first), unfinished - len(first), commonest))
-    return sorted(troubles, key=lambda trouble: -trouble.failed)
+def _ranks(marks: Sequence[Mark], key: Callable[[Mark], Any]) -> dict[str, int]:
+    return {mark.student: rank for rank, mark in enumerate(sorted(marks, key=key))}

@@ -1,29 +1,29 @@
 """Writes grades.csv, the class page and the feedback pages from the marks as they stand."""
 
-import csv
-import io
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from grading.exports.spreadsheet import Cell, write_csv
-from grading.files import write_atomically
+from grading.files import digest, write_atomically
 from grading.gradebook.keeping import look, open_for_writing, write_gradebook
 from grading.gradebook.marks import Mark
 from grading.gradebook.reading import marks_of
-from grading.harness.text import decode
 from grading.old_names import old_names
 from grading.record import storage
 from grading.record.erasing import sweep
-from grading.record.record import Record
+from grading.record.record import Record, Round
 from grading.run.result import CODE
-from grading.run.store import locked
+from grading.run.store import Store, locked
+from grading.similarity import write_similar
 
 from .changes import log_changes
+from .exercises import read_exercises
 from .pages import class_page, feedback_page
+from .staleness import GRADES, is_stale, unflagged
 
 __getattr__ = old_names(__name__)
-_GRADES = "grades.csv"
+_HERE = Path(__file__).parent
 _COLUMNS = [
     *("student", "score", "max_score", "status", "pending", "code", "notebooks", "late_penalty"),
     *("assignment", "name", "email", "commit"),
@@ -31,13 +31,15 @@ _COLUMNS = [
 
 
 @contextmanager
-def amended(out: Path) -> Iterator[Record]:
+def amended(out: Path, people_change: bool = False) -> Iterator[Record]:
     """The record, to be changed. The gradebook and the pages follow."""
     storage.load_graded(out)  # before the lock makes a folder
     with locked(out):
         record = open_for_writing(out)
         yield record
         write_gradebook(record, record.rounds)
+        for round in record.rounds.values() if people_change else ():
+            round.similar = write_similar(record, round)
         write_pages(record)
 
 
@@ -49,25 +51,39 @@ def write_pages(record: Record, names: Collection[str] | None = None) -> dict[st
     changed = {round.name for round in rounds if log_changes(record, round, marks[round.name])}
     storage.save(record)
     sweep(record)
-    rows = [_row(mark) for each in marks.values() for mark in each]
-    write_csv(record.out / _GRADES, _COLUMNS, rows)
     for round in rounds:
-        if names is None or round.name in {*names, *changed}:
-            store, title = record.store(round.name), f"{round.name}: {round.title}"
-            for mark in marks[round.name]:
-                _write(store.feedback_page(mark.student), feedback_page(title, mark))
-            _write(store.class_page, class_page(title, store, marks[round.name]))
+        store = record.store(round.name)
+        if names is None or round.name in {*names, *changed} or is_stale(store.class_page):
+            _write_round(store, round, marks[round.name])
+    rows = [_row(mark) for each in marks.values() for mark in each]
+    write_csv(record.out / GRADES, _COLUMNS, rows)
     return marks
 
 
-def mark_unfinished(out: Path, assignment: str) -> None:
-    """In grades.csv, for as long as a run lasts, and for good if it is killed."""
-    if (path := out / _GRADES).is_file():
-        rows = list(csv.DictReader(io.StringIO(decode(path.read_bytes()))))
-        for row in rows:
-            if row.get("assignment") == assignment:
-                row["status"] = "unfinished"
-        write_csv(path, _COLUMNS, [[row.get(column) for column in _COLUMNS] for row in rows])
+def _write_round(store: Store, round: Round, marks: list[Mark]) -> None:
+    title, exercises = f"{round.name}: {round.title}", read_exercises(store.out, round.name)
+    design = [
+        path.read_bytes() for path in sorted(_HERE.glob("*.py")) + sorted(_HERE.glob("templates/*"))
+    ]
+    common = digest(ascii((title, exercises, design)).encode())
+    for mark in marks:
+        # Highlighting the code is slow, so a page says at its end what it was made from.
+        grounds = (
+            common,
+            mark,
+            mark.parts,
+            mark.notes,
+            mark.handin,
+            mark.handin.is_kept,
+            mark.result,
+        )
+        ending = f"<!-- {digest(ascii(grounds).encode())[:16]} -->\n"
+        path = store.feedback_page(mark.student)
+        if path.is_file() and (page := path.read_bytes()).endswith(ending.encode()):
+            write_atomically(path, unflagged(page))
+        else:
+            _write(path, feedback_page(title, mark, exercises) + ending)
+    _write(store.class_page, class_page(title, store, marks, round.similar))
 
 
 def _row(mark: Mark) -> list[Cell]:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
 from grading.exports.spreadsheet import write_csv
 from grading.files import write_atomically
 from grading.record.record import Round
+from grading.reports.rendering import templates
 
 from .listing import listing
 from .pairs import RING, Pair, rare_passages
@@ -18,14 +17,6 @@ from .works import Work
 COLUMNS = ("student", "other", "percent_alike", "percent_rare", "identical")
 MOST_ROWS = 200
 MOST_SIDE_BY_SIDE = 25
-
-_templates = Environment(
-    loader=ChoiceLoader([PackageLoader("grading.similarity"), PackageLoader("grading.reports")]),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def write_report(out: Path, round: Round, works: Sequence[Work], pairs: Sequence[Pair]) -> int:
@@ -38,7 +29,7 @@ def write_report(out: Path, round: Round, works: Sequence[Work], pairs: Sequence
         for other in pair.other.students
     ]
     write_csv(table, COLUMNS, rows)
-    html = _templates.get_template("similar.html").render(
+    html = templates.get_template("similar.html").render(
         title=f"Similar work: {round.title or round.name}",
         table=table.name,
         works=works,

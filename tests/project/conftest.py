@@ -1,5 +1,6 @@
 """A tiny course that has nothing to do with graphs, from the page "Add your own assignment"."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -22,6 +23,32 @@ def built_guide(tmp_path_factory):
     (root / "tests" / "digits" / "__init__.py").touch()
     build(Course(root))
     return root
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Not for the session: while Playwright runs, no other test could run an event loop."""
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        stop = pytest.fail if os.environ.get("BROWSER_REQUIRED") else pytest.skip
+        stop("The pages are not tested, since Chromium is not installed.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(chromium):
+    """A script error or a blocked request fails the test."""
+    errors = []
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        yield page
+    assert errors == []
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from .term import DEADLINE, ON_TIME, contents
+from .term import DEADLINE, ON_TIME, contents, read_csv
 
 
 def test_two_moodle_assignments_have_each_person_once(term):
@@ -182,6 +182,20 @@ def test_no_trace_stays_of_a_person_who_is_removed(term):
         text = name.lower().encode() + content.lower()
         assert b"leaves" not in text and b"unmistakable" not in text, name
     assert term.grade("digits") == {"Stays_On_2": "1 graded"}
+
+
+def test_a_copy_is_listed_until_they_are_a_pair_or_one_is_removed(term):
+    code = "\n".join(f"value = [{n} * item + {n} for item in range(value)]" for n in range(12))
+    term.grade("letters", term.download({name: {"letters.py": code} for name in ("one", "two")}))
+    assert "Alike:     1 pair" in term.said
+    assert [(r["student"], r["other"]) for r in read_csv(term.out / "similar-letters.csv")] == [
+        ("one", "two")
+    ]
+    term.grade("letters", "--groups", term.file("pairs.csv", "one,two"))
+    assert read_csv(term.out / "similar-letters.csv") == []
+    term.grade("letters", "--groups", "")
+    term.run("remove", term.out, "two")
+    assert read_csv(term.out / "similar-letters.csv") == []
 
 
 def test_a_partner_keeps_the_work_of_someone_who_is_removed(term):

@@ -1,0 +1,43 @@
+"""Mark written answers and comment on code, in the browser."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from grading.signals import terminable, uninterrupted
+
+from .grade import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
+    parser.add_argument("--port", type=int, default=0, help="default: any that is free")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def run(options: Namespace) -> int:
+    import asyncio
+    import threading
+    import webbrowser
+
+    from grading.marking.desk import Desk
+    from grading.marking.server import Site
+
+    def announce(address: str) -> None:
+        print(
+            f"Mark at {address}\nEach change is saved at once. Press Ctrl-C when done.", flush=True
+        )
+        if not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    site = Site(Desk(options.out))
+    say(site.desk.notices)
+    with suppress(KeyboardInterrupt), terminable():
+        asyncio.run(site.serve(options.port, announce))
+    with uninterrupted():
+        site.worker.shutdown()
+        if site.desk.has_unwritten_pages:
+            site.desk.write_pages()
+    with suppress(OSError):  # the terminal may have been closed
+        print("\ngrades.csv and the pages hold your marks.")
+    return 0

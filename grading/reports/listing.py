@@ -1,0 +1,96 @@
+"""A student's code, line by line, with the teacher's comments.
+
+A line comment is a line of the gradebook's comment on the code, so the formgrader shows it too:
+
+    model.py:12 `for x in range(width):` Which way does x run?
+
+The quotation finds the line again after the student has changed the file.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from markupsafe import Markup, escape
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, String
+
+from grading.harness.text import decode, printable, shorten
+
+_LINE_COMMENT = re.compile(r"^(\S+\.py):(\d{1,7}) `([^`\n]*)` (.+)\n?", re.MULTILINE)
+_STYLES = {
+    Keyword: "k",
+    String: "s",
+    Comment: "c",
+    Number: "n",
+    Name.Function: "f",
+    Name.Class: "f",
+}
+_MAX_LINES = 3000
+_MAX_WIDTH = 500
+
+
+@dataclass
+class Line:
+    number: int
+    text: str
+    comments: list[str] = field(default_factory=list)
+
+    @property
+    def quotation(self) -> str:
+        return shorten(" ".join(self.text.replace("`", "'").split()), 60)
+
+
+@dataclass
+class Listing:
+    files: dict[str, list[Line]]
+    remark: str  # the rest of the teacher's comment, with line comments that have lost their line
+
+    @property
+    def line_comments(self) -> list[tuple[str, Line]]:
+        return [
+            (name, line) for name, lines in self.files.items() for line in lines if line.comments
+        ]
+
+
+def read_listing(files: Mapping[str, Path], comment: str) -> Listing:
+    listed = {
+        name: _lines(path)
+        for name, path in files.items()
+        if name.endswith(".py") and path.is_file()
+    }
+
+    def attach(match: re.Match[str]) -> str:
+        same = [line for line in listed.get(match[1], []) if line.quotation == match[3]]
+        if not same:
+            return match[0]
+        min(same, key=lambda line: abs(line.number - int(match[2]))).comments.append(match[4])
+        return ""
+
+    return Listing(listed, _LINE_COMMENT.sub(attach, comment).strip())
+
+
+def highlighted(lines: list[Line]) -> list[Markup]:
+    return _highlighted("\n".join(line.text for line in lines))[: len(lines)]
+
+
+def _lines(path: Path) -> list[Line]:
+    texts = decode(path.read_bytes()).rstrip().split("\n")[:_MAX_LINES]
+    return [Line(n, printable(shorten(text, _MAX_WIDTH))) for n, text in enumerate(texts, 1)]
+
+
+@lru_cache(maxsize=8)
+def _highlighted(code: str) -> list[Markup]:
+    parts = []
+    for kind, text in PythonLexer(stripnl=False).get_tokens(code):
+        style = _style(kind)
+        pieces = (escape(piece) for piece in text.split("\n"))
+        parts.append("\n".join(f'<i class="{style}">{p}</i>' if style and p else p for p in pieces))
+    return [Markup(line) for line in "".join(parts).split("\n")]
+
+
+@lru_cache
+def _style(kind: tuple[str, ...]) -> str:
+    return next((style for parent, style in _STYLES.items() if kind[: len(parent)] == parent), "")

@@ -1,0 +1,40 @@
+"""The templates, in which all text stays text unless it is the teacher's Markdown."""
+
+from base64 import b64encode
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from grading.harness.results import total
+
+templates = Environment(
+    loader=PackageLoader("grading.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def markdown(text: str) -> Markup:
+    """HTML in it is shown, not obeyed."""
+    return Markup(_parser().render(text))
+
+
+@cache
+def _parser() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("js-default", {"breaks": True}).disable("image")
+
+
+def _image(svg: str) -> str:
+    """As an image, a picture can run no script."""
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+
+
+templates.filters.update(
+    points=lambda value: f"{total([value]):g}", image=_image, markdown=markdown
+)

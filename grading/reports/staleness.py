@@ -1,0 +1,43 @@
+"""Before marks change, the files that show them say so. Then no kill leaves one silently old."""
+
+import csv
+import io
+from collections.abc import Collection
+from pathlib import Path
+
+from grading.exports.spreadsheet import write_csv
+from grading.files import write_atomically
+from grading.harness.text import decode
+from grading.run.store import Store
+
+GRADES = "grades.csv"
+_BODY = b"<body>"
+_BANNER = (
+    b'<body><p class="stale">This page may be out of date: marks were being changed. '
+    b"<code>celltower mark</code> or <code>celltower grade</code> brings it up to date.</p>"
+)
+
+
+def flag(store: Store, students: Collection[str], is_a_run: bool = False) -> None:
+    """The class page, and these students' rows in grades.csv; and their pages, unless it is a run.
+
+    Until a run ends, a student's page is still the last word on what they had handed in.
+    """
+    if (path := store.out / GRADES).is_file():
+        table = csv.DictReader(io.StringIO(decode(path.read_bytes())))
+        rows, columns = list(table), table.fieldnames or []
+        for row in rows:
+            if row.get("assignment") == store.assignment and row.get("student") in students:
+                row["status"] = "unfinished" if is_a_run else "out of date"
+        write_csv(path, columns, [[row[column] for column in columns] for row in rows])
+    for page in (store.class_page, *map(store.feedback_page, () if is_a_run else students)):
+        if page.is_file() and not is_stale(page):
+            write_atomically(page, page.read_bytes().replace(_BODY, _BANNER, 1))
+
+
+def is_stale(page: Path) -> bool:
+    return page.is_file() and _BANNER in page.read_bytes()
+
+
+def unflagged(page: bytes) -> bytes:
+    return page.replace(_BANNER, _BODY, 1)

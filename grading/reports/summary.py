@@ -1,0 +1,74 @@
+"""The top of a student's feedback, which also goes back to the platform as a comment."""
+
+from collections.abc import Mapping
+
+from grading.gradebook.marks import Mark
+from grading.run.result import CODE
+
+from .exercises import Exercise
+from .listing import Listing, read_listing
+from .mistakes import title_of
+
+_STATES = {
+    "missing": "Nothing was handed in. If you did hand in, tell your teacher.",
+    "refused": "Not marked yet. Your hand-in could not be read. Please hand it in again.",
+    "error": "Not marked yet. The grader could not check all of your work. That is not your fault.",
+    "unfinished": "Not marked yet. Grading has not finished.",
+}
+
+
+def state(mark: Mark) -> str:
+    """Why there is no total, if there is none."""
+    return _STATES.get(mark.status, "")
+
+
+def teachers_words(
+    mark: Mark, listing: Listing, exercises: Mapping[str, Exercise]
+) -> list[tuple[str, str]]:
+    """Each remark but the line comments, with what it is about."""
+    words = [("", listing.remark)] if listing.remark else []
+    return words + [
+        (f"{title_of(exercises, name)}, {title_of(exercises, f'{name}/{cell}')}", comment)
+        for name, part in mark.parts.items()
+        for cell, comment in part.comments.items()
+        if name != CODE
+    ]
+
+
+def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
+    """In Markdown."""
+    if not mark.result:
+        return []
+    steps, code = [], mark.result.code
+    if step := next((s for s in code.steps if s.status in ("failed", "not started")), None):
+        steps.append(
+            f"Work on step {step.number}, `{step.function}`. There are hints for it in "
+            f"`assignments/{mark.assignment}/hints.md`. Check your progress with `pytest`."
+        )
+    for notebook in mark.result.notebooks:
+        name = title_of(exercises, notebook.name)
+        open_checks = (c for c in notebook.checks if c.status in ("failed", "not started"))
+        if notebook.problem:
+            steps.append(f"Work through the notebook “{name}”, and hand it in next time.")
+        elif check := next(open_checks, None):
+            exercise = title_of(exercises, f"{notebook.name}/{check.name}")
+            steps.append(f"In the notebook “{name}”, go on with {exercise}.")
+    return steps
+
+
+def short_summary(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
+    """Plain lines: the points, the teacher's words, and the first thing to do."""
+    listing = read_listing(mark.handin.files, mark.parts[CODE].comments.get(CODE, ""))
+    lines = [f"Points: {mark.out_of}. {state(mark)}".rstrip()]
+    if mark.late_penalty:
+        lines.append(f"That is after {mark.late_penalty:g} off for being late.")
+    lines += [
+        f"{about}: {text}" if about else text
+        for about, text in teachers_words(mark, listing, exercises)
+    ]
+    lines += [
+        f"{name}, line {line.number}: {comment}"
+        for name, line in listing.line_comments
+        for comment in line.comments
+    ]
+    return lines + [step.replace("`", "") for step in next_steps(mark, exercises)[:1]]

@@ -1,0 +1,185 @@
+"""`celltower mark`, in a real browser."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from playwright.sync_api import expect
+
+from grading.run.store import locked
+
+from .term import ON_TIME
+
+ROOT = Path(__file__).parents[3]
+PIXEL = "iVBORw0KGgo="
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def marking(term):
+    """The server, and its address."""
+    command = [sys.executable, "-m", "grading", "mark", term.out, "--no-browser"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, encoding="utf-8"
+    ) as server:
+        try:
+            yield server, next(line for line in server.stdout if "http://" in line).split()[-1]
+        finally:
+            server.terminate()
+
+
+def visit(page, address, question=None):
+    page.goto(address)
+    expect(page.locator("#progress")).to_contain_text("mark")
+    if question:
+        page.select_option("#question", question)
+        expect(page).to_have_url(re.compile(question.replace("/", "%2F")))
+
+
+def saved(page):
+    expect(page.locator("#saved")).to_have_text("✓ All saved")
+
+
+def a_class(term, size):
+    names = [(n, f"Answers {n:02}") for n in range(1, size + 1)]
+    work = {f"{name}_{n}": term.work("digits", 1, f"Answer {n}.") for n, name in names}
+    sheet = term.worksheet(*names, maximum="7")
+    term.grade("digits", term.moodle(work), "--roster", sheet)
+    return sheet
+
+
+def test_25_answers_take_25_keys_and_all_of_it_reaches_moodle(term, page):
+    sheet = a_class(term, 25)
+    with marking(term) as (_, address):
+        visit(page, address)
+        expect(page.locator("#reference")).to_contain_text("Why does that work?")
+        expect(page.locator("#model")).to_contain_text("multiples of ten")
+        for number in range(25):
+            page.keyboard.press(str(number % 2))
+        expect(page.locator("#progress")).to_have_text("✓ None left to mark")
+
+        page.keyboard.press("r")
+        page.keyboard.type("Say **why**, and <b>how</b>.")
+        for key in ("Escape", "ArrowRight", "a", "m"):  # the same remark for the first student
+            page.keyboard.press(key)
+        page.keyboard.type("0,5\n")
+        saved(page)
+        visit(page, address, "digits/code/code")
+        page.click(".line")
+        page.keyboard.type("Only for one digit.\n3\n")
+        saved(page)
+        assert term.sql("SELECT sum(manual_score) FROM grade") == [(12 + 0.5 + 3,)]
+
+    assert term.marks("digits")["Answers_01_1"] == "3.5 graded"
+    rows = term.export("moodle", sheet, "--feedback", term.folder / "feedback.zip")
+    assert [row["Grade"] for row in rows] == ["3.5", *["2", "1"] * 12]
+    comment = rows[0]["Feedback comments"]
+    assert "&lt;b&gt;how" in comment and "digits.py, line 1: Only for one digit." in comment
+    page.goto("about:blank")
+    with zipfile.ZipFile(term.folder / "feedback.zip") as archive:
+        page.set_content(archive.read("Answers 01_1_assignsubmission_file/feedback.html").decode())
+    expect(page.locator(".code .teacher")).to_have_text("Only for one digit.")
+    expect(page.locator(".teacher strong").first).to_have_text("why")
+    expect(page.locator("h2").first).to_have_text("From your teacher")
+
+
+def test_pictures_show_text_stays_text_and_names_can_be_hidden(term, page):
+    work = term.work("digits", 1, "<img src=x onerror=alert(1)> ![p](attachment:p.png)")
+    notebook = json.loads(work["last_digit.ipynb"])
+    notebook["cells"][-1]["attachments"] = {"p.png": {"image/png": PIXEL, "image/svg+xml": PIXEL}}
+    work["last_digit.ipynb"] = json.dumps(notebook)
+    work["digits.py"] += "\n'</span><img src=x>'"
+    term.grade("digits", term.download({"Shows Photo": work}))
+    with marking(term) as (_, address):
+        visit(page, address)
+        expect(page.locator("#answer")).to_have_text("<img src=x onerror=alert(1)> [picture]")
+        expect(page.locator("img")).to_have_attribute("src", f"data:image/png;base64,{PIXEL}")
+        page.keyboard.press("n")
+        page.select_option("#question", "digits/code/code")
+        expect(page.locator("#files")).to_contain_text("'</span><img src=x>'")
+        assert not page.locator("img").count() and "Shows" not in page.inner_text("body") + page.url
+    assert PIXEL in (term.out / "feedback/digits/Shows_Photo.html").read_text(encoding="utf-8")
+
+
+def test_a_bonus_a_refused_hand_in_a_group_and_a_second_look(term, page):
+    manifest = term.course / "assignments/letters/assignment.toml"
+    bonus = '[[step]]\nfunction = "last"\ntitle = "Last"\nbonus = true\ntests.test_last = 4\n'
+    manifest.write_text(manifest.read_text(encoding="utf-8") + bonus, encoding="utf-8")
+    sheet = term.worksheet((1, "One", ON_TIME, "Red"), (2, "Two", ON_TIME, "Red"))
+    term.grade("letters", term.moodle({"Red_1": {"work.7z": ""}}), "--roster", sheet)
+    assert "Not marked yet" in (term.out / "feedback/letters/One_1.html").read_text(
+        encoding="utf-8"
+    )
+    with marking(term) as (_, address):
+        visit(page, address)
+        page.keyboard.type("15\n")
+        expect(page.locator("#invalid")).to_contain_text("from 0 to 14")
+        page.fill("#score", "13")
+        page.keyboard.press("Enter")
+        saved(page)
+        assert term.sql("SELECT manual_score, extra_credit FROM grade") == [(10, 3)] * 2
+    assert term.marks("letters") == {"One_1": "13 graded", "Two_2": "13 graded"}
+    assert "10 / 10 + 3 bonus" in (term.out / "feedback/letters/One_1.html").read_text("utf-8")
+
+    term.set_points("letters", "test_long", 16)
+    term.grade("letters")
+    with marking(term) as (_, address):
+        visit(page, address)
+        expect(page.locator("#notes")).to_contain_text("it is now out of 20")
+        page.uncheck("#whole")
+        page.click("#keep")
+        saved(page)
+    assert term.marks("letters") == {"One_1": "13 graded", "Two_2": "13 refused"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+def test_a_failed_save_is_loud_and_a_kill_leaves_nothing_silently_old(term, page):
+    a_class(term, 2)
+    page.on("dialog", lambda dialog: dialog.accept())
+    with marking(term) as (server, address):
+        visit(page, address)
+        with locked(term.out):
+            page.keyboard.press("1")
+            expect(page.locator("#failure")).to_contain_text("NOT SAVED. Another celltower")
+            page.reload()
+            expect(page.locator("#failure")).to_contain_text("NOT SAVED")
+        saved(page)
+        expect(page.locator("#failure")).to_be_hidden()
+        server.send_signal(signal.SIGKILL)
+        server.wait()
+        page.keyboard.press("0")
+        expect(page.locator("#failure")).to_contain_text("The server does not answer")
+
+    feedback = term.out / "feedback/digits/Answers_01_1.html"
+    assert term.marks("digits")["Answers_01_1"] in ("1 out of date", "2 graded")
+    assert re.search("may be out of date|>2 / 7", feedback.read_text(encoding="utf-8"))
+    with marking(term):
+        assert term.marks("digits")["Answers_01_1"] == "2 graded"
+        assert "may be out of date" not in feedback.read_text(encoding="utf-8")
+
+
+def test_nothing_is_served_or_saved_without_the_token_and_nothing_wrong_with_it(term):
+    a_class(term, 1)
+    fetch = build_opener(ProxyHandler({})).open
+    change = {"assignment": "digits", "student": "Answers_01_1", "cell": "code/code", "work": ""}
+    change |= {"field": "score", "maximum": 4}
+    with marking(term) as (_, address):
+        root, query = address.split("?")
+        assert root.startswith("http://127.0.0.1:")
+        body = json.dumps([change | {"value": "1"}]).encode()
+        for request in (root, f"{root}questions?token=%C3%BC", Request(f"{root}save", body)):
+            with pytest.raises(HTTPError, match="403"):
+                fetch(request)
+        body = json.dumps([change | {"value": value} for value in ("5", "-1", "nan", "1,000")])
+        assert len(json.load(fetch(f"{root}save?{query}", body.encode()))["data"]) == 4
+    assert term.sql("SELECT count(manual_score) FROM grade") == [(0,)]
