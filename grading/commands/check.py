@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from grading.harness.table import encodable
+    from grading.harness.report.table import encodable
     from grading.reports.single import as_gradescope, as_text
     from grading.run.code import check_code
     from grading.run.result import Result

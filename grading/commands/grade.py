@@ -8,7 +8,7 @@ from typing import Any
 from grading.handins.deadline import add_deadline_arguments
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.table import encodable
+from grading.harness.report.table import encodable
 from grading.harness.text import printable
 
 from .protection import add_protection_argument, announce_protection

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from grading.harness.cells import Cell
 from grading.harness.errors import UserError
+from grading.harness.notebooks.cells import Cell
 from grading.harness.text import counted
 from grading.record import storage
 from grading.record.record import Record, Round

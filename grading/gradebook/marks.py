@@ -7,7 +7,7 @@ from typing import Any, Literal
 from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
 from grading.handins.people import Person
-from grading.harness.results import total
+from grading.harness.report.results import total
 from grading.run.result import CODE, Result
 
 # Only "graded" is final. "error" is a fault of the grader.

@@ -8,8 +8,8 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import text
 
-from grading.harness.results import total
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
+from grading.harness.report.results import total
 from grading.record import late_work
 from grading.record.record import Enrolment, OwnMark, Record, Revision, Round
 from grading.run.result import CODE, Result

@@ -10,9 +10,9 @@ from typing import Any
 from nbgrader import api
 
 from grading.authoring.notebooks import KERNEL
-from grading.harness.cells import Cell
 from grading.harness.course import Assignment
-from grading.old_names import old_names
+from grading.harness.notebooks.cells import Cell
+from grading.harness.old_names import old_names
 from grading.run.lesson import Lesson
 from grading.run.result import CODE
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from grading.harness.cells import Cell, Role
+from grading.harness.notebooks.cells import Cell, Role
 
 from .database import FILE, is_damage, unusable
 

@@ -1,6 +1,6 @@
 """From what the platform gave the teacher to one `Handin` per student or group."""
 
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
 
 from .collecting import collect, find_files
 from .handin import Handin

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
 
 from . import canvas, schools
 from .archives import is_archive

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from grading.harness.answer import Mistake
-from grading.harness.cells import MAX_CELLS, MAX_CHARACTERS, TooManyCells, parse_cells
-from grading.harness.source import MAX_BYTES
+from grading.harness.code.source import MAX_BYTES
+from grading.harness.notebooks.cells import MAX_CELLS, MAX_CHARACTERS, TooManyCells, parse_cells
 
 from .entries import MEGABYTE
 from .handin import Handin

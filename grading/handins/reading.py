@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from pathlib import Path
 
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
 
 from .archives import DAMAGE, Unpacker
 from .choosing import Choice, Identify, choose, some_of

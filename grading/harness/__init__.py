@@ -1,8 +1,14 @@
-"""Runs graded tests against a student's file.
+"""Runs graded tests against a student's work.
 
-A test asks for the `student` fixture (see student.py), and raises a Mistake (see answer.py).
+A test asks for the `student` fixture (code/student.py), and raises a Mistake (answer.py).
+
+    course.py   the manifests            causes/   why code failed
+    code/       grading a code file      replay/   stepping through a failure
+    notebooks/  grading notebooks        report/   results, and the score table
+    limits/     time, memory and disk    worker/   the student's side of the process boundary
 """
 
+from . import old_names as old_names  # importing it makes the old modules importable
 from .answer import Answer, Mistake
 
 __all__ = ["Answer", "Mistake"]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from .grader import GRADER, Grader
-from .table import encodable, notebook_report, report
-from .watched import Surroundings
+from .code.grader import GRADER, Grader
+from .limits.watched import Surroundings
+from .report.table import encodable, notebook_report, report
 
 _GRADER_FAULT = pytest.ExitCode.INTERNAL_ERROR
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
@@ -56,7 +56,7 @@ def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
 
 
 def _show_notebooks(session: pytest.Session) -> None:
-    from .own_notebooks import check_own_notebooks  # Jupyter is slow to import
+    from .notebooks.own import check_own_notebooks  # Jupyter is slow to import
 
     config = session.config
     for assignment in config.stash[GRADER].assignments:

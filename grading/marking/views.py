@@ -3,7 +3,7 @@
 from typing import Any
 
 from grading.gradebook.marks import Mark
-from grading.harness.table import report
+from grading.harness.report.table import report
 from grading.harness.text import printable
 from grading.record.record import OwnMark, Round
 from grading.reports.answers import answer_pictures, answer_text

@@ -8,8 +8,8 @@ from typing import Any
 from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
 from grading.handins.people import Person
-from grading.harness.cells import Cell
 from grading.harness.errors import UserError
+from grading.harness.notebooks.cells import Cell
 from grading.run.store import Store
 
 # How often celltower has written the gradebook, and how often anyone has.

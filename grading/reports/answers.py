@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from grading.harness.cells import as_cell
+from grading.harness.notebooks.cells import as_cell
 from grading.harness.text import decode, printable
 
 _PICTURE_MARKUP = re.compile(r"!\[[^\]\n]*\]\((?:attachment|data):[^)\n]*\)?")

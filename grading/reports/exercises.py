@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from grading.harness.cells import Cell, read_cells
+from grading.harness.notebooks.cells import Cell, read_cells
 
 _LEAD_IN = re.compile(r"^\*\*([^*\n]{1,40}\d[a-z]?)\.?\*\*", re.MULTILINE)  # **Exercise 5**
 _SCHEME = re.compile(r"^Marking:", re.MULTILINE)

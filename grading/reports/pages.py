@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any
 
 from grading.gradebook.marks import Mark
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
 from grading.run.result import CODE
 from grading.run.store import Store
 

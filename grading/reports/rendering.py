@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grading.harness.results import total
+from grading.harness.report.results import total
 
 templates = Environment(
     loader=PackageLoader("grading.reports"),

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grading.harness.results import Check, NotebookResult, StepResult
-from grading.harness.table import notebook_report, report
+from grading.harness.report.results import Check, NotebookResult, StepResult
+from grading.harness.report.table import notebook_report, report
 from grading.harness.text import printable
 from grading.run.result import Result
 

@@ -9,7 +9,7 @@ from grading.files import digest, write_atomically
 from grading.gradebook.keeping import look, open_for_writing, write_gradebook
 from grading.gradebook.marks import Mark
 from grading.gradebook.reading import marks_of
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
 from grading.record import storage
 from grading.record.erasing import sweep
 from grading.record.record import Record, Round

@@ -9,10 +9,10 @@ from html import escape
 from nbformat import NotebookNode, v4
 
 from grading.authoring.notebooks import KERNEL, nbgrader_metadata
-from grading.harness.cells import MAX_CHARACTERS, Cell
 from grading.harness.course import Assignment
-from grading.harness.kernel import CellRun
-from grading.harness.notebooks import explain
+from grading.harness.notebooks.cells import MAX_CHARACTERS, Cell
+from grading.harness.notebooks.kernel import CellRun
+from grading.harness.notebooks.running import explain
 from grading.harness.text import printable
 
 from .result import CODE

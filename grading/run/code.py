@@ -9,10 +9,10 @@ from types import ModuleType
 
 import pytest
 
+from grading.harness.code.grader import Grader
+from grading.harness.code.scorecard import Scorecard
 from grading.harness.course import Assignment
-from grading.harness.grader import Grader
-from grading.harness.results import CodeResult
-from grading.harness.scorecard import Scorecard
+from grading.harness.report.results import CodeResult
 
 from .confinement import Confinement
 

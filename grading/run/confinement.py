@@ -6,9 +6,9 @@ from pathlib import Path
 
 import grading
 from grading import sandbox
+from grading.harness.code.process import WORKER
 from grading.harness.course import Assignment
-from grading.harness.process import WORKER
-from grading.harness.watched import Surroundings
+from grading.harness.limits.watched import Surroundings
 
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from grading.authoring.notebooks import read_source, released_notebooks
 from grading.harness.answer import Mistake
-from grading.harness.cells import Cell, as_cell, parse_cells
 from grading.harness.course import Assignment
+from grading.harness.notebooks.cells import Cell, as_cell, parse_cells
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ recognised by its nbgrader id, else its Jupyter id, else its text, else what it 
 import re
 from dataclasses import replace
 
-from grading.harness.cells import Cell
+from grading.harness.notebooks.cells import Cell
 
 
 def repair(handed_in: list[Cell], released: list[Cell]) -> tuple[list[Cell], list[str]]:

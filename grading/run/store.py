@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from grading.files import write_atomically
 from grading.harness.errors import UserError
-from grading.old_names import old_names
+from grading.harness.old_names import old_names
 
 from .result import Result
 

@@ -9,12 +9,18 @@ import nbformat
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
 from grading.harness.answer import Mistake
-from grading.harness.cells import read_cells
 from grading.harness.course import Assignment
-from grading.harness.kernel import CellRun
-from grading.harness.notebooks import NotebookRunner, judge, notes, unjudged, written_answers
-from grading.harness.results import NotebookResult
-from grading.harness.table import report
+from grading.harness.notebooks.cells import read_cells
+from grading.harness.notebooks.kernel import CellRun
+from grading.harness.notebooks.running import (
+    NotebookRunner,
+    judge,
+    notes,
+    unjudged,
+    written_answers,
+)
+from grading.harness.report.results import NotebookResult
+from grading.harness.report.table import report
 from grading.harness.text import decode
 
 from .autograded import autograded, code_notebook

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from grading.harness.course import Course
-from grading.harness.notebooks import NotebookRunner
+from grading.harness.notebooks.running import NotebookRunner
 from grading.run.confinement import Confinement
 from grading.run.lesson import lessons
 from grading.run.submission import check_notebook

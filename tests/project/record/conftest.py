@@ -1,12 +1,38 @@
+import re
 import shutil
 
 import pytest
 
+from grading.harness.code.scorecard import Scorecard
 from grading.harness.course import Course
+from grading.harness.notebooks.cells import read_cells
+from grading.harness.notebooks.running import unjudged, written_answers
+from grading.harness.report.results import NotebookResult
 from grading.run.batch import Batch
 from grading.run.lesson import lessons
+from grading.run.result import Result
 
-from .term import Term, add_letters, quick_results
+from .term import Term, add_letters
+
+
+def quick_results(batch, files, jobs):
+    """In place of `Batch.results`: the code says itself how many tests it passes."""
+    for key, own in files.items():
+        code = Scorecard(batch.assignment, batch.seed).result
+        file = own.get(batch.assignment.file)
+        said = re.search(r"passes (\d)", file.read_text(encoding="utf-8")) if file else None
+        for number, check in enumerate(code.checks):
+            check.status = "passed" if said and number < int(said[1]) else "failed"
+            check.message = "Wrong."
+        result = Result(code)
+        for lesson in batch.lessons:
+            cells = read_cells(own[lesson.file]) if lesson.file in own else lesson.cells
+            checks = [unjudged(cell) for cell in lesson.cells if cell.role == "test"]
+            written = written_answers(cells, lesson.cells)
+            result.notebooks.append(NotebookResult(lesson.name, checks, written))
+            result.auto_scores[lesson.name] = {check.name: 0 for check in checks}
+            result.autograded[lesson.file] = "{}"
+        yield key, result
 
 
 @pytest.fixture(scope="session")

@@ -11,12 +11,7 @@ from pathlib import Path
 
 from grading.authoring.build import build
 from grading.commands import main
-from grading.harness.cells import read_cells
 from grading.harness.course import Course
-from grading.harness.notebooks import unjudged, written_answers
-from grading.harness.results import NotebookResult
-from grading.harness.scorecard import Scorecard
-from grading.run.result import Result
 
 LETTERS = {
     "solutions/letters.py": "def first(word):\n    ### BEGIN SOLUTION\n    return word[0]\n"
@@ -51,26 +46,6 @@ def add_letters(root):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
     build(Course(root))
-
-
-def quick_results(batch, files, jobs):
-    """In place of `Batch.results`: the code says itself how many tests it passes."""
-    for key, own in files.items():
-        code = Scorecard(batch.assignment, batch.seed).result
-        file = own.get(batch.assignment.file)
-        said = re.search(r"passes (\d)", file.read_text(encoding="utf-8")) if file else None
-        for number, check in enumerate(code.checks):
-            check.status = "passed" if said and number < int(said[1]) else "failed"
-            check.message = "Wrong."
-        result = Result(code)
-        for lesson in batch.lessons:
-            cells = read_cells(own[lesson.file]) if lesson.file in own else lesson.cells
-            checks = [unjudged(cell) for cell in lesson.cells if cell.role == "test"]
-            written = written_answers(cells, lesson.cells)
-            result.notebooks.append(NotebookResult(lesson.name, checks, written))
-            result.auto_scores[lesson.name] = {check.name: 0 for check in checks}
-            result.autograded[lesson.file] = "{}"
-        yield key, result
 
 
 def read_csv(path):

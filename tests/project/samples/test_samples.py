@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from grading.harness.course import Course
-from grading.harness.table import report
+from grading.harness.report.table import report
 from grading.run.code import check_code
 from solutions.samples import points_lost, samples
 

@@ -12,8 +12,8 @@ from typing import Any
 import zmq
 from jupyter_client.blocking.client import BlockingKernelClient
 
-from .meter import POLL_SECONDS
-from .watched import Surroundings, Watched
+from ..limits.meter import POLL_SECONDS
+from ..limits.watched import Surroundings, Watched
 
 MAX_PRINTED = 5000  # characters that are kept of a cell's output
 _MAX_MESSAGE_BYTES = 4 * 2**20

@@ -3,12 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
-from .answer import Mistake
+from ..answer import Mistake
+from ..course import Assignment
+from ..limits.watched import Surroundings
+from ..report.results import Check, NotebookResult, Status
 from .cells import read_cells
-from .course import Assignment
-from .notebooks import NotebookRunner, judge, notes, written_answers
-from .results import Check, NotebookResult, Status
-from .watched import Surroundings
+from .running import NotebookRunner, judge, notes, written_answers
 
 
 def check_own_notebooks(assignment: Assignment, seed: int) -> list[NotebookResult]:

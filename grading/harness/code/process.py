@@ -11,13 +11,13 @@ from pathlib import Path
 from queue import Empty, Queue, SimpleQueue
 from typing import IO, Any
 
-from .course import Assignment
-from .meter import POLL_SECONDS
-from .watched import Surroundings, Watched
-from .worker.plain import parse
-from .worker.program import Program
+from ..course import Assignment
+from ..limits.meter import POLL_SECONDS
+from ..limits.watched import Surroundings, Watched
+from ..worker.plain import parse
+from ..worker.program import Program
 
-WORKER = Path(__file__).with_name("worker")
+WORKER = Path(__file__).parents[1] / "worker"
 _MAX_REPLY_BYTES = 8 * 2**20
 _START_SECONDS = 30
 # Imports the worker by its path, so that neither the course nor site-packages is on sys.path.

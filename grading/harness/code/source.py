@@ -8,8 +8,8 @@ import warnings
 from pathlib import Path
 from types import CodeType
 
-from .answer import Mistake
-from .text import decode, shorten
+from ..answer import Mistake
+from ..text import decode, shorten
 
 MAX_BYTES = 2**20
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from .course import MANIFEST, Assignment, read_manifest
-from .errors import UserError
-from .results import CodeResult
+from ..course import MANIFEST, Assignment, read_manifest
+from ..errors import UserError
+from ..limits.watched import Surroundings
+from ..report.results import CodeResult
 from .scorecard import Scorecard
 from .student import Student
-from .watched import Surroundings
 
 # The harness holds the student's deadline. This one only ends a test that hangs by itself.
 BACKSTOP_SECONDS = 1800

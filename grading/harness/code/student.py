@@ -10,13 +10,13 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from .answer import Answer, Mistake, NotStarted
-from .course import AFTER_A_HANG, Assignment
-from .crashes import explain
+from ..answer import Answer, Mistake, NotStarted
+from ..causes.crashes import explain
+from ..course import AFTER_A_HANG, Assignment
+from ..limits.watched import Surroundings
+from ..text import shorten
 from .process import Outcome, OwnProcess, ThisProcess
 from .source import Source, binds
-from .text import shorten
-from .watched import Surroundings
 
 Request = tuple[Any, ...]  # as worker/program.py reads it
 

@@ -1,10 +1,10 @@
 """Explains to a beginner why their code gave no answer."""
 
-from .answer import Mistake, NotStarted
-from .course import Limits
-from .process import Outcome
-from .source import Source
-from .text import shorten
+from ..answer import Mistake, NotStarted
+from ..code.process import Outcome
+from ..code.source import Source
+from ..course import Limits
+from ..text import shorten
 
 _ADVICE = {
     "IndexError": "A list of length n has the positions 0 .. n - 1, and an empty list has none.\n"

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ..code.source import is_stub
+from ..course import AFTER_A_HANG, Assignment
+from ..limits.watched import Surroundings
+from ..report.results import Check, WrittenAnswer
+from ..text import printable, shorten
 from .cells import Cell
-from .course import AFTER_A_HANG, Assignment
 from .kernel import CellRun, Kernel
-from .results import Check, WrittenAnswer
-from .source import is_stub
-from .text import printable, shorten
-from .watched import Surroundings
 
 _MAX_RESTARTS = 10  # for one notebook
 _FRESH_START = """

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from .answer import Mistake
-from .text import decode
+from ..answer import Mistake
+from ..text import decode
 
 Role = Literal["", "given", "answer", "test", "task"]
 UNANSWERED = "YOUR ANSWER HERE"  # what nbgrader leaves of a written answer

@@ -3,12 +3,12 @@
 import re
 import traceback
 
-from .answer import Mistake, NotStarted
-from .course import Assignment
-from .errors import UserError
-from .results import GRADER_FAULT, Check, CodeResult, Status, StepResult
+from ..answer import Mistake, NotStarted
+from ..course import Assignment
+from ..errors import UserError
+from ..report.results import GRADER_FAULT, Check, CodeResult, Status, StepResult
+from ..text import printable, shorten
 from .student import Student
-from .text import printable, shorten
 
 
 class Scorecard:

@@ -1,0 +1,1 @@
+"""Says why a student's code failed. Nothing here changes a mark."""

@@ -1,0 +1,1 @@
+"""Runs the graded tests against a student's file, which is in another process."""

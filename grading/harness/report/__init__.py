@@ -1,0 +1,1 @@
+"""The results of grading, and how the terminal shows them."""
