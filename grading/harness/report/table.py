@@ -1,10 +1,11 @@
 """The report in the terminal: what went wrong, then the score by step."""
 
 import textwrap
-from collections.abc import Sequence
 
-from .results import Check, CodeResult, NotebookResult, Status, StepResult, total
+from ..old_names import old_names
+from .results import Check, CodeResult, Status, StepResult
 
+__getattr__ = old_names(__name__)
 WIDTH = 66
 _SYMBOLS: dict[Status, str] = {
     "passed": "✓",
@@ -54,22 +55,6 @@ def score_table(result: CodeResult) -> str:
             f"Hints are in assignments/{result.assignment}/hints.md"
         )
     return "\n".join(lines)
-
-
-def notebook_report(results: Sequence[NotebookResult]) -> str:
-    paragraphs, lines = [], [" notebooks ".center(WIDTH, "-")]
-    for result in results:
-        paragraphs += [f"{result.name}: {text}" for text in [result.problem, *result.notes] if text]
-        for check in result.checks:
-            if check.status in ("failed", "grader fault") and not result.problem:
-                paragraphs.append(explanation(f"{result.name}: {check.title}", check.points, check))
-        waiting = total(answer.points for answer in result.to_mark)
-        remark = "not started" if result.status == "not started" and not result.score else ""
-        remark = f"{waiting:g} left to your teacher" if waiting else remark
-        lines.append(row(result.status, result.name, result.score, result.max_score, remark))
-    score, points = total(r.score for r in results), total(r.max_score for r in results)
-    lines += ["-" * WIDTH, f"Notebooks: {score:g}/{points:g}"]
-    return "\n\n".join([*paragraphs, "\n".join(lines)])
 
 
 def row(status: Status, title: str, score: float, points: float, remark: str = "") -> str:

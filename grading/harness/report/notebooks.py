@@ -1,0 +1,22 @@
+"""The report on notebooks in the terminal: what went wrong, then the score of each."""
+
+from collections.abc import Sequence
+
+from .results import NotebookResult, total
+from .table import WIDTH, explanation, row
+
+
+def notebook_report(results: Sequence[NotebookResult]) -> str:
+    paragraphs, lines = [], [" notebooks ".center(WIDTH, "-")]
+    for result in results:
+        paragraphs += [f"{result.name}: {text}" for text in [result.problem, *result.notes] if text]
+        for check in result.checks:
+            if check.status in ("failed", "grader fault") and not result.problem:
+                paragraphs.append(explanation(f"{result.name}: {check.title}", check.points, check))
+        waiting = total(answer.points for answer in result.to_mark)
+        remark = "not started" if result.status == "not started" and not result.score else ""
+        remark = f"{waiting:g} left to your teacher" if waiting else remark
+        lines.append(row(result.status, result.name, result.score, result.max_score, remark))
+    score, points = total(r.score for r in results), total(r.max_score for r in results)
+    lines += ["-" * WIDTH, f"Notebooks: {score:g}/{points:g}"]
+    return "\n\n".join([*paragraphs, "\n".join(lines)])
