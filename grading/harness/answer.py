@@ -2,13 +2,25 @@
 
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from operator import call
 from types import UnionType
-from typing import Any, get_args, get_origin
+from typing import Any, Self, get_args, get_origin
 
 from .text import printable, shorten
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request of a test, with all that it takes to make it again."""
+
+    shown: str  # as the student reads it
+    code: str
+    seed: int
+    variables: dict[str, object] = field(default_factory=dict, compare=False)
+    setup: str = ""
+    before: tuple[int, ...] = ()  # the seeds of the repeats that came between `setup` and this one
 
 
 class Mistake(AssertionError):
@@ -26,11 +38,32 @@ class Mistake(AssertionError):
         advice: str = "",
         footnote: str = "",
         cause: str = "",
+        call: Call | None = None,
+        error: str = "",
     ) -> None:
-        words = "\n".join(filter(None, [rule, advice]))
-        paragraphs = [happened, textwrap.indent(drawing, "    "), words, footnote]
-        super().__init__(printable("\n\n".join(filter(None, paragraphs))))
+        self.happened, self.drawing, self.rule = happened, drawing, rule
+        self.advice, self.footnote = advice, footnote
         self.cause = cause or rule or happened
+        self.call = call
+        self.error = error  # the name of an exception, or "timeout"; empty for a wrong answer
+        self.is_certain = False  # the advice names the very slip, and is no guess
+        self.earlier: list[Call] = []  # calls without which it does not show
+        super().__init__(self._text())
+
+    def but(self, **changes: object) -> Self:
+        other = type(self).__new__(type(self))
+        vars(other).update(vars(self), **changes)
+        other.args = (other._text(),)
+        return other
+
+    def with_advice(self, advice: str) -> Self:
+        """For a test that knows more about this failure than the harness can."""
+        return self.but(advice=advice, is_certain=True)
+
+    def _text(self) -> str:
+        words = "\n".join(filter(None, [self.rule, self.advice]))
+        paragraphs = [self.happened, textwrap.indent(self.drawing, "    "), words, self.footnote]
+        return printable("\n\n".join(filter(None, paragraphs)))
 
 
 class NotStarted(Mistake):
@@ -48,6 +81,8 @@ class Answer:
     call: str
     value: Any
     footnote: str = ""  # what the code printed, and how to replay the call
+    shown: str = ""  # the value as the code returned it, with its tuples and sets
+    request: Call | None = field(default=None, compare=False, repr=False)
 
     def wrong(
         self, happened: str, *, drawing: str = "", rule: str = "", advice: str = ""
@@ -59,6 +94,7 @@ class Answer:
             rule=rule,
             advice=advice,
             footnote=self.footnote,
+            call=self.request,
         )
 
     def expect(self, shape: Any, description: str) -> Any:
@@ -69,7 +105,7 @@ class Answer:
         if self.value is None:
             advice = "Did you forget `return`? Without it a function gives None; print is no help."
         raise self.wrong(
-            f"returned {shorten(repr(self.value), 200)}",
+            f"returned {shorten(self.shown or repr(self.value), 200)}",
             rule=f"The result must be {description}.",
             advice=advice,
         )

@@ -35,6 +35,7 @@ def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnot
         drawing="\n".join(map(source.quote, shown)),
         advice=advice,
         footnote=footnote,
+        error=outcome.error,
         cause=f"{outcome.error} {source.function_at(lines[-1]) if lines else outcome.name}",
     )
 

@@ -41,13 +41,17 @@ class Outcome:
     ended: bool = False  # the process is of no more use
     seconds: float = 0
     size: int = 0  # of the reply, in bytes
+    shown: str = ""  # the value, before it became plain data
+    variables: Any = ()  # of the call that failed, as in worker/snapshots.py
+    columns: Any = ()  # of the expression that failed, in its line
+    seen: Any = None  # by whatever watched the call
 
     @classmethod
     def from_reply(cls, line: bytes | str) -> "Outcome":
         """The student's code can write to the pipe, so nothing about a reply is taken on trust."""
         with suppress(ValueError, TypeError, RecursionError):
             outcome = cls(**parse(line))
-            texts = (outcome.error, outcome.message, outcome.name, outcome.printed)
+            texts = (outcome.error, outcome.message, outcome.name, outcome.printed, outcome.shown)
             if all(type(text) is str for text in texts) and type(outcome.lines) is list:
                 outcome.lines = [number for number in outcome.lines[:100] if type(number) is int]
                 outcome.ended = bool(outcome.ended) or outcome.error == "MemoryError"
@@ -94,8 +98,9 @@ class OwnProcess:
         reply = self._wait(seconds)
         outcome = reply if isinstance(reply, Outcome) else Outcome.from_reply(reply)
         outcome.seconds = self._process.meter.restart()
-        if outcome.error == "timeout":
-            outcome.lines = self._stuck_at()
+        if isinstance(reply, Outcome) and reply.error in ("timeout", "MemoryError"):
+            stuck = self._stuck_at()
+            outcome.lines, outcome.variables = stuck.lines, stuck.variables
         return outcome
 
     def _wait(self, seconds: float) -> bytes | Outcome:
@@ -104,10 +109,12 @@ class OwnProcess:
                 return self._replies.get(timeout=POLL_SECONDS)
         return Outcome(error=breach, ended=True)
 
-    def _stuck_at(self) -> list[int]:
+    def _stuck_at(self) -> Outcome:
+        """Not through `_wait`, for which a process over its memory is past asking."""
         self._requests.put([b""])
-        reply = self._wait(0.5)
-        return [] if isinstance(reply, Outcome) else Outcome.from_reply(reply).lines
+        with suppress(Empty):
+            return Outcome.from_reply(self._replies.get(timeout=1))
+        return Outcome()
 
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:

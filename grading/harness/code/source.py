@@ -24,6 +24,7 @@ class Source:
         self.path = str(path.resolve())
         text = self._read(path)
         self._lines = text.split("\n")
+        self.files = {name: self._lines}
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._tree = ast.parse(text, name)
@@ -41,6 +42,10 @@ class Source:
         self._definitions = [
             node for node in ast.walk(self._tree) if isinstance(node, _DEFINITIONS)
         ]
+
+    def place(self, line: int) -> tuple[str, int]:
+        """The file, and the line in it."""
+        return self.name, line
 
     def quote(self, line: int) -> str:
         function = self.function_at(line)

@@ -1,31 +1,36 @@
 """What a graded test calls the student's code through."""
 
 import ast
-import marshal
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import CodeType
-from typing import Any
 
-from ..answer import Answer, Mistake, NotStarted
+from ..answer import Answer, Call, Mistake, NotStarted
 from ..causes.crashes import explain
 from ..course import AFTER_A_HANG, Assignment
 from ..limits.watched import Surroundings
 from ..text import shorten
-from .process import Outcome, OwnProcess, ThisProcess
-from .source import Source, binds
-
-Request = tuple[Any, ...]  # as worker/program.py reads it
+from .loading import Loader, Request
+from .process import Outcome
+from .source import Source
 
 _MAX_BYTES = 16 * 2**20  # of all the answers to one request of a test
-_LOADING_PATIENCE = 10  # loading may take as long as this many calls
-_MAX_RESTARTS = 20  # while loading
 _BATCH_SECONDS = 0.05
 _MAX_BATCH = 16
-_NOTHING = compile("None", "<test>", "eval")
+_BLOCKED_SECONDS = 4  # for a whole step that uses a broken one, when the student is waiting
+
+
+class Postponed(Exception):
+    """The step is slow, and uses one that is broken. It has no result in this run."""
+
+
+class _Accepted(BaseException):
+    """In a second look at a test: it has gone past the answer in question."""
 
 
 class Student:
@@ -37,17 +42,18 @@ class Student:
         self.assignment = assignment
         self.function = ""  # of the step that is being tested
         self.pictures: list[str] = []  # SVG that tests draw of the work, for the reports
+        self.source: Source | None = None
+        self.is_apart = surroundings is not None
+        self.history: list[Call] = []  # of the process that is running
+        self.outcomes: dict[Call, Outcome] = {}  # of the test that is running
         self._seed = seed
-        self._surroundings = surroundings
-        self._process: OwnProcess | ThisProcess | None = None
-        self._skipped: dict[ast.stmt, Mistake] = {}
-        self._needed: set[Mistake] = set()  # of skipped statements that a test then missed
-        self._hanging: set[str] = set()
-        self._unusable: Mistake | None = None
+        self._is_second_look = False
+        self._seconds_left: float | None = None
         try:
-            self._source = Source(file, assignment.file)
+            self.source = Source(file, assignment.file)
+            self._loader = Loader(assignment, self.source, seed, surroundings)
         except Mistake as mistake:
-            self._unusable = mistake
+            self._unreadable = mistake
 
     def call(self, function: str, *arguments: object) -> Answer:
         """Call a function. Raises Mistake if it gives no answer."""
@@ -59,132 +65,162 @@ class Student:
 
     def run(self, code: str, *, shown: str = "", **variables: object) -> Answer:
         """Run code that sees the student's names and `variables`. Its last line is the answer."""
-        return self.repeat(1, code, shown=shown, setup="", **variables)[0]
+        return _answers(self._attempts(1, Call(shown or code, code, 0, variables)))[0]
 
     def repeat(
         self, times: int, code: str, *, shown: str = "", setup: str = "", **variables: object
     ) -> list[Answer]:
         """Like `run`, many times over, after `setup` has run once."""
-        answers = []
-        for attempt in self.attempts(times, code, shown=shown, setup=setup, **variables):
-            if isinstance(attempt, Mistake):
-                raise attempt
-            answers.append(attempt)
-        return answers
+        return _answers(self._attempts(times, Call(shown or code, code, 0, variables, setup)))
 
     def attempts(
         self, times: int, code: str, *, shown: str = "", setup: str = "", **variables: object
     ) -> Iterator[Answer | Mistake]:
         """Like `repeat`, but an exception in the student's code spoils only its own attempt."""
-        self._load()
-        call = shown or code
+        return self._attempts(times, Call(shown or code, code, 0, variables, setup))
+
+    def begin(self, function: str, is_blocked: bool = False) -> None:
+        """Before each test. A step that `is_blocked` is postponed if it turns out to be slow."""
+        if function != self.function or not is_blocked:
+            self._seconds_left = _BLOCKED_SECONDS if is_blocked else None
+        self.function, self.outcomes = function, {}
+
+    def alone(self, call: Call, watch: str = "", after: Sequence[Call] = ()) -> Outcome:
+        """The call in a fresh process, which has seen only the calls `after`."""
+        if not after:
+            repeats = enumerate(call.before)
+            after = [replace(call, seed=seed, before=call.before[:n]) for n, seed in repeats]
+        seconds = self.assignment.limits.seconds_per_call
+        with closing(self._loader.twin()) as loader:
+            loader.load()
+            requests = [*map(_request, after), (*_request(call), watch)]
+            return loader.ask(requests, seconds)[-1]
+
+    def accepts(self, test: Callable[[], object], call: Call, outcome: Outcome) -> bool:
+        """Whether the test that has just failed would have taken this outcome of its call."""
+        pictures, self._is_second_look = list(self.pictures), True
+        self.outcomes[call] = outcome
+        try:
+            test()
+        except Mistake as mistake:
+            return mistake.call not in (call, None)
+        except _Accepted:
+            return True
+        except Exception:
+            return False
+        finally:
+            self.pictures, self._is_second_look = pictures, False
+        return True
+
+    @property
+    def unusable(self) -> Mistake | None:
+        """Why no test can call anything, if so."""
+        return self._loader.unusable if self.source else self._unreadable
+
+    def notes(self) -> list[str]:
+        return self._loader.notes() if self.source else []
+
+    def used_by(self, function: str) -> set[str]:
+        return self.source.used_by(function) if self.source and not self.unusable else set()
+
+    def close(self) -> None:
+        if self.source:
+            self._loader.close()
+
+    def _attempts(self, times: int, first: Call) -> Iterator[Answer | Mistake]:
+        if self.source is None:
+            raise self._unreadable.with_traceback(None)
         limits = self.assignment.limits
         # Seeds depend on the call alone, so that running fewer tests changes no result.
-        seeds = random.Random(f"{self._seed} {self.function} {call}").sample(range(10**9), times)
-        requests = [("same scope", *_compiled(code), variables, seed) for seed in seeds]
-        requests[0] = ("new scope", *_compiled(f"{setup}\n{code}"), variables, seeds[0])
+        chance = random.Random(f"{self._seed} {self.function} {first.shown}")
+        seeds = chance.sample(range(10**9), times)
+        calls = [
+            replace(first, seed=seed, before=tuple(seeds[:number]) if first.setup else ())
+            for number, seed in enumerate(seeds)
+        ]
         allowance, room = limits.seconds_per_call, _MAX_BYTES
-        for seed, outcome in zip(seeds, self._in_batches(requests), strict=True):
+        outcomes = self._recalled(calls) if self._is_second_look else self._in_batches(calls)
+        for call, outcome in zip(calls, outcomes, strict=True):
+            self.outcomes[call] = outcome
             allowance += limits.average_seconds - outcome.seconds
             if allowance < 0 and not outcome.error and times > 1:
                 raise self._explain(Outcome(error="slow"), call)
             if (room := room - outcome.size) < 0:
                 raise self._explain(Outcome(error="died"), call)
-            footnote = _footnote(outcome, None if setup else seed)
             if not outcome.error:
-                yield Answer(call, outcome.value, footnote)
+                yield Answer(
+                    call.shown, outcome.value, _footnote(outcome, call), outcome.shown, call
+                )
                 continue
-            mistake = self._explain(outcome, call, footnote)
+            mistake = self._explain(outcome, call)
             if outcome.ended or allowance < 0 or isinstance(mistake, NotStarted):
                 raise mistake
             yield mistake
 
-    def notes(self) -> list[str]:
-        """About top-level code that failed. It costs nothing, but the student should know."""
-        advice = 'The tests left it out. Demo code belongs under `if __name__ == "__main__":`.'
-        failures = (m for m in self._skipped.values() if not isinstance(m, NotStarted))
-        harmless = [mistake for mistake in failures if mistake not in self._needed]
-        return [f"{mistake}\n{advice}" for mistake in harmless[:1]]
+    def _recalled(self, calls: list[Call]) -> Iterator[Outcome]:
+        for call in calls:
+            if call not in self.outcomes:
+                raise _Accepted
+            yield self.outcomes[call]
 
-    def used_by(self, function: str) -> set[str]:
-        return set() if self._unusable else self._source.used_by(function)
-
-    def close(self) -> None:
-        if self._process is not None:
-            self._process.close()
-            self._process = None
-
-    def _load(self) -> None:
-        """Run the file statement by statement, so that broken demo code spoils nothing else."""
-        restarts, seconds = 0, 0.0
-        while self._process is None and self._unusable is None:
-            if self._surroundings is None:
-                self._process = ThisProcess(self.assignment, self._source.path)
-            else:
-                self._process = OwnProcess(self.assignment, self._source.path, self._surroundings)
-            for statement, code in self._source.statements:
-                if self._process is not None and statement not in self._skipped:
-                    seconds += self._load_statement(
-                        statement, code, give_up=restarts >= _MAX_RESTARTS
-                    )
-                if seconds > _LOADING_PATIENCE * self.assignment.limits.seconds_per_call:
-                    too_long = Outcome(error="timeout", lines=[statement.lineno])
-                    self._unusable = self._explain(too_long, f"Loading {self._source.name}")
-                    break
-            restarts += 1
-        if self._unusable is not None:
-            self.close()
-            raise self._unusable.with_traceback(None)
-
-    def _load_statement(self, statement: ast.stmt, code: CodeType, give_up: bool) -> float:
-        """Return the seconds that it took."""
-        outcome = self._ask([("top level", code, _NOTHING, {}, self._seed)], None)[0]
-        if not outcome.error:
-            return outcome.seconds
-        outcome.lines = outcome.lines or [statement.lineno]
-        mistake = self._explain(outcome, f"Loading {self._source.name}")
-        never_loads = outcome.error in ("timeout", "MemoryError", "died", "disk") or (
-            outcome.error == "SystemExit" and self._source.defines_anything_after(statement)
-        )
-        if (never_loads and not self._source.is_demo(statement)) or (outcome.ended and give_up):
-            self._unusable = mistake
-            self.close()
-        else:
-            self._skipped[statement] = mistake
-        return outcome.seconds
-
-    def _in_batches(self, requests: list[Request]) -> Iterator[Outcome]:
+    def _in_batches(self, calls: list[Call]) -> Iterator[Outcome]:
         """Quick calls go out together: waking a process takes longer than most of them."""
-        size = 1
-        while requests:
-            batch, requests = requests[:size], requests[size:]
+        if not self._loader.is_running:
+            self.history = []
+        self._loader.load()
+        size, done, spent = 1, 0, 0.0
+        while batch := calls[done : done + size]:
             start = time.monotonic()
-            outcomes = self._ask(batch, self.function)
+            requests = [_request(call, is_repeat=call is not calls[0]) for call in batch]
+            outcomes = self._ask(requests)
+            self.history += batch
             is_quick = time.monotonic() - start < _BATCH_SECONDS
             size = min(2 * size, _MAX_BATCH) if is_quick else max(size // 2, 1)
+            done, spent = done + len(batch), spent + sum(each.seconds for each in outcomes)
+            if self._seconds_left is not None and spent > _BLOCKED_SECONDS / 10:
+                still_to_come = spent / done * (len(calls) - done)
+                if still_to_come > self._seconds_left:
+                    self._seconds_left = 0
             yield from outcomes
 
-    def _ask(self, requests: list[Request], function: str | None) -> list[Outcome]:
-        assert self._process is not None
+    def _ask(self, requests: list[Request]) -> list[Outcome]:
         seconds = self.assignment.limits.seconds_per_call
-        if self._hanging and (function is None or self._hanging & self.used_by(function)):
+        if self._seconds_left is not None or self._loader.hanging & self.used_by(self.function):
             seconds *= AFTER_A_HANG
-        outcomes = self._process.ask([marshal.dumps(request) for request in requests], seconds)
-        outcome = outcomes[-1]
-        if outcome.error == "timeout":
-            stuck_in = self._source.function_at(outcome.lines[-1]) if outcome.lines else function
-            self._hanging.add(stuck_in or "<top level>")
-        if outcome.ended:
-            self.close()
+        if self._seconds_left is not None and self._seconds_left <= 0:
+            raise Postponed
+        outcomes = self._loader.ask(requests, seconds)
+        if self._seconds_left is not None:
+            self._seconds_left -= sum(outcome.seconds for outcome in outcomes)
+            if outcomes[-1].error == "timeout":
+                self._seconds_left = 0
+                raise Postponed
+        self._loader.note_hang(outcomes[-1], self.function)
         return outcomes
 
-    def _explain(self, outcome: Outcome, call: str, footnote: str = "") -> Mistake:
-        if outcome.error == "NameError":
-            for statement, mistake in self._skipped.items():
-                if binds(statement, outcome.name):
-                    self._needed.add(mistake)
-                    return mistake
-        return explain(outcome, call, self._source, self.assignment.limits, footnote)
+    def _explain(self, outcome: Outcome, call: Call) -> Mistake:
+        assert self.source is not None
+        if outcome.error == "NameError" and (known := self._loader.why_missing(outcome.name)):
+            return known
+        limits, footnote = self.assignment.limits, _footnote(outcome, call)
+        mistake = explain(outcome, call.shown, self.source, limits, footnote)
+        mistake.call = call if outcome.lines else None
+        return mistake
+
+
+def _answers(attempts: Iterator[Answer | Mistake]) -> list[Answer]:
+    answers = []
+    for attempt in attempts:
+        if isinstance(attempt, Mistake):
+            raise attempt
+        answers.append(attempt)
+    return answers
+
+
+def _request(call: Call, is_repeat: bool = False) -> Request:
+    if is_repeat or call.before:
+        return "same scope", *_compiled(call.code), call.variables, call.seed
+    return "new scope", *_compiled(f"{call.setup}\n{call.code}"), call.variables, call.seed
 
 
 @cache
@@ -199,11 +235,11 @@ def _compiled(code: str) -> tuple[CodeType, CodeType]:
     )
 
 
-def _footnote(outcome: Outcome, seed: int | None) -> str:
+def _footnote(outcome: Outcome, call: Call) -> str:
     lines = []
     if printed := outcome.printed.splitlines():
         lines += ["Your code printed:", *(f"    {shorten(line, 90)}" for line in printed[:6])]
-        lines += ["    ..."] * (len(printed) > 6)
-    if outcome.used_random and seed is not None:
-        lines.append(f"To see the same again, call random.seed({seed}) just before.")
+        lines += ["    ..."] if len(printed) > 6 else []
+    if outcome.used_random and not call.setup:
+        lines.append(f"To see the same again, call random.seed({call.seed}) just before.")
     return "\n".join(lines)

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .snapshots import restore, snapshot
+
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
 
@@ -45,6 +47,12 @@ def flatten(value: object) -> Any:
         return convert(value, 0)
     except _TooBig:
         return {"foreign": "endless or huge collection"}
+
+
+def shown(value: object, length: int) -> str:
+    """Like `repr`, but short, and none of the student's own methods runs."""
+    text = repr(restore(snapshot(value, room=length // 2)))
+    return text if len(text) <= length else text[: length - 4] + " ..."
 
 
 def parse(line: bytes | str) -> Any:

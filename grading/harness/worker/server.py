@@ -41,6 +41,7 @@ class Server:
         self._pending: SimpleQueue[bytes] = SimpleQueue()
         self._main_thread = threading.get_ident()
         self._exit = os._exit
+        program.end_with = self._end_with
         # The pipes move out of the way, so that no print can garble a reply.
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
@@ -77,22 +78,26 @@ class Server:
             if request:
                 self._pending.put(request)
             else:
-                self._send({"lines": self._stuck_at()})
+                self._send(self._stuck_at())
         self._exit(0)  # the tests are gone
 
-    def _stuck_at(self) -> list[int]:
+    def _stuck_at(self) -> Reply:
         """The lines of the calls that do not return. The last of them holds the loop."""
         stacks = []
         for _ in range(12):
             stacks.append(self._program.own_frames(sys._current_frames()[self._main_thread]))
             time.sleep(0.002)
         lasting = [same[0] for same in zip(*stacks, strict=False) if len(set(same)) == 1]
-        return [frame.f_lineno or frame.f_code.co_firstlineno for frame in lasting[:100]]
+        variables = self._program.variables(lasting[-1]) if lasting else []
+        return {"lines": list(map(self._program.line_of, lasting[:100])), "variables": variables}
 
     def _abort(self, error: str) -> NoReturn:
         """End at once: a bare `except:` would swallow an exception."""
-        lines = [frame.f_lineno for frame in self._program.own_frames(sys._getframe())]
-        self._send({"error": error, "lines": lines[-100:], "ended": True})
+        lines = list(map(self._program.line_of, self._program.own_frames(sys._getframe())))
+        self._end_with({"error": error, "lines": lines[-100:]})
+
+    def _end_with(self, reply: Reply) -> NoReturn:
+        self._send(reply | {"ended": True})
         self._exit(0)
 
     def _send(self, reply: Reply) -> None:

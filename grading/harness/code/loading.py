@@ -1,0 +1,122 @@
+"""Gets the student's file running in a process, and keeps it so."""
+
+import ast
+import marshal
+from collections.abc import Sequence
+from types import CodeType
+from typing import Any
+
+from ..answer import Mistake, NotStarted
+from ..causes.crashes import explain
+from ..course import AFTER_A_HANG, Assignment
+from ..limits.watched import Surroundings
+from .process import Outcome, OwnProcess, ThisProcess
+from .source import Source, binds
+
+Request = tuple[Any, ...]  # as worker/program.py reads it
+
+_PATIENCE = 10  # loading may take as long as this many calls
+_MAX_RESTARTS = 20
+_NOTHING = compile("None", "<test>", "eval")
+
+
+class Loader:
+    """Runs the file statement by statement, so that broken demo code spoils nothing else."""
+
+    def __init__(
+        self, assignment: Assignment, source: Source, seed: int, surroundings: Surroundings | None
+    ) -> None:
+        self._assignment = assignment
+        self._source = source
+        self._seed = seed
+        self._surroundings = surroundings
+        self._process: OwnProcess | ThisProcess | None = None
+        self._skipped: dict[ast.stmt, Mistake] = {}
+        self._needed: set[Mistake] = set()  # of skipped statements that a test then missed
+        self.hanging: set[str] = set()  # functions
+        self.unusable: Mistake | None = None
+
+    def twin(self) -> "Loader":
+        """For a process of its own, which leaves out the same statements."""
+        other = Loader(self._assignment, self._source, self._seed, self._surroundings)
+        other._skipped = dict(self._skipped)
+        return other
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    def load(self) -> None:
+        """Raises Mistake if nothing could import the file."""
+        restarts, seconds = 0, 0.0
+        while self._process is None and self.unusable is None:
+            if self._surroundings is None:
+                self._process = ThisProcess(self._assignment, self._source.path)
+            else:
+                self._process = OwnProcess(self._assignment, self._source.path, self._surroundings)
+            for statement, code in self._source.statements:
+                if self._process is not None and statement not in self._skipped:
+                    seconds += self._run(statement, code, give_up=restarts >= _MAX_RESTARTS)
+                if seconds > _PATIENCE * self._assignment.limits.seconds_per_call:
+                    self.unusable = self._explain(Outcome(error="timeout"), statement)
+                    break
+            restarts += 1
+        if self.unusable is not None:
+            self.close()
+            raise self.unusable.with_traceback(None)
+
+    def ask(self, requests: Sequence[Request], seconds: float) -> list[Outcome]:
+        assert self._process is not None
+        outcomes = self._process.ask([marshal.dumps(request) for request in requests], seconds)
+        if outcomes[-1].ended:
+            self.close()
+        return outcomes
+
+    def note_hang(self, outcome: Outcome, function: str) -> None:
+        if outcome.error == "timeout":
+            stuck_in = self._source.function_at(outcome.lines[-1]) if outcome.lines else function
+            self.hanging.add(stuck_in or "<top level>")
+
+    def why_missing(self, name: str) -> Mistake | None:
+        """The failure of the statement that would have given the name its value."""
+        for statement, mistake in self._skipped.items():
+            if binds(statement, name):
+                self._needed.add(mistake)
+                return mistake
+        return None
+
+    def notes(self) -> list[str]:
+        """About top-level code that failed. It costs nothing, but the student should know."""
+        advice = 'The tests left it out. Demo code belongs under `if __name__ == "__main__":`.'
+        failures = (m for m in self._skipped.values() if not isinstance(m, NotStarted))
+        harmless = [mistake for mistake in failures if mistake not in self._needed]
+        return [f"{mistake}\n{advice}" for mistake in harmless[:1]]
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.close()
+            self._process = None
+
+    def _run(self, statement: ast.stmt, code: CodeType, give_up: bool) -> float:
+        """Return the seconds that it took."""
+        seconds = self._assignment.limits.seconds_per_call * (AFTER_A_HANG if self.hanging else 1)
+        [outcome] = self.ask([("top level", code, _NOTHING, {}, self._seed)], seconds)
+        if not outcome.error:
+            return outcome.seconds
+        self.note_hang(outcome, "")
+        mistake = self._explain(outcome, statement)
+        never_loads = outcome.error in ("timeout", "MemoryError", "died", "disk") or (
+            outcome.error == "SystemExit" and self._source.defines_anything_after(statement)
+        )
+        if (never_loads and not self._source.is_demo(statement)) or (outcome.ended and give_up):
+            self.unusable = mistake
+            self.close()
+        else:
+            self._skipped[statement] = mistake
+        return outcome.seconds
+
+    def _explain(self, outcome: Outcome, statement: ast.stmt) -> Mistake:
+        outcome.lines = outcome.lines or [statement.lineno]
+        known = self.why_missing(outcome.name) if outcome.error == "NameError" else None
+        call = f"Loading {self._source.name}"
+        return known or explain(outcome, call, self._source, self._assignment.limits, "")
