@@ -4,10 +4,10 @@ Students copy, delete, retype and edit cells, and some editors drop all metadata
 recognised by its nbgrader id, else its Jupyter id, else its text, else what it defines.
 """
 
-import re
 from dataclasses import replace
 
 from grading.harness.notebooks.cells import Cell
+from grading.harness.notebooks.statements import defined_names
 
 
 def repair(handed_in: list[Cell], released: list[Cell]) -> tuple[list[Cell], list[str]]:
@@ -39,9 +39,11 @@ def repair(handed_in: list[Cell], released: list[Cell]) -> tuple[list[Cell], lis
         is_fixed = origin is not None and bool(origin.role)
         if origin and is_fixed:  # a copy further down does not lead back up
             last = max(last, origin.name, key=list(own_cells_after).index)
-        # A changed copy of a given cell or an answer may hold an import or a helper.
-        is_extra = place in changed and origin is not None and origin.role != "test"
-        if place not in taken and (is_extra or not is_fixed):
+        if place in taken:
+            continue
+        if origin and not is_fixed and _same(cell, origin):
+            own_cells_after[last].append(origin)
+        elif not is_fixed or (origin and place in changed and _is_extra(cell, origin)):
             own_cells_after[last].append(Cell(cell.kind, cell.source))
     cells = own_cells_after[""]
     for name, cell in fixed.items():
@@ -49,7 +51,7 @@ def repair(handed_in: list[Cell], released: list[Cell]) -> tuple[list[Cell], lis
 
     restored = [cell.name for cell in released if cell.role == "test" and cell not in intact]
     note = f"These checks were missing or differed, so your teacher's ran: {', '.join(restored)}."
-    return cells, [note] * bool(restored)
+    return cells, [note] if restored else []
 
 
 def _origin(cell: Cell, released: list[Cell]) -> Cell | None:
@@ -64,9 +66,9 @@ def _code_answer(
     stub: Cell, cells: list[Cell], origins: list[Cell | None], changed: list[int]
 ) -> list[int]:
     """The answer cell; if that is gone or untouched, the last cell that defines the same name."""
-    names = _defined_names(stub)
+    names = defined_names(stub.source)
     in_place = [place for place in changed if origins[place] is stub]
-    namesakes = [place for place in changed if names & _defined_names(cells[place])]
+    namesakes = [place for place in changed if names & defined_names(cells[place].source)]
     return in_place[:1] or namesakes[-1:]
 
 
@@ -91,9 +93,10 @@ def _written_answer(
     return text or [place for place in places if origins[place] is None]
 
 
-def _defined_names(cell: Cell) -> set[str]:
-    definitions = re.findall(r"^(?:def|class) (\w+)|^(\w+) *=(?!=)", cell.source, re.MULTILINE)
-    return {function or variable for function, variable in definitions}
+def _is_extra(changed: Cell, origin: Cell) -> bool:
+    """A changed copy of a fixed cell may hold an import, a helper or another try."""
+    new_names = defined_names(changed.source) - defined_names(origin.source)
+    return origin.role != "test" or bool(new_names)
 
 
 def _same(cell: Cell, other: Cell) -> bool:

@@ -1,6 +1,8 @@
 """Reads a notebook as a list of cells, however it was saved."""
 
+import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +14,7 @@ Role = Literal["", "given", "answer", "test", "task"]
 UNANSWERED = "YOUR ANSWER HERE"  # what nbgrader leaves of a written answer
 MAX_CELLS = 1000
 MAX_CHARACTERS = 100_000  # of one cell
+SAME_NOTEBOOK = 0.5  # the part of its cells by which a notebook is recognised
 
 
 class TooManyCells(Mistake):
@@ -34,8 +37,28 @@ class Cell:
         return self.role == "answer" and self.points is not None
 
     @property
+    def is_code_answer(self) -> bool:
+        return self.role == "answer" and self.kind == "code"
+
+    @property
+    def is_as_released(self) -> bool:
+        """For a cell without a role, whose id `celltower build` makes from its text."""
+        return self.id.startswith(hashlib.sha256(self.source.encode()).hexdigest()[:12])
+
+    @property
+    def is_students_code(self) -> bool:
+        is_added = self.kind == "code" and not self.role and not self.is_as_released
+        return self.is_code_answer or is_added
+
+    @property
     def written_text(self) -> str:
         return self.source.replace(UNANSWERED, "").strip()
+
+
+def shared_part(cells: Sequence[Cell], original: Sequence[Cell]) -> float:
+    """How many of the original's cells are among these, from 0 to 1."""
+    sources = {cell.source for cell in cells}
+    return sum(cell.source in sources for cell in original) / max(len(original), 1)
 
 
 def read_cells(path: Path) -> list[Cell]:

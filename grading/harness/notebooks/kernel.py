@@ -5,7 +5,7 @@ import secrets
 import subprocess
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from queue import Empty
 from typing import Any
 
@@ -31,6 +31,7 @@ class CellRun:
     message: str = ""
     printed: str = ""
     ended: bool = False  # the kernel is of no more use
+    left_out: dict[str, "CellRun"] = field(default_factory=dict)  # the statements that failed
 
 
 class Kernel:

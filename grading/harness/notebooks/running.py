@@ -1,18 +1,17 @@
-"""Runs a student's notebooks from top to bottom, and judges their test cells."""
+"""Runs a student's notebooks, and judges their test cells."""
 
-import ast
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from ..code.source import is_stub
 from ..course import AFTER_A_HANG, Assignment
 from ..limits.watched import Surroundings
 from ..report.results import Check, WrittenAnswer
 from ..text import printable, shorten
 from .cells import Cell
-from .kernel import CellRun, Kernel
+from .kernel import MAX_PRINTED, CellRun, Kernel
+from .statements import holds_a_stub, statements
+from .tries import tries
 
 _MAX_RESTARTS = 10  # for one notebook
 _FRESH_START = """
@@ -35,6 +34,17 @@ _EXPLANATIONS = {
     "not run": "did not run, since too many cells before it had to be stopped.",
     "hidden": "passed, but a further test of your teacher's did not. Try more unusual cases.",
 }
+_LEFT_OUT = {
+    "timeout": "The line `{line}` was left out, since it did not finish in time.",
+    "died": "The line `{line}` was left out, since it made the kernel die.",
+    "SystemExit": "The line `{line}` was left out, since it ends the program.",
+    "MemoryError": "The line `{line}` was left out, since it used too much memory.",
+    "disk": "The line `{line}` was left out, since it wrote too much to the disk.",
+    "StdinNotImplementedError": "The line `{line}` was left out, since it waits for input().",
+    "not run": "The line `{line}` was left out, since too much before it had to be stopped.",
+}
+_FAILED = "The line `{line}` was left out, since it stopped with {error}."
+_MAX_LEFT_OUT = 3  # that are named for one cell
 
 
 class NotebookRunner:
@@ -48,23 +58,17 @@ class NotebookRunner:
         self._seed = seed
         self._surroundings = surroundings
         self._kernel: Kernel | None = None
+        self._done: list[str] = []  # what a new kernel runs again, to go on with this notebook
+        self._stops: list[str] = []  # why kernels had to be stopped in this notebook
 
     def run(self, cells: Sequence[Cell]) -> list[CellRun]:
-        """A cell that hangs or kills the kernel is left out, and the rest goes on without it."""
-        runs: list[CellRun] = []
-        seconds = self._assignment.limits.seconds_per_cell
-        self._prepare(replay=[])
-        for cell in cells:
-            if cell.kind != "code":
-                runs.append(CellRun())
-            elif sum(run.ended for run in runs) > _MAX_RESTARTS:
-                runs.append(CellRun("not run"))
-            else:
-                if self._kernel is None:
-                    earlier = zip(cells, runs, strict=False)
-                    self._prepare([c for c, run in earlier if c.kind == "code" and not run.ended])
-                hung = any(run.error == "timeout" for run in runs)
-                runs.append(self._run_cell(cell, seconds * AFTER_A_HANG if hung else seconds))
+        """Code that hangs or kills the kernel is left out, and the rest goes on without it."""
+        self._done, self._stops = [], []
+        self._prepare()
+        runs = [self._run_cell(cell) for cell in cells]
+        for place, cell in enumerate(cells):
+            if cell.role == "test":
+                runs[place] = self._with_other_tries(cell, runs[place], tries(cells, place))
         return runs
 
     def close(self) -> None:
@@ -72,10 +76,43 @@ class NotebookRunner:
             self._kernel.close()
             self._kernel = None
 
-    def _run_cell(self, cell: Cell, seconds: float) -> CellRun:
-        run = self._execute(cell.source, seconds)
-        if cell.hidden and not run.error and (whole := self._execute(cell.hidden, seconds)).error:
-            return CellRun("hidden", ended=whole.ended)  # its message could give it away
+    def _with_other_tries(self, test: Cell, run: CellRun, answers: list[Cell]) -> CellRun:
+        """Goes on until the student would have seen it pass. A hidden test has no second go."""
+        may_be_defined_below = "NameError" in f"{run.error} {run.message}"
+        for answer in answers if len(answers) > 1 or may_be_defined_below else []:
+            if run.error in ("", "hidden", "not run"):
+                break
+            self._run_cell(answer)
+            run = self._run_cell(test)
+        return run
+
+    def _run_cell(self, cell: Cell) -> CellRun:
+        if cell.kind != "code":
+            return CellRun()
+        if cell.is_students_code and len(parts := statements(cell.source)) > 1:
+            return self._run_each(parts)
+        return self._run_code(cell.source, cell.hidden)
+
+    def _run_each(self, parts: list[str]) -> CellRun:
+        """So that a statement that fails costs only what needs it."""
+        runs = [(part, self._run_code(part)) for part in parts]
+        printed = "".join(run.printed for _, run in runs)[:MAX_PRINTED]
+        return CellRun(printed=printed, left_out={part: run for part, run in runs if run.error})
+
+    def _run_code(self, source: str, hidden: str = "") -> CellRun:
+        if len(self._stops) > _MAX_RESTARTS:
+            return CellRun("not run")
+        if self._kernel is None:
+            self._prepare()
+        seconds = self._assignment.limits.seconds_per_cell
+        seconds *= AFTER_A_HANG if "timeout" in self._stops else 1
+        run = self._execute(source, seconds)
+        if hidden and not run.error and (whole := self._execute(hidden, seconds)).error:
+            run = CellRun("hidden", ended=whole.ended)  # its message could give it away
+        if run.ended:
+            self._stops.append(run.error)
+        else:
+            self._done.append(source)
         return run
 
     def _execute(self, source: str, seconds: float) -> CellRun:
@@ -84,15 +121,15 @@ class NotebookRunner:
             self.close()
         return run
 
-    def _prepare(self, replay: list[Cell]) -> None:
+    def _prepare(self) -> None:
         if self._kernel is None or self._clear().error:
             self.close()
             self._kernel = Kernel(self._surroundings, self._assignment.limits.megabytes)
             self._lay_out(self._kernel.scratch)
             if (run := self._clear()).error:
                 raise RuntimeError(f"The kernel could not be set up: {run.error} {run.message}")
-        for cell in replay:
-            self._execute(cell.source, self._assignment.limits.seconds_per_cell)
+        for source in self._done:
+            self._execute(source, self._assignment.limits.seconds_per_cell)
 
     def _lay_out(self, scratch: Path) -> None:
         """As in a checkout: the notebooks' folder with its data files, and the student's file."""
@@ -121,7 +158,7 @@ def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
     checks = []
     answer, answer_run = Cell("code", ""), CellRun()
     for cell, run in zip(cells, runs, strict=True):
-        if cell.role == "answer" and cell.kind == "code":
+        if cell.is_code_answer:
             answer, answer_run = cell, run
         if cell.role != "test":
             continue
@@ -129,14 +166,13 @@ def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
         checks.append(check)
         if not run.error:
             check.status = "passed"
-        elif not answer_run.error and _is_stub(answer):
+        elif not answer_run.error and holds_a_stub(answer.source):
             check.status, check.message = "not started", "Not started."
         elif answer_run.error:
             check.status, check.message = "failed", explain(answer_run, "Your answer cell")
         else:
             check.status, check.message = "failed", explain(run, "The check")
-            if "NameError" in f"{run.error} {run.message}":
-                check.message += "\nCells are graded from top to bottom, so define things above it."
+            check.message = "\n".join([check.message, *_left_out(answer_run)])
     return checks
 
 
@@ -150,19 +186,26 @@ def written_answers(cells: Sequence[Cell], released: Sequence[Cell] = ()) -> lis
 
 
 def notes(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[str]:
-    """About ungraded cells that had to be stopped. They cost nothing."""
-    return [
-        explain(run, f"The cell that begins {shorten(cell.source.strip(), 40)!r}")
-        for cell, run in zip(cells, runs, strict=True)
-        if run.ended and not cell.role
-    ]
+    """About code that was left out, and that no failed check names."""
+    found = []
+    for cell, run in zip(cells, runs, strict=True):
+        if run.ended and not cell.role:
+            found.append(explain(run, f"The cell that begins {shorten(cell.source.strip(), 40)!r}"))
+        elif cell.role or any(part.ended for part in run.left_out.values()):
+            found += _left_out(run)
+    told = {line for check in judge(cells, runs) for line in check.message.splitlines()}
+    return [note for note in found if note not in told]
 
 
-def _is_stub(answer: Cell) -> bool:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        cell = ast.parse(answer.source)
-        return any(map(is_stub, [cell, *cell.body]))
-    return False
+def _left_out(run: CellRun) -> list[str]:
+    sentences = []
+    for statement, failure in run.left_out.items():
+        lines = (line.strip() for line in statement.split("\n"))
+        line = next((line for line in lines if line and not line.startswith("#")), "")
+        error = f"{failure.error}: {failure.message}".partition("\n")[0].rstrip(":. ")
+        sentence = _LEFT_OUT.get(failure.error, _FAILED)
+        sentences.append(sentence.format(line=shorten(line, 60), error=shorten(error, 200)))
+    return [printable(sentence) for sentence in sentences[:_MAX_LEFT_OUT]]
 
 
 def unjudged(test: Cell) -> Check:

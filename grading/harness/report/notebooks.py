@@ -13,10 +13,18 @@ def notebook_report(results: Sequence[NotebookResult]) -> str:
         for check in result.checks:
             if check.status in ("failed", "grader fault") and not result.problem:
                 paragraphs.append(explanation(f"{result.name}: {check.title}", check.points, check))
-        waiting = total(answer.points for answer in result.to_mark)
-        remark = "not started" if result.status == "not started" and not result.score else ""
-        remark = f"{waiting:g} left to your teacher" if waiting else remark
-        lines.append(row(result.status, result.name, result.score, result.max_score, remark))
+        lines.append(_row(result))
     score, points = total(r.score for r in results), total(r.max_score for r in results)
     lines += ["-" * WIDTH, f"Notebooks: {score:g}/{points:g}"]
     return "\n\n".join([*paragraphs, "\n".join(lines)])
+
+
+def _row(result: NotebookResult) -> str:
+    status, remark = result.status, ""
+    if status == "passed" and len(result.to_mark) < len(result.written):
+        status, remark = "not started", "not answered yet"
+    elif waiting := total(answer.points for answer in result.to_mark):
+        remark = f"{waiting:g} left to your teacher"
+    elif status == "not started" and not result.score:
+        remark = "not started"
+    return row(status, result.name, result.score, result.max_score, remark)

@@ -1,6 +1,7 @@
 """Notebooks as students hand them in."""
 
 import copy
+import hashlib
 import json
 from contextlib import closing
 from dataclasses import replace
@@ -8,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from grading.harness.course import Course
+from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.running import NotebookRunner
 from grading.run.confinement import Confinement
 from grading.run.lesson import lessons
@@ -123,6 +125,54 @@ def test_trouble_in_an_extra_cell_costs_nothing(check, cells, source):
     result, shown = check([*cells[:TEST], code(source), *cells[TEST:]])
     assert result.score == 2
     assert len(json.dumps(shown)) < 50_000
+
+
+@pytest.mark.parametrize(
+    "line", ["!no_such_program", "import no_such_package", "input()", "exit()", "while 1: pass"]
+)
+def test_trouble_in_a_line_of_an_answer_costs_nothing(check, cells, line):
+    cells[ANSWER]["source"] = f"TEN = 10\n{line}\n{RIGHT.replace('BASE', 'TEN')}\nlast_digit()"
+    result, _ = check(cells)
+    assert result.score == 2
+    assert "`last_digit()` was left out, since it stopped with TypeError" in result.notes[-1]
+
+
+def test_a_check_that_needs_a_failed_line_names_it_once(check, cells):
+    cells[ANSWER]["source"] = f"TEN = int(input())\n{RIGHT.replace('BASE', 'TEN')}"
+    result, _ = check(cells)
+    assert (result.score, result.notes) == (0, [])
+    assert "`TEN = int(input())` was left out" in result.checks[0].message
+
+
+@pytest.mark.parametrize("place", [ANSWER, TEST, QUESTION])
+@pytest.mark.parametrize(("answer", "other"), [(WRONG, RIGHT), (RIGHT, WRONG)])
+def test_the_try_that_passes_counts_wherever_it_stands(check, cells, place, answer, other):
+    cells[ANSWER]["source"] = answer
+    assert check([*cells[:place], code(other), *cells[place:]])[0].score == 2
+
+
+def test_a_try_inside_the_check_counts(check, cells):
+    cells[ANSWER]["source"] = WRONG
+    cells[TEST]["source"] = f"{RIGHT}\nassert last_digit(123) == 3"
+    assert check(cells)[0].score == 2
+
+
+def test_a_helper_may_stand_below_the_check(check, cells):
+    cells[ANSWER]["source"] = RIGHT.replace("BASE", "ten()")
+    assert check([*cells, code("def ten():\n    return 10")])[0].score == 2
+
+
+def test_a_hidden_test_is_not_guessed_by_many_tries(check, cells):
+    cells[ANSWER]["source"] = WRONG.replace("0", "3")
+    assert check([*cells, code(RIGHT)])[0].score == 0
+
+
+def test_the_teachers_own_cell_is_no_try(lesson, runner, cells, tmp_path):
+    shown = Cell("code", RIGHT, id=hashlib.sha256(RIGHT.encode()).hexdigest())
+    cells[ANSWER]["source"] = WRONG
+    (tmp_path / "n.ipynb").write_bytes(json.dumps({"cells": [*cells, code(RIGHT)]}).encode())
+    lesson = replace(lesson, cells=[*lesson.cells, shown])
+    assert check_notebook(lesson, tmp_path / "n.ipynb", runner)[0].score == 0
 
 
 def test_a_warning_inside_a_test_costs_nothing(check, cells):
