@@ -37,7 +37,7 @@ def run(options: Namespace) -> int:
         raise UserError(f"{path} does not exist. Give a {assignment.file}, or a folder with one.")
     announce_protection(options)
     notes: list[str] = []
-    if path.is_file() and path.suffix.lower() not in (".zip", ".ipynb"):
+    if _is_plain_code(path):
         result = Result(check_code(assignment, path, options.seed))
     else:
         result, notes = _check_folder(assignment, path, options.seed)
@@ -48,14 +48,23 @@ def run(options: Namespace) -> int:
     return 1 if result.grader_fault else 0
 
 
+def _is_plain_code(path: Path) -> bool:
+    from grading.handins.contents import is_notebook
+
+    is_file = path.is_file() and path.suffix.lower() not in (".zip", ".ipynb")
+    return is_file and not is_notebook(path.read_bytes())
+
+
 def _check_folder(assignment: Assignment, path: Path, seed: int) -> tuple["Result", list[str]]:
     from grading.handins import find_files
-    from grading.run.lesson import identify, lessons
+    from grading.run.lesson import identify, lessons, starter_of
     from grading.run.submission import check_submission
 
-    notebooks = lessons(assignment)
-    wanted = [assignment.file, *(lesson.file for lesson in notebooks)]
+    is_code_alone = path.is_file() and path.suffix.lower() == ".py"
+    notebooks = [] if is_code_alone else lessons(assignment)
+    starter, recognise = starter_of(assignment, notebooks), partial(identify, notebooks)
     with tempfile.TemporaryDirectory() as staging:
-        found = find_files(path, wanted, Path(staging), partial(identify, notebooks))
+        found = find_files(path, starter.wanted, Path(staging), recognise, starter)
         result = check_submission(assignment, found.files, seed, [path], notebooks)
-    return result, [note for note in (found.refusal, *found.warnings, *found.notes) if note]
+    notes = dict.fromkeys([found.refusal, *found.warnings, *found.notes])
+    return result, [note for note in notes if note]

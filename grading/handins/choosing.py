@@ -8,12 +8,17 @@ from enum import IntEnum
 
 from grading.harness.text import decode
 
+from .archives import DAMAGE
+from .contents import as_code, is_notebook, is_plain_text
 from .entries import Entry
+from .extras import is_own, is_tooling, students_files
 from .handin import Refusal
+from .starter import NO_STARTER, Starter
 
 Identify = Callable[[bytes], str | None]
 
-_NOT_OWN_WORK = {"solutions", "tests"}  # the course's folders, in a whole checkout
+_NOTEBOOK = ".ipynb"
+_TEXT_KINDS = {".py", _NOTEBOOK, ".json", ".txt", ".html", ".htm", ".xml", ""}
 _MAX_NAMED = 5
 
 
@@ -34,6 +39,13 @@ class Choice:
     file_names: list[str] = field(default_factory=list)  # of all that there was to choose from
     time: datetime | None = None  # when the chosen files last changed
     commit: str = ""
+    left_out: list[str] = field(default_factory=list)  # paths
+    is_untouched: bool = False  # there is nothing but the starter
+
+    def tell_both(self, sentence: str) -> None:
+        """The student and the teacher."""
+        self.notes.append(sentence)
+        self.warnings.append(sentence)
 
     @property
     def choice(self) -> "Choice":
@@ -55,7 +67,7 @@ def likeness(name: str, wanted: str) -> Likeness | None:
     if name == wanted:
         return Likeness.SAME_NAME
     (stem, kind), (wanted_stem, wanted_kind) = split_name(name), split_name(wanted)
-    if kind != wanted_kind or _is_tooling(stem):
+    if kind != wanted_kind or is_tooling(stem):
         return None
     pattern = stem_pattern(wanted_stem)
     rest = re.fullmatch(f"{pattern}(.*)", stem, re.I)
@@ -68,16 +80,25 @@ def stem_pattern(stem: str) -> str:
     return r"[\W_]?".join(map(re.escape, re.split(r"[\W_]+", stem)))
 
 
-def _is_tooling(stem: str) -> bool:
-    return bool(re.search(r"^tests?(_|$)|_tests?$|^(conftest|setup|__\w+__)$", stem, re.I))
-
-
-def choose(files: list[Entry], wanted: Sequence[str], identify: Identify | None) -> Choice:
+def choose(
+    files: list[Entry],
+    wanted: Sequence[str],
+    identify: Identify | None,
+    starter: Starter = NO_STARTER,
+) -> Choice:
     choice = Choice(file_names=[file.name for file in files])
-    for name, candidates in _candidates(files, wanted, identify).items():
-        own = [candidate for candidate in candidates if _is_own(candidate[1])]
+    own_files = students_files(files, starter)
+    found = _candidates(files, own_files, wanted, identify, starter)
+    for name, candidates in found.items():
+        own = [candidate for candidate in candidates if is_own(candidate[1])]
         if ranked := sorted(own or candidates, key=_preference):
-            _take(choice, name, ranked)
+            _take(choice, name, ranked, starter)
+    untouched = [starter.is_untouched(*chosen) for chosen in choice.contents.items()]
+    choice.is_untouched = bool(untouched) and all(untouched)
+    considered = {file.path for candidates in found.values() for _, file in candidates}
+    rest = [file for file in own_files if file.path not in considered]
+    # Whatever else is to be taken comes out of `rest` here, before that is named as left out.
+    _name_left_out(choice, rest, wanted)
     return choice
 
 
@@ -85,36 +106,72 @@ Candidate = tuple[Likeness, Entry]
 
 
 def _candidates(
-    files: list[Entry], wanted: Sequence[str], identify: Identify | None
+    files: list[Entry],
+    own_files: list[Entry],
+    wanted: Sequence[str],
+    identify: Identify | None,
+    starter: Starter,
 ) -> dict[str, list[Candidate]]:
     found: dict[str, list[Candidate]] = {name: [] for name in wanted}
-    kinds = {name: split_name(name)[1] for name in wanted}
+    own_paths = {file.path for file in own_files}
     strangers = []
     for file in files:
         stem, kind = split_name(file.name)
-        if kind not in kinds.values():
-            continue
-        fits = [(like, name) for name in wanted if (like := likeness(file.name, name)) is not None]
-        if fits:
-            like, name = min(fits, key=lambda fit: (fit[0], -len(fit[1])))
-            found[name].append((like, file))
-        elif identify and kind == ".ipynb" and (known := _identified(file, identify)) in found:
-            found[known].append((Likeness.CONTENT, file))
-        elif kind != ".ipynb" and _is_own(file) and not _is_tooling(stem):
+        fits = {name: like for name in wanted if (like := likeness(file.name, name)) is not None}
+        by_name = min(fits, key=lambda name: (fits[name], -len(name)), default=None)
+        namesake = _named_after(file, wanted)
+        may_be_work = file.path in own_paths and (kind in _TEXT_KINDS or namesake)
+        content = _peek(file) if may_be_work or kind == _NOTEBOOK else b""
+        name = (identify(content) if identify and content else None) or by_name
+        if not name and may_be_work and _is_the_code(content, namesake, starter):
+            name = starter.file
+        if name and name in found:
+            found[name].append((fits.get(name, Likeness.CONTENT), file))
+        elif kind != _NOTEBOOK and is_own(file) and not is_tooling(stem) and not namesake:
             strangers.append(file)
     for name in wanted:
-        alike = [file for file in strangers if split_name(file.name)[1] == kinds[name]]
+        alike = [file for file in strangers if split_name(file.name)[1] == split_name(name)[1]]
         if not found[name] and len(alike) == 1:
             found[name].append((Likeness.ONLY_ONE, alike[0]))
     return found
 
 
-def _identified(file: Entry, identify: Identify) -> str:
-    return "" if file.is_too_large else identify(file.read()) or ""
+def _named_after(file: Entry, wanted: Sequence[str]) -> str | None:
+    """The wanted file whose name it has, apart from the ending."""
+    stem = file.name.partition(".")[0]
+    for name in wanted:
+        if likeness(stem + split_name(name)[1], name) in (Likeness.SAME_NAME, Likeness.COPY):
+            return name
+    return None
 
 
-def _is_own(file: Entry) -> bool:
-    return _NOT_OWN_WORK.isdisjoint(file.parts[:-1])
+def _peek(file: Entry) -> bytes:
+    """A file that cannot be read is no reason for a refusal, unless it is chosen."""
+    try:
+        return b"" if file.is_too_large else file.read()
+    except (*DAMAGE, OSError):
+        return b""
+
+
+def _is_the_code(content: bytes, namesake: str | None, starter: Starter) -> bool:
+    share = starter.share_of_steps(as_code(content)) if is_plain_text(content) else 0
+    return share > 0 if namesake == starter.file else share >= 0.5
+
+
+def _content(file: Entry, name: str) -> bytes:
+    return file.read() if name.endswith(_NOTEBOOK) else as_code(file.read())
+
+
+def _is_work(candidate: Candidate, name: str, starter: Starter) -> bool:
+    like, file = candidate
+    if file.is_too_large or name not in starter.wanted:
+        return like <= Likeness.COPY
+    content = _content(file, name)
+    if starter.is_untouched(name, content):
+        return False
+    if name.endswith(_NOTEBOOK):
+        return is_notebook(content)
+    return is_plain_text(content) and (like <= Likeness.COPY or starter.share_of_steps(content) > 0)
 
 
 def _preference(candidate: Candidate) -> tuple[object, ...]:
@@ -124,16 +181,20 @@ def _preference(candidate: Candidate) -> tuple[object, ...]:
     return like > Likeness.COPY, -file.upload, like, len(file.parts), [*numbers, 1], file.path
 
 
-def _take(choice: Choice, name: str, ranked: list[Candidate]) -> None:
-    (like, best), *others = ranked
+def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) -> None:
+    like, best = next((each for each in ranked if _is_work(each, name, starter)), ranked[0])
     choice.entries[name] = best
-    choice.contents[name] = content = best.read()
-    if best.name != name:
+    choice.contents[name] = content = _content(best, name)
+    if content != best.read():
+        choice.notes.append(f"{best.path} is a notebook, so its code cells were graded as {name}.")
+    elif best.name != name:
         choice.notes.append(f"{best.path} was graded as {name}.")
-    if like is Likeness.ONLY_ONE or not _is_own(best):
+    if like is Likeness.ONLY_ONE or not is_own(best):
         choice.warnings.append(f"There is no {name} where expected, so {best.path} was graded.")
     rivals = [
-        file for _, file in others if file.is_too_large or decode(file.read()) != decode(content)
+        file
+        for _, file in ranked
+        if file.is_too_large or decode(_content(file, name)) != decode(content)
     ]
     if any((file.path, file.upload) == (best.path, best.upload) for file in rivals):
         raise Refusal(
@@ -141,11 +202,36 @@ def _take(choice: Choice, name: str, ranked: list[Candidate]) -> None:
             "same id, or names that only look the same, since an accent can be stored in two "
             "ways. Rename one of them, or delete the older."
         )
-    if rivals:
-        choice.warnings.append(
+    readable = (file for file in rivals if not file.is_too_large)
+    untouched = [file for file in readable if starter.is_untouched(name, _content(file, name))]
+    if (first := ranked[0][1]) in untouched:
+        choice.notes.append(f"{first.path} has no answers in it, so {best.path} counts instead.")
+    if passed_over := [file.path for file in rivals if file not in untouched]:
+        choice.tell_both(
             f"Several different files could be {name}. "
-            f"Graded: {best.path}. Not graded: {some_of([file.path for file in rivals])}."
+            f"Graded: {best.path}. Not graded: {some_of(passed_over)}."
         )
+
+
+def _name_left_out(choice: Choice, files: list[Entry], wanted: Sequence[str]) -> None:
+    choice.left_out = [file.path for file in files]
+    others = []
+    for file in files:
+        name = _named_after(file, wanted)
+        if not name or name in choice.entries:
+            others.append(file.path)
+        elif name.endswith(_NOTEBOOK):
+            choice.notes.append(
+                f"{file.path} was not graded, since it is not the notebook itself. "
+                f"Hand in {name}, as Jupyter saves it."
+            )
+        else:
+            choice.notes.append(
+                f"{file.path} was not graded, since your code could not be read from it. "
+                f"Hand in {name}, as your editor saves it."
+            )
+    if others:
+        choice.notes.append(f"These files were handed in, but not graded: {some_of(others)}.")
 
 
 def some_of(names: Sequence[str]) -> str:

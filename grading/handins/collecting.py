@@ -19,6 +19,7 @@ from .names import made_unique, student_id
 from .reading import Reader
 from .roster import Roster
 from .sources import read_source
+from .starter import NO_STARTER, Starter
 from .upload import Upload
 
 _CLONES_AT_ONCE = 4
@@ -32,9 +33,10 @@ def collect(
     roster: Path | None = None,
     zone: tzinfo | None = None,
     identify: Identify | None = None,
+    starter: Starter = NO_STARTER,
 ) -> list[Handin]:
     """One for each student or group. `zone` is for times that name none."""
-    reader = Reader(wanted, identify, zone)
+    reader = Reader(wanted, identify, zone, starter)
     class_list = Roster.read(roster, zone) if roster else None
 
     def submit(student: str, upload: Upload) -> Handin:
@@ -55,7 +57,11 @@ def collect(
 
 
 def find_files(
-    folder: Path, wanted: Sequence[str], staging: Path, identify: Identify | None = None
+    folder: Path,
+    wanted: Sequence[str],
+    staging: Path,
+    identify: Identify | None = None,
+    starter: Starter = NO_STARTER,
 ) -> Handin:
     """One student's folder or file, as it is on disk, whatever is committed."""
     if not folder.exists():
@@ -63,7 +69,7 @@ def find_files(
     is_folder = folder.is_dir()
     entries = [*walk(folder)] if is_folder else [file_entry(folder, (folder.name,), folder.stat())]
     upload = Upload(folder.resolve().name, entries=entries)
-    read = partial(Reader(wanted, identify).plain, entries)
+    read = partial(Reader(wanted, identify, starter=starter).plain, entries)
     return _staged(student_id(upload.name), upload, read, staging)
 
 
@@ -98,6 +104,7 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
         commit=work.commit,
         origin=next((entry.origin for entry in work.entries.values()), "") or upload.origin,
         file_names=tuple(work.file_names),
+        left_out=tuple(work.left_out),
         digests={name: digest(content) for name, content in work.contents.items()},
     )
 

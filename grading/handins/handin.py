@@ -34,6 +34,7 @@ class Handin:
     source: str = ""  # the name of the download, or BY_HAND
     origin: str = ""  # its folder or file in that download, which the feedback is named after
     withdrawn: bool = False
+    left_out: tuple[str, ...] = ()  # the paths of the student's files that were not graded
 
     @property
     def person(self) -> Person:

@@ -26,7 +26,7 @@ def _problem(name: str, content: bytes) -> str:
         return f"{name} has more than {MAX_CELLS} cells."
     except Mistake:  # a damaged notebook costs its own points, and says why
         return ""
-    answers = (cell for cell in cells if cell.role == "answer" and cell.kind == "code")
+    answers = (cell for cell in cells if cell.is_code_answer)
     if any(len(cell.source) >= MAX_CHARACTERS for cell in answers):
         return f"An answer in {name} has more than {MAX_CHARACTERS} characters."
     return ""

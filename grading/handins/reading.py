@@ -11,9 +11,11 @@ from grading.harness.old_names import old_names
 from .archives import DAMAGE, Unpacker
 from .choosing import Choice, Identify, choose, some_of
 from .entries import Entry
+from .extras import is_own
 from .git import SOLUTION_BRANCH, WORK_BRANCH, Branch, Repository, clone
 from .handin import Refusal
 from .moments import in_zone
+from .starter import NO_STARTER, Starter
 from .upload import Upload
 
 __getattr__ = old_names(__name__)
@@ -25,6 +27,7 @@ class Reader:
     wanted: Sequence[str]
     identify: Identify | None = None
     zone: tzinfo | None = None
+    starter: Starter = NO_STARTER
 
     def read(self, handin: Upload) -> Choice:
         with ExitStack() as stack:
@@ -48,12 +51,14 @@ class Reader:
             unpacker = Unpacker(stack)
             try:
                 files = list(unpacker.files(entries))
-                choice = choose(files, self.wanted, self.identify)
+                choice = choose(files, self.wanted, self.identify, self.starter)
             except (*DAMAGE, PermissionError) as error:
                 raise Refusal(f"A file cannot be read: {error}.") from None
         if unpacker.unopened and not choice.entries:
             raise Refusal(unpacker.unopened[0])
-        choice.warnings += unpacker.unopened + unpacker.warnings
+        for problem in unpacker.unopened:
+            choice.tell_both(problem)
+        choice.warnings += unpacker.warnings
         if files and not choice.entries:
             found = some_of([file.path for file in files])
             choice.warnings.append(f"None of the wanted files is there, only {found}.")
@@ -76,12 +81,16 @@ class Reader:
         if not branches:
             return Choice()
         usual = [branch for branch in branches if branch.name.lower() == WORK_BRANCH]
-        works = {b: self._at(repository, b) for b in usual[:1] or branches[:_MAX_BRANCHES]}
+        works = {branch: self._at(repository, branch) for branch in usual[:1]}
+        if all(work.is_untouched for work in works.values()):
+            others = {branch: self._at(repository, branch) for branch in branches[:_MAX_BRANCHES]}
+            begun = {b: work for b, work in others.items() if _is_begun(work)}
+            works = begun or works or others
         branch = max(works, key=lambda b: (bool(works[b].entries), works[b].time))
         work = works[branch]
         work.notes.append(f"Graded commit {branch.commit[:10]} of {branch.name}.")
         if rivals := _rivals(repository, branches, work):
-            work.warnings.append(
+            work.tell_both(
                 f"Branch {branch.name} was graded, but there is other work on {some_of(rivals)}."
             )
         return work
@@ -92,6 +101,10 @@ class Reader:
         # Later commits, say for the next assignment, do not make this one late.
         time = repository.last_change(branch.commit, paths) or branch.time
         return replace(choice, time=time, commit=branch.commit)
+
+
+def _is_begun(work: Choice) -> bool:
+    return any(map(is_own, work.entries.values())) and not work.is_untouched
 
 
 def _students_own(branches: list[Branch]) -> list[Branch]:

@@ -14,7 +14,7 @@ from grading.handins.roster import Roster
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.text import counted
-from grading.run.lesson import Lesson, identify
+from grading.run.lesson import Lesson, identify, starter_of
 
 from . import identity, intake, late_work
 from .groups import declare_groups
@@ -41,8 +41,8 @@ def receive(
     round = record.rounds[assignment.name]
     deadline = late_work.deadline_of(round)
     zone, force = deadline.zone, delivery.force
-    wanted = [assignment.file, *(lesson.file for lesson in lessons)]
-    recognise = partial(identify, list(lessons))
+    starter = starter_of(assignment, lessons)
+    wanted, recognise = starter.wanted, partial(identify, list(lessons))
 
     def checked(found: list[Handin], source: str) -> list[Handin]:
         if not force:
@@ -50,7 +50,7 @@ def receive(
         return [replace(within_limits(handin), source=source) for handin in found]
 
     if delivery.path and not delivery.student:
-        found = collect(delivery.path, wanted, staging, None, zone, recognise)
+        found = collect(delivery.path, wanted, staging, None, zone, recognise, starter)
         found = checked(found, delivery.path.name)
         if roster := _file(record, round, "roster", given):
             found = _completed(record, round, found, Roster.read(roster, zone), given, force)
@@ -58,7 +58,8 @@ def receive(
     elif given.get("roster"):
         intake.add_roster(record, round, Roster.read(Path(given["roster"]), zone), zone, force)
     if delivery.path and delivery.student:
-        [handin] = checked([find_files(delivery.path, wanted, staging, recognise)], BY_HAND)
+        handin = find_files(delivery.path, wanted, staging, recognise, starter)
+        [handin] = checked([handin], BY_HAND)
         handin = _dated(_usable(handin, delivery.path), delivery.submitted, zone)
         intake.add_by_hand(record, round, delivery.student, handin, zone, force)
         if not delivery.submitted:

@@ -1,6 +1,8 @@
 """Who needs the teacher's eye, and why."""
 
 from grading.gradebook.marks import Mark
+from grading.handins.choosing import some_of
+from grading.run.result import Result
 
 _LOW_SHARE = 0.4
 
@@ -29,7 +31,19 @@ def reasons(standing: Mark) -> list[str]:
         found += [f"{notebook.name}: {notebook.problem.splitlines()[0]}" for notebook in damaged]
         if absent := [n.name for n in result.notebooks if f"{n.name}.ipynb" not in handin.digests]:
             found.append(f"Notebooks that were not handed in: {', '.join(absent)}.")
+        if handin.left_out and _lacks_points(result):
+            found.append(
+                f"Points are missing, and these were not graded: {some_of(handin.left_out)}."
+            )
         if result.code.score - result.code.bonus < _LOW_SHARE * result.code.max_score:
             first = next(check for check in result.code.checks if check.status != "passed")
             found.append(f"Needs help with the code: {first.message.splitlines()[0].rstrip(':')}")
     return found
+
+
+def _lacks_points(result: Result) -> bool:
+    """A bonus makes up for nothing here, and an answer that waits for its mark lacks nothing."""
+    return any(step.status != "passed" for step in result.code.steps if not step.bonus) or any(
+        notebook.status != "passed" or len(notebook.to_mark) < len(notebook.written)
+        for notebook in result.notebooks
+    )

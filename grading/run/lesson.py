@@ -1,12 +1,14 @@
 """A notebook as the teacher set it: the cells that students got, and the tests that count."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grading.authoring.notebooks import read_source, released_notebooks
+from grading.handins.starter import Starter
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
-from grading.harness.notebooks.cells import Cell, as_cell, parse_cells
+from grading.harness.notebooks.cells import SAME_NOTEBOOK, Cell, as_cell, parse_cells, shared_part
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,13 @@ def _lesson(path: Path, released: str) -> Lesson:
 def identify(known: list[Lesson], content: bytes) -> str | None:
     """The file name of the lesson that a renamed notebook shares at least half its cells with."""
     try:
-        sources = {cell.source for cell in parse_cells(content)}
+        cells = parse_cells(content)
     except Mistake:
         return None
-    for lesson in known:
-        if 2 * sum(cell.source in sources for cell in lesson.cells) >= len(lesson.cells):
-            return lesson.file
-    return None
+    shares = {lesson.file: shared_part(cells, lesson.cells) for lesson in known}
+    alike = [file for file, share in shares.items() if share >= SAME_NOTEBOOK]
+    return max(alike, key=shares.__getitem__, default=None)
+
+
+def starter_of(assignment: Assignment, known: Sequence[Lesson]) -> Starter:
+    return Starter.of(assignment, {lesson.file: lesson.cells for lesson in known})
