@@ -31,10 +31,10 @@ def _next_step(file_name: str, folder: Path) -> str | None:
         for step in assignment.steps:
             if step.function in stubs and not step.bonus:
                 return (
-                    f"Next is step {step.number}: {step.title}.\n"
+                    f"Next is step {step.number}, if `pytest` finds no mistake before it.\n"
+                    f"It is the first step that is not written: {step.title}.\n"
                     f"Write {step.function} in {assignment.file}, line {stubs[step.function]}.\n"
-                    f"The sheet is assignments/{assignment.name}/README.md, "
-                    "and `pytest` checks your work."
+                    f"The sheet is assignments/{assignment.name}/README.md."
                 )
     return None
 
