@@ -62,6 +62,12 @@ def coverage(board):
     advice = "Node i is the cell x = i % width, y = i // width."
     if not board.regions:
         advice = "Store the result in self.region_number. If you get stuck, start again."
+    elif all(len(cells) == 1 for cells in board.regions.values()):
+        advice = "Each region has one cell. Do you store the number for every node of a part?"
+    elif len(board.regions) == 1:
+        advice = "Only one part is stored. Is `return` indented into the loop over the parts?"
+    elif all(board.min_size <= len(cells) <= board.max_size for cells in board.regions.values()):
+        advice = "A whole part is missing. Does your loop include the first and the last part?"
     return board.wrong(
         "left cells without a region:",
         board.empty,
@@ -75,10 +81,19 @@ def numbering(board):
     count = board.num_regions
     if type(count) is int and count == len(numbers) and numbers == list(range(count)):
         return None
+    advice = "Set self.num_regions afresh in every call, to the number of parts."
+    if count == 0:
+        advice = "num_regions still has its first value. Do you set it, with `self.` in front?"
+    elif numbers == list(range(1, len(numbers) + 1)):
+        advice = "Your numbers start at 1. The first region has the number 0."
+    elif numbers != list(range(len(numbers))):
+        advice = "A region's number is the position of its part in the list, not one of its nodes."
+    elif count == len(numbers) - 1:
+        advice = "num_regions is how many regions there are, which is 1 more than the last number."
     return board.wrong(
         f"set num_regions to {str(count)[:40]}, and used the numbers {numbers}:",
         rule="The regions are numbered 0 .. num_regions - 1, with no gaps.",
-        advice="Number the parts from 0, and set self.num_regions afresh in every call.",
+        advice=advice,
     )
 
 
@@ -105,6 +120,11 @@ def connection(board):
 
 
 def sizes(board):
+    advice = "Do you use self.min_size and self.max_size, and start again when stuck?"
+    if len(board.regions) == board.width * board.height:
+        advice = "Every cell has its own number. All nodes of a part get the same one."
+    elif len(board.regions) == 1:
+        advice = "All cells have the same number. Does it go up from one part to the next?"
     for number, cells in board.regions.items():
         if not board.min_size <= len(cells) <= board.max_size:
             return board.wrong(
@@ -112,7 +132,7 @@ def sizes(board):
                 f"not {board.min_size} to {board.max_size}:",
                 cells,
                 rule="Every region has min_size to max_size cells.",
-                advice="Do you use self.min_size and self.max_size, and start again when stuck?",
+                advice=advice,
             )
     return None
 

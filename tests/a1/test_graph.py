@@ -4,6 +4,8 @@ from collections import Counter
 
 import networkx as nx
 
+from .advice import advised_by
+from .advice.graph import for_edge_shape, for_edges, for_neighbours, for_no_neighbours
 from .drawings import draw_board, draw_edges
 from .graphs import as_edges, board, shuffled
 
@@ -13,7 +15,8 @@ NEIGHBOUR_RULE = "An edge (a, b) makes b a neighbour of a, and a a neighbour of 
 
 def ask_for_edges(student, width, height):
     answer = student.call("grid_edges", width, height)
-    pairs = answer.expect(list[tuple[int, int]], "a list of pairs of nodes, such as [(0, 1)]")
+    with advised_by(for_edge_shape, answer.value):
+        pairs = answer.expect(list[tuple[int, int]], "a list of pairs of nodes, such as [(0, 1)]")
     return answer, [tuple(sorted(pair)) for pair in pairs]
 
 
@@ -22,16 +25,11 @@ def expect_the_boards_edges(answer, edges, width, height):
     rule = "There is an edge between two cells exactly when they share a side."
     for a, b in edges:
         if not graph.has_edge(a, b):
-            advice = "Cell (x, y) is node x + width * y. Which two cells did you mean to join?"
-            if a not in graph or b not in graph:
-                advice = f"The nodes are 0 .. {len(graph) - 1}. Do you step over the border?"
-            elif b == a + 1:
-                advice = "Is the last cell of one row joined to the first of the next?"
             raise answer.wrong(
                 f"has the edge ({a}, {b}), which the board does not have:",
                 drawing=draw_board(width, height, marked={a, b}),
                 rule=rule,
-                advice=advice,
+                advice="Cell (x, y) is node x + width * y. Which two cells did you mean to join?",
             )
     for a, b in sorted({tuple(sorted(edge)) for edge in graph.edges} - set(edges)):
         raise answer.wrong(
@@ -42,17 +40,23 @@ def expect_the_boards_edges(answer, edges, width, height):
         )
 
 
+def ask_for_the_boards_edges(student, width, height):
+    answer, edges = ask_for_edges(student, width, height)
+    with advised_by(for_edges, student):
+        expect_the_boards_edges(answer, edges, width, height)
+    return answer, edges
+
+
 def test_edges_join_cells_that_share_a_side(student):
     """Edges join the cells that share a side."""
     for size in BOARDS:
-        expect_the_boards_edges(*ask_for_edges(student, *size), *size)
+        ask_for_the_boards_edges(student, *size)
 
 
 def test_each_edge_is_listed_once(student):
     """Each of the board's edges is listed once."""
     for size in BOARDS:
-        answer, edges = ask_for_edges(student, *size)
-        expect_the_boards_edges(answer, edges, *size)
+        answer, edges = ask_for_the_boards_edges(student, *size)
         for (a, b), times in Counter(edges).items():
             if times > 1:
                 raise answer.wrong(
@@ -64,24 +68,22 @@ def test_each_edge_is_listed_once(student):
 
 
 def expect_neighbours(student, graph):
-    answer = student.call("neighbor_lists", *as_edges(graph))
+    with advised_by(for_no_neighbours):
+        answer = student.call("neighbor_lists", *as_edges(graph))
     lists = answer.expect(list[list[int]], "a list of lists of nodes, such as [[1], [0]]")
     if len(lists) != len(graph):
         raise answer.wrong(
             f"returned {len(lists)} lists for {len(graph)} nodes.",
             rule="Each of the n nodes has a list, which is empty if it has no neighbours.",
-            advice="Make the n lists first, then go through the edges.",
+            advice="Make exactly n lists first, then go through the edges.",
         )
     for node, neighbours in enumerate(lists):
         if sorted(neighbours) != sorted(graph[node]):
-            advice = "Follow the first edge through your code. Which lists does it change?"
-            if neighbours and all(other == neighbours for other in lists):
-                advice = "All your lists are the same. [[]] * n is one list, n times over."
             raise answer.wrong(
                 f"gives node {node} the neighbours {neighbours[:20]}, not {sorted(graph[node])}:",
                 drawing=draw_edges(list(graph.edges)),
                 rule=NEIGHBOUR_RULE,
-                advice=advice,
+                advice=for_neighbours(lists, graph),
             )
 
 

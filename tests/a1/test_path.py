@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
+from .advice import advised_by
+from .advice.path import for_jump, for_no_path, for_path_shape
 from .drawings import draw_board
 from .graphs import board
 from .variety import expect_variety
@@ -12,10 +14,12 @@ TALL_BOARD = (3, 20)  # elsewhere, the moves can happen to mend a first path tha
 
 
 def ask_for_paths(student, width, height, times):
-    answers = student.call_often(times, "random_hamiltonian_path", width, height)
+    with advised_by(for_no_path, width, height):
+        answers = student.call_often(times, "random_hamiltonian_path", width, height)
     graph = board(width, height)
     for answer in answers:
-        path = answer.expect(list[int], "a list of nodes, such as [0, 1, 3, 2]")
+        with advised_by(for_path_shape, answer.value):
+            path = answer.expect(list[int], "a list of nodes, such as [0, 1, 3, 2]")
         visits = Counter(path)
         for node in [*graph, *visits]:
             if visits[node] != 1 or node not in graph:
@@ -31,7 +35,7 @@ def ask_for_paths(student, width, height, times):
                     f"jumps from {a} to {b}:",
                     drawing=draw_board(width, height, pairwise(path), marked={a, b}),
                     rule="Each step of the path goes to a cell that shares a side.",
-                    advice="Trace one move on paper. Which piece of the path must turn round?",
+                    advice=for_jump(path, width, height),
                 )
     return answers
 
@@ -49,6 +53,5 @@ def test_path_is_random(student):
         answers,
         [tuple(answer.value) for answer in answers],
         one_in=50,
-        at_least=10,
         advice="A snake is a good start. Now change it by many backbite moves.",
     )

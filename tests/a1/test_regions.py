@@ -9,6 +9,8 @@ import pytest
 from assignments.toolkit.board import board_svg
 from grading.harness import Mistake
 
+from .advice import advised_by
+from .advice.regions import for_regions
 from .graphs import cell_pairs
 from .regions import Board, connection, coverage, expect_all_rules, numbering, sizes
 from .variety import expect_variety
@@ -24,6 +26,7 @@ OTHER_SIZES = [
     (6, 5, 5, 12),
     (7, 12, 6, 14),
 ]
+SMALL_BOARDS = [(2, 2), (3, 2), (3, 3), (3, 4), (4, 5)]  # to show a crash on
 DRAW = "model.random_regions()\nmodel.region_number, model.num_regions"
 
 
@@ -45,9 +48,7 @@ def draw_boards(student, times, *size):
         yield Board(attempt, *size)
 
 
-@pytest.fixture(scope="module")
-def sample(student):
-    """Boards of 7 x 12. Code that crashes now and then is judged on the boards that it makes."""
+def draw_sample(student):
     sample = Sample()
     for attempt in attempts(student, SAMPLE_SIZE, 7, 12):
         if not isinstance(attempt, Mistake):
@@ -56,6 +57,17 @@ def sample(student):
         sample.crashes.append(attempt)
         if len(sample.crashes) > 20 + 3 * len(sample.boards):
             raise sample.crashes[0]
+    return sample
+
+
+@pytest.fixture(scope="module")
+def sample(student):
+    """Boards of 7 x 12. Code that crashes now and then is judged on the boards that it makes."""
+    with advised_by(for_regions, student):
+        try:
+            sample = draw_sample(student)
+        except Mistake as mistake:
+            raise smallest_crash(student, mistake) from None
     student.pictures += [board_svg(board.columns) for board in sample.boards[:3]]
     expect_a_division(student, sample.boards)
     return sample
@@ -73,22 +85,46 @@ def expect_a_division(student, boards):
 def expect_rule(student, rule, boards):
     mistake = next(filter(None, map(rule, boards)), None)
     if mistake:
-        raise smaller_case(student, rule) or mistake
+        with advised_by(for_regions, student):
+            raise smaller_case(student, rule) or mistake
 
 
 def smaller_case(student, rule):
-    with suppress(Mistake):
-        for size in [(3, 2), (3, 4), (4, 5)]:
+    for size in [(3, 2), (3, 4), (4, 5)]:
+        with suppress(Mistake):
             for board in draw_boards(student, 20, *size):
                 if mistake := rule(board):
                     return mistake
     return None
 
 
+def smallest_crash(student, crash):
+    """The same crash on a small board, which is easier to follow."""
+    if crash.error in ("timeout", "slow", "MemoryError"):  # not worth a second wait
+        return crash
+    for size in SMALL_BOARDS:
+        try:
+            list(draw_boards(student, 20, *size))
+        except Mistake as mistake:
+            if mistake.cause == crash.cause:
+                return mistake
+            if mistake.error == "timeout":
+                break
+    return crash
+
+
+def expect_right_boards(student, sizes_to_try):
+    with advised_by(for_regions, student):
+        for size in sizes_to_try:
+            for board in draw_boards(student, 15, *size):
+                expect_all_rules(board)
+
+
 def test_every_cell_has_a_region(student, sample):
     """Every cell has a region, every time."""
     if sample.crashes:
-        raise sample.crashes[0]
+        with advised_by(for_regions, student):
+            raise smallest_crash(student, sample.crashes[0])
     expect_rule(student, coverage, sample.boards)
 
 
@@ -109,30 +145,26 @@ def test_region_sizes(student, sample):
 
 def test_other_shapes(student):
     """It works on boards of other shapes."""
-    for size in OTHER_SHAPES:
-        for board in draw_boards(student, 15, *size):
-            expect_all_rules(board)
+    expect_right_boards(student, OTHER_SHAPES)
 
 
 def test_other_sizes(student):
     """It works with other region sizes."""
-    for size in OTHER_SIZES:
-        for board in draw_boards(student, 15, *size):
-            expect_all_rules(board)
+    expect_right_boards(student, OTHER_SIZES)
 
 
 def test_repeated_calls(student):
     """Every call on one model draws a new partition."""
     shown = "Calling random_regions() again and again on one Model(7, 12)"
-    answers = student.repeat(40, DRAW, setup="model = Model(7, 12)", shown=shown)
-    boards = [Board(answer, 7, 12) for answer in answers]
-    for board in boards:
-        expect_all_rules(board)
+    with advised_by(for_regions, student):
+        answers = student.repeat(40, DRAW, setup="model = Model(7, 12)", shown=shown)
+        boards = [Board(answer, 7, 12) for answer in answers]
+        for board in boards:
+            expect_all_rules(board)
     expect_variety(
         answers,
         [board.together for board in boards],
         one_in=1000,
-        at_least=25,
         advice="Does anything from an earlier call remain in the model?",
     )
 
@@ -143,7 +175,6 @@ def test_boards_differ(sample):
         [board.answer for board in sample.boards],
         [board.together for board in sample.boards],
         one_in=1000,
-        at_least=len(sample.boards) * 2 // 5,
         advice="Boards with the same walls count as the same. Is the tree new each time?",
     )
 

@@ -4,6 +4,8 @@ from collections import Counter
 
 import networkx as nx
 
+from .advice import advised_by
+from .advice.split import for_failed_cut, for_giving_up, for_misplaced_node, for_stuck_tree
 from .drawings import draw_tree
 from .graphs import as_neighbors, random_tree, shuffled, spider
 from .variety import expect_variety
@@ -49,7 +51,11 @@ def ask_for_splits(student, tree, min_size, max_size, times):
 def expect_valid_parts(answer, tree, min_size, max_size):
     parts = answer.expect(list[list[int]], "a list of lists of nodes, or None when stuck")
     if not parts:
-        raise answer.wrong("returned no parts.", rule="When you are stuck, return None, not [].")
+        raise answer.wrong(
+            "returned no parts.",
+            rule="When you are stuck, return None, not [].",
+            advice="If you are not stuck: is `return` inside the loop, or is no part ever added?",
+        )
     times = Counter(node for part in parts for node in part)
     for node in [*tree, *times]:
         if times[node] != 1 or node not in tree:
@@ -57,12 +63,17 @@ def expect_valid_parts(answer, tree, min_size, max_size):
                 f"has node {node} in {times[node]} of its parts, {str(parts)[:200]}:",
                 drawing=draw_tree(tree, marked={node}),
                 rule="Every node of the tree is in exactly one part.",
-                advice="After a cut, do you go on with both sides?",
+                advice=for_misplaced_node(node, times[node], parts),
             )
     for part in parts:
         if not min_size <= len(part) <= max_size:
-            advice = "Before a cut, check the size of both sides."
-            if len(part) > max_size:
+            advice = (
+                "Before a cut, check the size of both sides.\n"
+                "To count one side only, count_nodes needs the edge's other end as `previous`."
+            )
+            if len(part) == len(tree) and (tree, min_size, max_size) in NEVER_STUCK:
+                advice = "Nothing was cut. Check your comparisons with max_size and min_size."
+            elif len(part) > max_size:
                 advice = "Look at both sides again after a cut. If a part is stuck, return None."
             raise answer.wrong(
                 f"returned the part {part}, of size {len(part)}:",
@@ -80,15 +91,15 @@ def expect_valid_parts(answer, tree, min_size, max_size):
 
 
 def ask_for_successes(student, tree, min_size, max_size, times):
-    answers = ask_for_splits(student, tree, min_size, max_size, times)
+    with advised_by(for_failed_cut, student, tree, max_size):
+        answers = ask_for_splits(student, tree, min_size, max_size, times)
     for answer in answers:
         if answer.value is None:
             raise answer.wrong(
                 "returned None, but this tree cannot get stuck:",
                 drawing=draw_tree(tree),
                 rule="None means that a part is too big and none of its edges can be cut.",
-                advice="Parts of exactly min_size or max_size nodes are fine. Do you try every\n"
-                "edge before you give up? Did you forget the `return` at the end?",
+                advice=for_giving_up(student, answers, tree, max_size),
             )
     return answers
 
@@ -104,7 +115,8 @@ def test_none_exactly_when_stuck(student):
     for case in NEVER_STUCK:
         ask_for_successes(student, *case, times=3)
     for case in ALWAYS_STUCK + SOMETIMES_STUCK:
-        ask_for_splits(student, *case, times=12)
+        with advised_by(for_stuck_tree):
+            ask_for_splits(student, *case, times=12)
 
 
 def test_cuts_are_random(student):
@@ -114,6 +126,5 @@ def test_cuts_are_random(student):
         answers,
         [frozenset(map(frozenset, answer.value)) for answer in answers],
         one_in=10,
-        at_least=5,
         advice="Do you always cut the first edge that is allowed?",
     )

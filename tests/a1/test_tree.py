@@ -2,6 +2,8 @@
 
 import networkx as nx
 
+from .advice import advised_by
+from .advice.tree import for_count, for_no_count, for_no_tree, for_tree
 from .drawings import draw_board, draw_edges, draw_tree
 from .graphs import as_edges, as_neighbors, board, random_tree, shuffled, spider
 from .variety import expect_variety
@@ -12,8 +14,10 @@ CUT_TREE = nx.Graph([(0, 1), (2, 3), (3, 4)])
 
 def ask_for_trees(student, graph, times, draw=draw_edges):
     """Return the answers, and their trees as sets of edges."""
-    answers = student.call_often(times, "random_spanning_tree", *as_edges(graph))
-    return answers, [expect_spanning_tree(answer, graph, draw) for answer in answers]
+    with advised_by(for_no_tree, student):
+        answers = student.call_often(times, "random_spanning_tree", *as_edges(graph))
+    with advised_by(for_tree, answers, graph):
+        return answers, [expect_spanning_tree(answer, graph, draw) for answer in answers]
 
 
 def expect_spanning_tree(answer, graph, draw):
@@ -72,24 +76,21 @@ def test_tree_is_random(student):
         expect_variety(
             *ask_for_trees(student, graph, 150),
             one_in=100,
-            at_least=40,
             advice="Is every edge picked at random, or do you take them in the order given?",
         )
 
 
 def expect_count(student, tree, node, *previous):
-    answer = student.call("count_nodes", as_neighbors(tree), node, *previous)
+    with advised_by(for_no_count):
+        answer = student.call("count_nodes", as_neighbors(tree), node, *previous)
     count = answer.expect(int, "a whole number")
     reached = nx.node_connected_component(nx.restricted_view(tree, previous, []), node)
     if count != len(reached):
-        advice = "Count 1 for the node itself, and add the count of each neighbour but `previous`."
-        if previous == (0,):
-            advice += "\nNode 0 is a node too, but `if previous:` treats it like None."
         raise answer.wrong(
             f"returned {count}, but {len(reached)} is right (the nodes in brackets):",
             drawing=draw_tree(tree, marked=reached, root=node),
             rule="Count what can be reached from `node` without crossing to `previous`.",
-            advice=advice,
+            advice=for_count(count, len(reached), tree, node, previous),
         )
 
 

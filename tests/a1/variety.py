@@ -1,23 +1,42 @@
 """Judges randomness by the number of different results."""
 
-from math import comb
+from functools import cache
+from itertools import accumulate
+
+FALSE_ALARM = 1e-8  # at most, for each use of the check
 
 
-def expect_variety(answers, results, *, one_in, at_least, advice):
+@cache
+def fewest_different(draws, one_in):
+    """How many different results a valid answer gives, except with the chance FALSE_ALARM.
+
+    After k different results, a valid answer repeats one with a chance of at most k / one_in.
+    A fair die with `one_in` sides has just that chance, so no valid answer does worse than it.
+    """
+    chances = [1.0]  # that the die has shown 0, 1, 2, ... different sides
+    for _ in range(draws):
+        repeat = [chance * k / one_in for k, chance in enumerate(chances)]
+        new = [chance * (1 - k / one_in) for k, chance in enumerate(chances)]
+        chances = [a + b for a, b in zip([*repeat, 0], [0, *new], strict=True)]
+    return next(k for k, chance in enumerate(accumulate(chances)) if chance > FALSE_ALARM)
+
+
+def expect_variety(answers, results, *, one_in, at_least=None, advice=""):
     """Random enough means that no result has more than a 1 in `one_in` chance.
 
-    To end with fewer than `at_least` different results, all other draws must repeat one of at
-    most `at_least` - 1 results. The chance of that is bounded below, for every use of this check.
+    Without `at_least`, this asks for as many different results as it safely can.
     """
-    repeats = len(answers) - (at_least - 1)
-    false_alarm = comb(len(answers), repeats) * ((at_least - 1) / one_in) ** repeats
-    if false_alarm > 1e-8:
-        raise ValueError(f"This check would fail a valid answer with chance {false_alarm:.0e}.")
+    safe = fewest_different(len(answers), one_in)
+    at_least = at_least or safe
+    if at_least > safe:
+        raise ValueError(f"Asking for more than {safe} results would fail valid answers.")
     different = len(set(results))
     if different < at_least:
-        found = "the same result" if different == 1 else f"only {different} different results"
+        happened = f"gave only {different} different results in {len(answers)} calls."
+        if different == 1:
+            happened = f"gave the same result in {len(answers)} calls."
         raise answers[0].wrong(
-            f"gave {found} in {len(answers)} calls.",
+            happened,
             rule=f"No result may have more than a 1 in {one_in} chance.",
             advice=f"{advice}\nDo not call random.seed yourself: it makes the choices repeat.",
         )

@@ -1,0 +1,97 @@
+"""Advice for step 5."""
+
+import networkx as nx
+
+from ..graphs import as_neighbors
+from . import probe
+
+_ENDLESS = ("timeout", "MemoryError", "RecursionError")
+_WHEN_NO_EDGE_IS_LEFT = ("IndexError", "ValueError", "TypeError", "UnboundLocalError", *_ENDLESS)
+_EXACTLY_MIN_SIZE = "A cut may leave exactly min_size nodes. Do you compare with > in place of >=?"
+# Notices a walk through the lists while only one of them holds the middle edge.
+_CUTS_AT_ONE_END = """
+class Lists(list):
+    reads = 0
+    def __getitem__(self, node):
+        _, left, right, _ = self
+        self.reads += (2 in left) != (1 in right)
+        if self.reads > 3:
+            raise LookupError
+        return list.__getitem__(self, node)
+neighbors = Lists([[1], [0, 2], [1, 3], [2]])
+try:
+    split_tree(neighbors, 2, 3)
+except Exception:
+    pass
+neighbors.reads > 3
+"""
+
+
+def for_failed_cut(mistake, student, tree, max_size):
+    """For a tree that cannot get stuck."""
+    if len(tree) <= max_size:
+        return None
+    if probe(student, _CUTS_AT_ONE_END):
+        return (
+            "Your cut removes the edge at one end only, so a walk can still cross it.\n"
+            "An edge (a, b) is in two lists: b is in neighbors[a], and a is in neighbors[b]."
+        )
+    if mistake.error not in _WHEN_NO_EDGE_IS_LEFT or len(tree) != 4:
+        return None
+    # The only cut of this tree leaves exactly min_size nodes.
+    if _splits_path(student, 6, 2, 5):
+        return _EXACTLY_MIN_SIZE
+    if mistake.error in _ENDLESS:
+        return (
+            "Your code never finishes with a part that is too big. Does it find an edge to cut,\n"
+            "remove it at both ends, and then look at the two smaller parts?"
+        )
+    return None
+
+
+def for_stuck_tree(mistake):
+    """The trees that cannot get stuck have all passed by now."""
+    if mistake.error in _WHEN_NO_EDGE_IS_LEFT:
+        return (
+            "This tree can get stuck: a part is too big, but none of its edges may be cut.\n"
+            "Notice that, and return None for the whole tree, even after earlier cuts."
+        )
+    return None
+
+
+def for_giving_up(student, answers, tree, max_size):
+    if not _splits_path(student, 3, 1, 5):
+        return "Even a tree that needs no cut gives None. Did you forget the `return` at the end?"
+    if not _splits_path(student, 3, 2, 3):
+        return "A part of exactly max_size nodes is fine, and needs no cut."
+    if len(tree) <= max_size:
+        return "A part that is small enough needs no cut, so it cannot be stuck."
+    if any(answer.value is not None for answer in answers):
+        return "Other calls split this tree. Do you try every edge before you give up?"
+    if _splits_path(student, 6, 2, 5) and not _splits_path(student, 4, 2, 3):
+        return _EXACTLY_MIN_SIZE
+    return (
+        "Print the sizes that you find on the two sides of each edge. Do they add up to the part?\n"
+        "Is `return None` inside the loop over the edges, so that it comes too early?"
+    )
+
+
+def for_misplaced_node(node, times, parts):
+    if times == 0 and all(len(part) < 2 for part in parts):
+        return "A part lists all its nodes. Do you keep what the calls for neighbours collect?"
+    if times == 0:
+        return (
+            "After a cut, do you go on with both sides, and return only when all parts are done?\n"
+            "Does each part include the node that its walk starts from?"
+        )
+    if any(part.count(node) > 1 for part in parts):
+        return "The walk that collects a part adds a node twice. Each node adds only itself."
+    return (
+        "Do you remove a cut edge at both ends?\n"
+        "Do you keep a part that is then cut, or collect a part from several of its nodes?"
+    )
+
+
+def _splits_path(student, n, min_size, max_size):
+    arguments = as_neighbors(nx.path_graph(n)), min_size, max_size
+    return bool(probe(student, "split_tree(*arguments)", arguments=arguments))

@@ -1,0 +1,88 @@
+"""Advice for steps 3 and 4."""
+
+from grading.harness.answer import fits
+
+from . import probe
+
+# Ends a loop that keeps looking at the only edge.
+_PICKS_FOR_EVER = """
+class Enough(BaseException):
+    pass
+class Edges(list):
+    looks = 0
+    def __getitem__(self, position):
+        self.looks += 1
+        if self.looks > 100:
+            raise Enough
+        return list.__getitem__(self, position)
+edges = Edges([(0, 1)])
+try:
+    random_spanning_tree(2, edges)
+except (Enough, IndexError):
+    pass
+edges.looks > 100
+"""
+
+
+def for_no_tree(mistake, student):
+    if mistake.error == "timeout" and probe(student, _PICKS_FOR_EVER):
+        return (
+            "Your loop goes on picking edges when all nodes are joined. A tree has n - 1 edges.\n"
+            "Does the loop wait for more, or does it fail to count those that you keep?"
+        )
+    return None
+
+
+def for_tree(mistake, answers, graph):
+    """How many edges the calls return tells more than one wrong tree does."""
+    trees = [answer.value for answer in answers]
+    if not fits(trees, list[list[tuple[int, int]]]):
+        return None
+    if not all(graph.has_edge(*edge) for tree in trees for edge in tree):
+        return None
+    lengths = {len(tree) for tree in trees}
+    if lengths == {0}:
+        return (
+            "You keep no edge. Does each node start with its own label, and do you keep an edge\n"
+            "when its labels differ? Does your loop run n - 1 times?"
+        )
+    if lengths == {1} and len(graph) > 2:
+        return "You stop after the first edge. Is `return` or `break` indented into the loop?"
+    if min(lengths) < len(graph) - 1:
+        return (
+            "Does an edge that you do not keep use up one of the n - 1 rounds?\n"
+            "Do you remove edges from a list while you loop over it? That skips some."
+        )
+    if min(lengths) >= len(graph):
+        return (
+            "You always keep too many edges. Do you compare the labels of an edge's ends, and\n"
+            "change labels when you keep it? `for label in labels: label = ...` changes no list."
+        )
+    return None
+
+
+def for_no_count(mistake):
+    if mistake.error == "RecursionError":
+        return (
+            "Two neighbours keep asking each other. Do you skip `previous`?\n"
+            "In the call for a neighbour, the previous node is the one you are at now."
+        )
+    return None
+
+
+def for_count(count, right, tree, node, previous):
+    if count > right and previous == (0,):
+        return "Node 0 is a node too, but `if previous:` treats it like None."
+    if count > right and previous:
+        return "You count nodes on the side of `previous`. Skip that neighbour altogether."
+    if count == len(tree) > right:
+        return "The tree may be in pieces. Count only what you reach from `node`."
+    if count > right:
+        return "Some node counts twice. Each call adds 1 for its own node, and for no other."
+    if count == 0:
+        return "`node` itself counts too, even if it has no neighbours."
+    if count == 1:
+        return "Only `node` itself is counted. Do you add up what the calls for neighbours return?"
+    if count == 1 + len(set(tree[node]) - set(previous)):
+        return "You count the direct neighbours only. Each of them has more nodes behind it."
+    return "A branch is missing. Is `return` inside the loop, or does `=` stand where `+=` belongs?"
