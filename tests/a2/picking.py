@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from itertools import accumulate
+from math import comb
 
 # Where words run out, a call must end in a ValueError. Its message is the answer.
 _CATCH = """
@@ -28,21 +30,35 @@ def expect_no_word_twice(answer, picked, drawing=""):
 def expect_every_word_everywhere(answers, results, words):
     """Random enough means that each of k fitting words has at least a 1 in 2k chance at each place.
 
-    The chance that such an answer never shows one of them is bounded below, at each use.
+    The chance that such an answer shows one of them too seldom is at most 1e-8 for each place.
     """
     for place, seen in enumerate(zip(*results, strict=True)):
         fitting = [word for word in words if len(word) == len(seen[0])]
-        false_alarm = len(fitting) * (1 - 1 / (2 * len(fitting))) ** len(seen)
-        if false_alarm > 1e-8:
-            raise ValueError(f"This check would fail a valid answer with chance {false_alarm:.0e}.")
-        if missing := [word for word in fitting if word not in seen]:
-            raise answers[0].wrong(
-                f"never picked {missing[0]!r} as word {place} in {len(seen)} calls, "
-                f"only {sorted(set(seen))}.",
-                rule="Each word of the right length can come up at each place.",
-                advice="Do you pick at random among all of them, the first and the last too?\n"
-                "Do not call random.seed yourself: it makes the choices repeat.",
+        fewest = _fewest_picks(len(seen), len(fitting))
+        if not fewest:
+            raise ValueError(f"{len(seen)} calls are too few to judge {len(fitting)} words.")
+        word = min(fitting, key=seen.count)
+        if (times := seen.count(word)) >= fewest:
+            continue
+        happened = f"picked {word!r} as word {place} in only {times} of {len(seen)} calls."
+        if not times:
+            happened = (
+                f"never picked {word!r} as word {place} in {len(seen)} calls, "
+                f"only {sorted(set(seen))}."
             )
+        raise answers[0].wrong(
+            happened,
+            rule="Each of k words of the right length has at least a 1 in 2k chance at each place.",
+            advice="Do you pick at random among all of them, the first and the last too?\n"
+            "Do not call random.seed yourself: it makes the choices repeat.",
+        )
+
+
+def _fewest_picks(calls, k):
+    """A valid answer picks any of its k words less often than this with chance 1e-8 at most."""
+    p = 1 / (2 * k)
+    chances = (comb(calls, n) * p**n * (1 - p) ** (calls - n) for n in range(calls + 1))
+    return next(n for n, chance in enumerate(accumulate(chances)) if k * chance > 1e-8)
 
 
 def expect_refusal(student, function, *arguments, length):
