@@ -2,19 +2,17 @@
 
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from grading.authoring.stubs import stub
+from grading.authoring.stubs import given_code
 from grading.gradebook import keeping
 from grading.gradebook.marks import Mark
 from grading.gradebook.nbgrader_course import write_course
 from grading.gradebook.shape import cells_of
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
-from grading.harness.text import decode
 from grading.record import format1, late_work, storage
 from grading.record.late_work import DEADLINE_SETTINGS
 from grading.record.receiving import Delivery, receive
@@ -60,7 +58,7 @@ def grade_class(
         round.bonus = sum(step.points for step in assignment.steps if step.bonus)
         round.settings = {"seed": secrets.randbelow(10**6), **round.settings, **given}
         format1.name_code_file(round, assignment.file)
-        notebooks, given_code = lessons(assignment), _given_code(assignment)
+        notebooks = lessons(assignment)
         receive(record, assignment, notebooks, delivery, given, staging)
         if amend:
             amend(record, round)
@@ -81,17 +79,9 @@ def grade_class(
 
         write_course(store, assignment, [handin.student for handin in work])
         keeping.finish(record, round, cells_of(assignment, notebooks))
-        round.similar = write_similar(record, round, given_code)
+        round.similar = write_similar(record, round, given_code(assignment))
         marks = write_pages(record, [assignment.name])[assignment.name]
         return Summary(marks, newly_graded, round.settings, record.notices, round.similar)
-
-
-def _given_code(assignment: Assignment) -> str:
-    """Grading needs no reference, so a course without one has only the students' file."""
-    with suppress(UserError):
-        return stub(assignment)
-    file = assignment.root / assignment.file
-    return decode(file.read_bytes()) if file.is_file() else ""
 
 
 def _check_folders(handins: Path | None, out: Path) -> None:

@@ -5,6 +5,7 @@ function becomes a stub. One at the top level, such as a helper, is left out.
 """
 
 import re
+from contextlib import suppress
 
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
@@ -20,6 +21,14 @@ _MARKER = re.compile(r"#.*\b(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
 def stub(assignment: Assignment) -> str:
     text = _BLOCK.sub(_placeholder, _reference(assignment))
     return re.sub(r"\n{4,}", "\n\n\n", text)
+
+
+def given_code(assignment: Assignment) -> str:
+    """Grading needs no reference, so a course without one has only the students' file."""
+    with suppress(UserError):
+        return stub(assignment)
+    file = assignment.root / assignment.file
+    return decode(file.read_bytes()) if file.is_file() else ""
 
 
 def solution_blocks(assignment: Assignment) -> list[str]:

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from grading.gradebook.marks import Mark
 from grading.handins.people import Person
-from grading.harness.report.table import notebook_report, report
+from grading.harness.report.notebooks import notebook_report
+from grading.harness.report.table import report
 from grading.harness.text import printable
 from grading.record import storage
 from grading.reports.exercises import Exercise, read_exercises

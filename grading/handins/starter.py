@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grading.authoring.stubs import stub
+from grading.authoring.stubs import given_code
 from grading.harness.answer import Mistake
 from grading.harness.code.source import is_stub
 from grading.harness.course import Assignment, Course
@@ -29,7 +29,7 @@ class Starter:
         names |= {each.file for each in course}
         return cls(
             assignment.file,
-            stub(assignment),
+            given_code(assignment),
             frozenset(step.function for step in assignment.steps),
             notebooks,
             frozenset(names - {assignment.file, *notebooks}),

@@ -1,58 +1,109 @@
 """What `pytest` does in a checkout: it grades the student's files and ends with the score."""
 
+# ruff: noqa: E402
 import sys
-from collections.abc import Generator
-from importlib.util import find_spec
 from pathlib import Path
+
+from .habits import hidden_modules, import_the_real_ones, tests_for
+
+import_the_real_ones(Path(__file__).resolve().parents[2])
+
+from collections.abc import Generator
+from contextlib import suppress
+from functools import partial
+from importlib.util import find_spec
 
 import pytest
 
 from .code.grader import GRADER, Grader
+from .errors import UserError
 from .limits.watched import Surroundings
-from .report.table import encodable, notebook_report, report
+from .report.notebooks import notebook_report
+from .report.results import Check, StepResult
+from .report.table import encodable, report, step_explanation
 
 _GRADER_FAULT = pytest.ExitCode.INTERNAL_ERROR
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
+_TOLD = pytest.StashKey[Check]()
+_UNTOLD = pytest.StashKey[str]()
+_REPLAY = "replay.html"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("course").addoption
-    add("--seed", type=int, default=0, help="the seed for `random`, to replay a graded run")
+    add("--seed", type=int, help="the seed for `random`, to get the results of a graded run")
+    add("--replay", action="store_true", help="step through your code on its first failure")
+    add("--wait", action="store_true", help="also finish a slow step that uses a broken one")
     add("--notebooks", action="store_true", help="also run your notebooks, and show their score")
     add("--in-process", action="store_true", help="run your code inside pytest, for a debugger")
     add("--submission", type=Path, metavar="FILE", help="grade this file in place of your own")
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.option.notebooks and not find_spec("ipykernel"):
+    option = config.option
+    if option.notebooks and not find_spec("ipykernel"):
         raise pytest.UsageError("--notebooks needs Jupyter: pip install -r requirements.txt")
-    surroundings = None if config.option.in_process else Surroundings()
-    config.pluginmanager.register(
-        Grader(config.option.seed, surroundings, config.option.submission)
-    )
+    if option.replay and option.in_process:
+        raise pytest.UsageError("--replay does not work with --in-process. Leave one of them out.")
+    postpones = not option.wait and option.seed is None
+    option.seed = option.seed or 0
+    surroundings = None if option.in_process else Surroundings()
+    config.pluginmanager.register(Grader(option.seed, surroundings, option.submission, postpones))
+    with suppress(UserError):  # a faulty manifest is named when its tests are collected
+        config.args = [_meant(config, argument) for argument in config.args]
+
+
+def _meant(config: pytest.Config, argument: str) -> str:
+    place = (config.invocation_params.dir / argument).resolve()
+    tests = tests_for(place, config.rootpath.resolve())
+    return str(tests) if tests else argument
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
     """Our report replaces pytest's list of failures, unless --tb asks for that."""
-    config = session.config
-    graded_only = session.items and all(map(config.stash[GRADER].grades, session.items))
+    config, grader = session.config, session.config.stash[GRADER]
+    graded_only = session.items and all(map(grader.grades, session.items))
     if graded_only and config.option.tbstyle == "auto" and not session.testsfailed:
         config.option.no_summary = True
+        grader.on_failure = partial(_keep_first_failure, config)
+
+
+def _keep_first_failure(config: pytest.Config, step: StepResult, check: Check, seed: int) -> None:
+    if _TOLD not in config.stash:
+        config.stash[_TOLD], config.stash[_UNTOLD] = check, step_explanation(step, check, seed)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    """The first failure is shown as soon as it is known."""
+    outcome = yield
+    if text := item.config.stash.get(_UNTOLD, ""):
+        item.config.stash[_UNTOLD] = ""
+        _show(item.config, f"\n{text}\n\n")
+    return outcome
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
     yield  # pytest's own last line comes first
-    config = session.config
-    if config.option.collectonly or config.stash[GRADER].interrupted:
+    config, grader = session.config, session.config.stash[GRADER]
+    if config.option.collectonly or grader.interrupted:
         return
-    for result in config.stash[GRADER].results():
+    for file in hidden_modules(config.rootpath) if grader.assignments else ():
+        _show(
+            config,
+            f"Note: Your file {file.name} hides the module {file.stem}, so `import {file.stem}` "
+            "finds yours\nwhen you run a program. Give the file another name.",
+        )
+    for result in grader.results():
         if any(check.status != "not run" for check in result.checks):
-            _show(config, report(result))
+            _show(config, report(result, config.stash.get(_TOLD, None)))
         if result.grader_fault:
             session.exitstatus = _GRADER_FAULT
     if config.option.notebooks:
         _show_notebooks(session)
+    if config.option.replay:
+        _replay(config)
 
 
 def _show_notebooks(session: pytest.Session) -> None:
@@ -66,9 +117,27 @@ def _show_notebooks(session: pytest.Session) -> None:
             session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
+def _replay(config: pytest.Config) -> None:
+    import webbrowser
+
+    from .replay import save_replay
+
+    path, failure = config.rootpath / _REPLAY, config.stash[GRADER].first_failure()
+    if failure and save_replay(failure[0], failure[1].title, failure[2], path):
+        _show(config, f"The replay is in {path}. If no browser opens, open that file yourself.")
+        webbrowser.open(path.as_uri())
+    else:
+        _show(config, "There is nothing to replay: no test has failed in a call of your code.")
+
+
 def _show(config: pytest.Config, text: str) -> None:
+    if not config.pluginmanager.has_plugin(
+        "terminalreporter"
+    ):  # an editor's test panel may lack it
+        return
     writer = config.get_terminal_writer()
     writer.line()
     for line in text.splitlines():
         colour = {_COLOURS[line[0]]: True} if line[:1] in _COLOURS else {}
         writer.line(encodable(line, sys.stdout.encoding), **colour)
+    writer.flush()

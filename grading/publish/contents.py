@@ -17,7 +17,7 @@ Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
 CORRECTED = ".new"  # the ending of a corrected copy of a file that students edit
 
 _PICTURES = ("png", "jpg", "jpeg", "gif", "svg")
-_TEXT = (".py", ".md", ".toml", ".txt", ".ipynb", ".svg", ".html", ".css", ".json", ".csv")
+_TEXT = (".py", ".md", ".toml", ".txt", ".ipynb", ".svg", ".html", ".css", ".js", ".json", ".csv")
 _SHARED = (
     "LICENSE",
     "assignments/__init__.py",
@@ -25,7 +25,7 @@ _SHARED = (
     "assignments/toolkit/*/**/*",  # data, such as word lists with their licences
     "tests/__init__.py",
 )
-_HARNESS = ("grading/__init__.py", "grading/harness/**/*.py")
+_HARNESS = ("grading/__init__.py", "grading/harness/**/*.py", "grading/harness/replay/page.*")
 _PER_ASSIGNMENT = (
     f"assignments/{{}}/{MANIFEST}",
     "assignments/{}/README.md",

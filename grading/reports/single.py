@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grading.harness.report.notebooks import notebook_report
 from grading.harness.report.results import Check, NotebookResult, StepResult
-from grading.harness.report.table import notebook_report, report
+from grading.harness.report.table import report
 from grading.harness.text import printable
 from grading.run.result import Result
 

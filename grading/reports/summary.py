@@ -40,7 +40,9 @@ def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
     if not mark.result:
         return []
     steps, code = [], mark.result.code
-    if step := next((s for s in code.steps if s.status in ("failed", "not started")), None):
+    if code.unreadable_at:
+        steps.append(f"Correct the syntax error in {code.unreadable_at}. Then run `pytest` again.")
+    elif step := code.next_step:
         steps.append(
             f"Work on step {step.number}, `{step.function}`. There are hints for it in "
             f"`assignments/{mark.assignment}/hints.md`. Check your progress with `pytest`."

@@ -1,42 +1,91 @@
 """Explains to a beginner why their code gave no answer."""
 
+import ast
+import textwrap
+
 from ..answer import Mistake, NotStarted
 from ..code.process import Outcome
 from ..code.source import Source
 from ..course import Limits
 from ..text import shorten
+from .names import misplaced  # first, since a hidden name is behind many other errors
+from .scene import Scene
+from .slips import name_the_slip
 
-_ADVICE = {
-    "IndexError": "A list of length n has the positions 0 .. n - 1, and an empty list has none.\n"
-    "Print the position and the length just before this line.",
-    "KeyError": "The dictionary or set does not hold this key. Print both just before this line.",
+from . import kinds, loops, positions  # isort: skip  # noqa: F401 - they fill the table of slips
+
+_ADVICE = {  # where no slip is recognised
+    "IndexError": "A list of length n has the positions 0 .. n - 1, and an empty list has none.",
+    "KeyError": "The dictionary or set does not hold this key.",
     "NameError": "Check the spelling, and that the name gets its value before this line runs.",
-    "UnboundLocalError": "On some way through the function, this variable never gets a value.",
     "ZeroDivisionError": "Which number is 0 here? Try the call by hand.",
 }
-_USUAL_ADVICE = "Print the values on this line just before it runs, and look for a surprise."
+_USUAL_ADVICE = "Which value on this line is not what you expected? Go back to where it was made."
+_ENDLESS = ("timeout", "MemoryError")
 
 
 def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnote: str) -> Mistake:
     lines = list(outcome.lines)
     if outcome.error == "NotImplementedError" and lines and source.is_stub_at(lines[-1]):
-        function = source.function_at(lines[-1])
-        return NotStarted(
-            f"{function} is not written yet: {source.name}, line {lines[-1]}, "
-            "still raises NotImplementedError.",
-            function,
-        )
-    if outcome.error == "timeout" and lines:
+        return _stub(source, lines[-1], call)
+    if outcome.error in _ENDLESS and lines:
         lines[-1] = source.loop_at(lines[-1])
     happened, advice = _words(outcome, source, limits)
     shown = list(dict.fromkeys(reversed(lines)))[:4][::-1]  # a recursion shows once
-    return Mistake(
+    drawing = "\n".join(map(source.quote, shown))
+    if lines:
+        scene = Scene(outcome, source, lines[-1])
+        named, values = name_the_slip(scene), scene.values()
+        # How far a loop got before it was stopped is chance, and would differ from run to run.
+        drawing += "".join(
+            f"\n        {value}" for value in values if outcome.error not in _ENDLESS
+        )
+    elif outcome.error in ("NameError", "AttributeError"):
+        named = misplaced(outcome.name, source, wanted_in_class=outcome.error == "AttributeError")
+    else:
+        named = ""
+    mistake = Mistake(
         f"{call} {happened}",
-        drawing="\n".join(map(source.quote, shown)),
+        drawing=drawing,
         advice=advice,
         footnote=footnote,
-        error=outcome.error,
         cause=f"{outcome.error} {source.function_at(lines[-1]) if lines else outcome.name}",
+        error=outcome.error,
+    )
+    return mistake.with_advice(wrapped(named)) if named else mistake
+
+
+def wrapped(advice: str) -> str:
+    lines = advice.splitlines()
+    return "\n".join(
+        textwrap.fill(line, 76, break_long_words=False, break_on_hyphens=False) for line in lines
+    )
+
+
+def _stub(source: Source, line: int, call: str) -> Mistake:
+    """The student may have written the function, in a place where Python does not look."""
+    stub = source.definition_at(line)
+    assert stub is not None
+    for other in source.definitions:
+        if other.name == stub.name and other is not stub and not source.is_stub_at(other.lineno):
+            advice = (
+                f"`{stub.name}` is defined twice, and Python uses the last. Delete the one with "
+                "`raise NotImplementedError`."
+            )
+            if source.parent_of(other) is not source.parent_of(stub):
+                in_class = isinstance(source.parent_of(stub), ast.ClassDef)
+                advice = misplaced(other.name, source, in_class) or advice
+            drawing = "\n".join(source.quote(number) for number in sorted((other.lineno, line)))
+            mistake = Mistake(
+                f"{call} ran the empty {stub.name}, not yours:",
+                drawing=drawing,
+                cause=f"twice {stub.name}",
+                error="NotImplementedError",
+            )
+            return mistake.with_advice(wrapped(advice))
+    return NotStarted(
+        f"{stub.name} is not written yet: {source.where(line)}, still raises NotImplementedError.",
+        stub.name,
     )
 
 

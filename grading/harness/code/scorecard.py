@@ -1,14 +1,14 @@
 """Enters the outcomes of tests in the manifest's list of checks."""
 
-import re
 import traceback
 
 from ..answer import Mistake, NotStarted
+from ..causes.inquiry import surprises
 from ..course import Assignment
 from ..errors import UserError
-from ..report.results import GRADER_FAULT, Check, CodeResult, Status, StepResult
-from ..text import printable, shorten
-from .student import Student
+from ..report.results import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
+from .source import SyntaxMistake
+from .student import Postponed, Student
 
 
 class Scorecard:
@@ -18,6 +18,7 @@ class Scorecard:
         for step in assignment.steps:
             checks = [Check(name, name, points) for name, points in step.tests.items()]
             steps.append(StepResult(step.number, step.title, step.function, step.bonus, checks))
+        self.mistakes: dict[str, Mistake] = {}  # by test
         self.result = CodeResult(assignment.name, seed, steps)
 
     def find(self, test: str) -> tuple[StepResult, Check]:
@@ -33,28 +34,42 @@ class Scorecard:
     def enter(self, test: str, error: BaseException | None) -> tuple[StepResult, Check]:
         """A test with parameters is entered several times, and its first failure stands."""
         step, check = self.find(test)
-        if check.status in ("not run", "passed"):
+        if isinstance(error, Postponed):
+            if check.status in ("not run", "passed"):
+                check.status, check.message = "not run", POSTPONED
+        elif check.status in ("not run", "passed") and check.message != POSTPONED:
             check.status, check.message = _verdict(error)
             check.cause = error.cause if isinstance(error, Mistake) else check.message
+            if isinstance(error, Mistake) and check.status == "failed":
+                self.mistakes[test], check.can_replay = error, error.call is not None
         if isinstance(error, NotStarted):
             others = (other for other in self.result.steps if other is not step)
             step.waits_for = next((o.number for o in others if o.function == error.function), None)
         return step, check
 
+    def blocker(self, step: StepResult, student: Student) -> StepResult | None:
+        """The first of the earlier steps that fails, and that this one uses."""
+        used, earlier = student.used_by(step.function), self.result.steps[: step.number - 1]
+        return next((s for s in earlier if s.status == "failed" and s.function in used), None)
+
     def finish(self, student: Student) -> CodeResult:
         """Trace failures to their causes, so that each cause is explained once."""
+        steps, first = self.result.steps, None
+        if isinstance(unusable := student.unusable, SyntaxMistake):
+            self.result.unreadable_at = unusable.place
+            first = next(
+                (s for s in steps if s.function == unusable.function and s.status == "failed"), None
+            )
         explained: dict[str, str] = {}
-        broken: list[StepResult] = []
-        for step in self.result.steps:
+        for step in sorted(steps, key=lambda step: step is not first):
             for check in step.checks:
                 if check.status == "failed":
                     check.repeats = explained.get(check.cause, "")
                     explained.setdefault(check.cause, f'step {step.number}, "{check.title}"')
-            if step.status == "failed":
-                used = student.used_by(step.function)
-                step.waits_for = next((b.number for b in broken if b.function in used), None)
-                broken.append(step)
-        self.result.notes = student.notes()
+            if step.status == "failed" or step.is_postponed:
+                blocker = first if step is not first and first else self.blocker(step, student)
+                step.waits_for = blocker.number if blocker else None
+        self.result.notes = student.notes() + surprises(student, self.mistakes.values())
         self.result.pictures = student.pictures
         return self.result
 
@@ -64,10 +79,7 @@ def _verdict(error: BaseException | None) -> tuple[Status, str]:
         return "passed", ""
     if isinstance(error, NotStarted):
         return "not started", f"Not started. {error}"
-    if isinstance(error, Mistake):
+    if isinstance(error, AssertionError):
         return "failed", str(error)
-    if isinstance(error, AssertionError):  # a plain `assert` in a test
-        message = re.split(r"\n *\+ +(?:where|and) ", str(error))[0]  # the rest is our inside
-        return "failed", printable(shorten(message, 2000)) or "The test's condition is not met."
     details = "".join(traceback.format_exception(error, limit=-2, chain=False))
     return "grader fault", f"{GRADER_FAULT}\n\n{details}"

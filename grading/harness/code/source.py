@@ -3,17 +3,26 @@
 import __future__
 
 import ast
+import copy
+import re
 import sys
 import warnings
 from pathlib import Path
 from types import CodeType
 
 from ..answer import Mistake
+from ..causes.syntax import advice_on
 from ..text import decode, shorten
 
 MAX_BYTES = 2**20
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+class SyntaxMistake(Mistake):
+    place = ""
+    function = ""  # whose `def` is the last above the line
 
 
 class Source:
@@ -39,23 +48,54 @@ class Source:
             raise self._syntax_mistake(error) from None
         except (ValueError, RecursionError, MemoryError):
             raise self._not_python("is not Python code") from None
-        self._definitions = [
-            node for node in ast.walk(self._tree) if isinstance(node, _DEFINITIONS)
-        ]
+        nodes = list(ast.walk(self._tree))
+        self._statements = [node for node in nodes if isinstance(node, ast.stmt)]
+        self.definitions = [node for node in nodes if isinstance(node, _DEFINITIONS)]
+        imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
+        self.imports = {alias.asname or alias.name for alias in imported}  # of whole modules
+        self._used: dict[str, set[str]] = {}
+
+    @property
+    def top_level(self) -> list[ast.stmt]:
+        return self._tree.body
+
+    def fresh_trees(self) -> list[ast.Module]:
+        """For a reader that writes into them."""
+        return [copy.deepcopy(self._tree)]
 
     def place(self, line: int) -> tuple[str, int]:
         """The file, and the line in it."""
         return self.name, line
 
+    def where(self, line: int) -> str:
+        return "{}, line {}".format(*self.place(line))
+
     def quote(self, line: int) -> str:
-        function = self.function_at(line)
-        text = self._lines[line - 1].strip() if 0 < line <= len(self._lines) else ""
-        place = f"{self.name}, line {line}" + (f", in {function}" if function else "")
+        function, (name, number) = self.function_at(line), self.place(line)
+        text = self.files[name][number - 1].strip() if 0 < number <= len(self.files[name]) else ""
+        place = self.where(line) + (f", in {function}" if function else "")
         return f"{place}\n    {shorten(text, 100)}"
 
+    def function(self, name: str) -> ast.FunctionDef | None:
+        found = (node for node in self.definitions if isinstance(node, ast.FunctionDef))
+        return next((node for node in found if node.name == name), None)
+
+    def definition_at(self, line: int) -> ast.FunctionDef | None:
+        around = [node for node in self.definitions if _holds(node, line)]
+        return next((node for node in around[::-1] if isinstance(node, ast.FunctionDef)), None)
+
     def function_at(self, line: int) -> str:
-        around = self._around(line, _FUNCTIONS)
-        return getattr(around[-1], "name", "") if around else ""
+        return getattr(self.definition_at(line), "name", "")
+
+    def parent_of(self, definition: Definition) -> Definition | None:
+        around = [node for node in self.definitions if _holds(node, definition.lineno)]
+        return next((node for node in around[::-1] if node is not definition), None)
+
+    def statement_at(self, line: int) -> ast.stmt | None:
+        return next(reversed(self._around(line, (ast.stmt,))), None)
+
+    def loops_at(self, line: int) -> list[ast.stmt]:
+        return self._around(line, (ast.While, ast.For))
 
     def is_stub_at(self, line: int) -> bool:
         return any(map(is_stub, self._around(line, _FUNCTIONS)[-1:]))
@@ -76,17 +116,19 @@ class Source:
 
     def is_demo(self, statement: ast.stmt) -> bool:
         """Whether a top-level statement tries out the file's own functions."""
-        return any(definition.name in _mentions(statement) for definition in self._definitions)
+        return any(definition.name in _mentions(statement) for definition in self.definitions)
 
     def defines_anything_after(self, statement: ast.stmt) -> bool:
-        return any(node.lineno > (statement.end_lineno or 0) for node in self._definitions)
+        return any(node.lineno > (statement.end_lineno or 0) for node in self.definitions)
 
     def used_by(self, function: str) -> set[str]:
         """The function itself, and every name that it reaches through the file's functions."""
-        reached, waiting = {function}, [function]
+        if function in self._used:
+            return self._used[function]
+        reached, waiting = self._used.setdefault(function, {function}), [function]
         while waiting:
             name = waiting.pop()
-            for definition in self._definitions:
+            for definition in self.definitions:
                 if definition.name == name and isinstance(definition, _FUNCTIONS):
                     waiting += _mentions(definition) - reached
                     reached.update(waiting)
@@ -94,8 +136,7 @@ class Source:
 
     def _around(self, line: int, kinds: tuple[type[ast.stmt], ...]) -> list[ast.stmt]:
         """Outermost first."""
-        nodes = (node for node in ast.walk(self._tree) if isinstance(node, kinds))
-        return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
+        return [node for node in self._statements if isinstance(node, kinds) and _holds(node, line)]
 
     def _read(self, path: Path) -> str:
         if not path.is_file():
@@ -118,21 +159,21 @@ class Source:
         indent = len(line) - len(line.lstrip())
         pointer = " " * min(max((error.offset or 1) - 1 - indent, 0), 100) + "^"
         problem = error.msg
-        if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-            advice = "Git left both sides of a merge here. Keep one, and delete the marker lines."
-        elif "f-string" in error.msg and sys.version_info < (3, 12):
+        if "f-string" in error.msg and sys.version_info < (3, 12):
             problem += f" (in Python {sys.version_info.major}.{sys.version_info.minor})"
-            advice = "Before Python 3.12, the {} of an f-string cannot hold its own kind of quote."
-        elif isinstance(error, IndentationError):
-            advice = "Indent each block by four spaces, and do not mix spaces with tabs."
-        else:
-            advice = "Look for a missing colon, bracket or quote, here and on the line before."
-        return Mistake(
+        mistake = SyntaxMistake(
             f"{self.name}, line {number}, has a syntax error: {problem}",
             drawing=f"{shorten(line.strip(), 100)}\n{pointer}",
             rule="Python runs nothing of a file until it can read all of it.",
-            advice=advice,
+            advice=advice_on(error.msg, line),
         )
+        above = re.findall(r"^[ \t]*def (\w+)", "\n".join(self._lines[:number]), re.MULTILINE)
+        mistake.place, mistake.function = f"{self.name}, line {number}", "".join(above[-1:])
+        return mistake
+
+
+def _holds(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
 
 
 def is_stub(node: ast.AST) -> bool:

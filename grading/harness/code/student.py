@@ -4,7 +4,7 @@ import ast
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -48,6 +48,7 @@ class Student:
         self.outcomes: dict[Call, Outcome] = {}  # of the test that is running
         self._seed = seed
         self._is_second_look = False
+        self._growing_at: dict[str, list[int]] = {}
         self._seconds_left: float | None = None
         try:
             self.source = Source(file, assignment.file)
@@ -149,7 +150,7 @@ class Student:
                 raise self._explain(Outcome(error="died"), call)
             if not outcome.error:
                 yield Answer(
-                    call.shown, outcome.value, _footnote(outcome, call), outcome.shown, call
+                    call.shown, outcome.value, footnote(outcome, call), outcome.shown, call
                 )
                 continue
             mistake = self._explain(outcome, call)
@@ -198,13 +199,25 @@ class Student:
         self._loader.note_hang(outcomes[-1], self.function)
         return outcomes
 
+    def _where_it_grows(self, call: Call) -> list[int]:
+        """With no memory left, Python could not note the place. So we stop the call earlier."""
+        if self.function not in self._growing_at:
+            with closing(self._loader.twin()) as loader, suppress(Mistake):
+                loader.load()
+                self._growing_at[self.function] = loader.ask([_request(call)], 0.05)[-1].lines
+        return self._growing_at.get(self.function, [])
+
     def _explain(self, outcome: Outcome, call: Call) -> Mistake:
         assert self.source is not None
         if outcome.error == "NameError" and (known := self._loader.why_missing(outcome.name)):
             return known
-        limits, footnote = self.assignment.limits, _footnote(outcome, call)
-        mistake = explain(outcome, call.shown, self.source, limits, footnote)
-        mistake.call = call if outcome.lines else None
+        if outcome.error == "MemoryError" and not outcome.lines and self.is_apart:
+            outcome.lines = self._where_it_grows(call)
+        limits = self.assignment.limits
+        mistake = explain(outcome, call.shown, self.source, limits, footnote(outcome, call))
+        mistake.call = (
+            call if outcome.lines or outcome.error in ("timeout", "MemoryError") else None
+        )
         return mistake
 
 
@@ -235,7 +248,7 @@ def _compiled(code: str) -> tuple[CodeType, CodeType]:
     )
 
 
-def _footnote(outcome: Outcome, call: Call) -> str:
+def footnote(outcome: Outcome, call: Call) -> str:
     lines = []
     if printed := outcome.printed.splitlines():
         lines += ["Your code printed:", *(f"    {shorten(line, 90)}" for line in printed[:6])]

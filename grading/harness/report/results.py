@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 Status = Literal["passed", "failed", "not started", "not run", "grader fault"]
 GRADER_FAULT = "Could not check. The grader is at fault, not you."
+POSTPONED = "Not checked yet. This is slow, and uses a step that does not work."
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Check:
     message: str = ""
     cause: str = ""
     repeats: str = ""  # the earlier check whose message explains this one too
+    can_replay: bool = False
 
     @property
     def score(self) -> float:
@@ -54,6 +56,10 @@ class StepResult:
         return _worst(self.checks)
 
     @property
+    def is_postponed(self) -> bool:
+        return any(check.message == POSTPONED for check in self.checks)
+
+    @property
     def heading(self) -> str:
         return f"Bonus: {self.title}" if self.bonus else self.title
 
@@ -73,6 +79,7 @@ class CodeResult:
     steps: list[StepResult]
     notes: list[str] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
+    unreadable_at: str = ""  # the place of a syntax error
 
     @property
     def checks(self) -> list[Check]:
@@ -91,6 +98,11 @@ class CodeResult:
         return total(step.score for step in self.steps if step.bonus)
 
     @property
+    def next_step(self) -> StepResult | None:
+        to_do = [step for step in self.steps if step.status in ("failed", "not started")]
+        return next((step for step in to_do if not step.waits_for), next(iter(to_do), None))
+
+    @property
     def full_marks(self) -> bool:
         """Bonus included."""
         return all(step.status == "passed" for step in self.steps)
@@ -105,7 +117,14 @@ class CodeResult:
             StepResult(**step | {"checks": [Check(**check) for check in step["checks"]]})
             for step in data["steps"]
         ]
-        return cls(data["assignment"], data["seed"], steps, data["notes"], data["pictures"])
+        return cls(
+            data["assignment"],
+            data["seed"],
+            steps,
+            data["notes"],
+            data["pictures"],
+            data.get("unreadable_at", ""),
+        )
 
 
 @dataclass

@@ -41,9 +41,10 @@ class Program:
         if place == "new scope":
             self._scope = dict(vars(self._module))
         scope = vars(self._module) if place == "top level" else self._scope
-        scope.update(variables)
 
         def run() -> Reply:
+            # A replay runs it twice, and the first run may have changed the arguments.
+            scope.update(marshal.loads(request)[3] if watch else variables)
             random.seed(seed)
             state = random.getstate()
             try:

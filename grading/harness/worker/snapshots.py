@@ -36,7 +36,7 @@ def snapshot(value: object, room: int = 2000) -> Any:
         if item is None or kind in (bool, int, float):
             return item
         if kind is str:
-            return item[:_MAX_TEXT]
+            return item if len(item) <= _MAX_TEXT else f"{item[:_MAX_TEXT]}..."
         if kind is range:
             return ["range", "", [copy(n, depth) for n in (item.start, item.stop, item.step)]]
         if issubclass(kind, dict):
@@ -83,7 +83,7 @@ def restore(data: Any) -> Any:
             return range(*items)
         if kind in _COLLECTIONS:
             return _COLLECTIONS[kind](items)
-        pairs = dict(
+        pairs: dict[Any, Any] = dict(
             pair if isinstance(pair, tuple) and pair[1:] else (_rest(),) * 2 for pair in items
         )
         return pairs if kind == "dict" else Thing(str(kind), str(name), pairs)

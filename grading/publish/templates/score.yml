@@ -21,7 +21,7 @@ jobs:
       - name: Show the score
         # Work in progress is no failure, so only a run that ends without a score is red.
         run: |
-          python -m pytest --notebooks | tee "$RUNNER_TEMP/report.txt"
+          python -m pytest --wait --notebooks | tee "$RUNNER_TEMP/report.txt"
           sed 's/^/    /' "$RUNNER_TEMP/report.txt" >> "$GITHUB_STEP_SUMMARY"
           grep -E '^(Score|Notebooks): ' "$RUNNER_TEMP/report.txt" > "$RUNNER_TEMP/scores.txt"
           sed 's/^/::notice::/' "$RUNNER_TEMP/scores.txt"

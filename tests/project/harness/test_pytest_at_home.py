@@ -40,9 +40,73 @@ def test_a_solved_file_ends_with_its_score(digits, option):
     assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "Score: 4/4")
 
 
-def test_a_test_that_did_not_run_earns_nothing(digits):
-    run = run_pytest("--submission", digits.reference, "-k", "one_digit")
-    assert "Score: 1/4" in run.stdout
+def test_a_partial_run_shows_no_total(digits):
+    whole = run_pytest("--submission", digits.reference, "-k", "digit_sum")
+    assert "Score: 4/4" in whole.stdout
+    Path(digits.file).write_text("def digit_sum(n):\n    return n", encoding="utf-8")
+    assert "Score: 1/4" in run_pytest().stdout
+    again = run_pytest("--lf").stdout
+    assert "Score" not in again and "?/4" in again and "returned 12, not 3" in again
+
+
+@pytest.mark.parametrize(
+    ("folder", "arguments"), [("assignments/digits/notebooks", []), (".", ["digits.py"])]
+)
+def test_an_assignments_folder_or_file_stands_for_its_tests(digits, monkeypatch, folder, arguments):
+    Path("pytest.ini").write_text("[pytest]\naddopts = -p grading.harness.plugin", encoding="utf-8")
+    monkeypatch.chdir(folder)
+    assert "Score: 0/4" in python("-m", "pytest", *arguments).stdout
+
+
+def test_a_file_that_hides_a_module_is_named_and_does_no_harm(digits):
+    shutil.copytree(ROOT / "grading/harness", "grading/harness")
+    shutil.copy(ROOT / "grading/__init__.py", "grading")
+    for name in ("random.py", "queue.py"):
+        Path(name).write_text("raise SystemExit('mine')", encoding="utf-8")
+    options = [
+        "-o",
+        "pythonpath=.",
+        "-p",
+        "grading.harness.plugin",
+        "--submission",
+        digits.reference,
+    ]
+    shown = python("-P", "-m", "pytest", "tests", *options, PYTHONPATH="").stdout
+    assert "Your file random.py hides the module random" in shown and "Score: 4/4" in shown
+
+
+SLOW_STEP = """
+def test_slow(student):
+    assert student.call_often(30, "slow")[0].value == 1
+"""
+
+
+def test_bad_news_comes_at_once_and_a_slow_step_behind_it_is_not_waited_for(digits):
+    with (digits.folder / "assignment.toml").open("a", encoding="utf-8") as manifest:
+        manifest.write('[[step]]\nfunction = "slow"\ntitle = "Slow"\ntests.test_slow = 2\n')
+    (digits.tests / "test_slow.py").write_text(SLOW_STEP, encoding="utf-8")
+    slow = (
+        "def slow():\n    end = time.process_time() + 0.2\n    while time.process_time() < end: "
+        "pass\n"
+    )
+    code = f"import time\ndef digit_sum(n):\n    return n\n{slow}    return digit_sum(1)\n"
+    Path(digits.file).write_text(code, encoding="utf-8")
+    shown = run_pytest().stdout
+    assert shown.index("returned 12, not 3") < shown.index("test_slow.py")
+    assert shown.count("returned 12") == 1 and "run: pytest --replay -k digit_sum" in shown
+    assert "fix step 1 first    ?/2" in shown and "Score: at least 1/6" in shown
+    assert "Score: 3/6" in run_pytest("--wait").stdout
+
+
+def test_the_replay_is_saved_and_opened(digits):
+    Path(digits.file).write_text("def digit_sum(n):\n    return n", encoding="utf-8")
+    opener = f"{sys.executable} -c \"print('opened', __import__('sys').argv[1])\" %s"
+    shown = python(
+        "-m", "pytest", "-p", "grading.harness.plugin", "--rootdir=.", "--replay", BROWSER=opener
+    )
+    assert f"opened {Path('replay.html').resolve().as_uri()}" in shown.stdout
+    assert "digit_sum(12)" in Path("replay.html").read_text(encoding="utf-8")
+    assert "nothing to replay" in run_pytest("--replay", "--submission", digits.reference).stdout
 
 
 def test_a_fault_of_the_grader_has_its_own_exit_status(digits):

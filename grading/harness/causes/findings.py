@@ -1,0 +1,302 @@
+"""What reading the code finds: lines that cannot do what they were meant to.
+
+A finding is shown beside the failure of a step that uses its function. Only one that `surprises`
+is shown for code that passes.
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from ..code.source import Source
+from .kinds import IN_PLACE, called_name
+from .scene import bound_in, text
+
+_NEW_VALUE = {
+    "sorted",
+    "reversed",
+    "sample",
+    "choice",
+    "copy",
+    "upper",
+    "lower",
+    "strip",
+    "replace",
+    "union",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    line: int
+    advice: str
+    surprises: bool = False
+
+
+def findings(source: Source) -> list[Finding]:
+    found = []
+    with suppress(RecursionError):
+        for function in (node for node in source.definitions if isinstance(node, ast.FunctionDef)):
+            found += [
+                each
+                for node in ast.walk(function)
+                for look in _LOOKS
+                for each in look(node, source)
+            ]
+        found += [*_seeds_left_in(source), *_from_pyflakes(source)]
+    return list(dict.fromkeys(found))
+
+
+def _no_effect(node: ast.AST, source: Source) -> Iterator[Finding]:
+    if not isinstance(node, ast.Expr):
+        return
+    value, line = node.value, node.lineno
+    if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
+        yield Finding(
+            line,
+            "This line only compares, and changes nothing. To store a value, use a single `=`.",
+            True,
+        )
+    elif isinstance(value, ast.Attribute) or (
+        isinstance(value, ast.Name) and source.function(value.id)
+    ):
+        yield Finding(
+            line, f"This line calls nothing. The brackets are missing: `{text(value)}()`.", True
+        )
+    elif (
+        isinstance(value, ast.BinOp | ast.Compare | ast.Name | ast.Subscript)
+        or called_name(value) in _NEW_VALUE
+    ):
+        yield Finding(
+            line,
+            "This line works out a value and throws it away. Store it with `=` or `+=`, "
+            "or return it.",
+            True,
+        )
+    elif (function := source.function(called_name(value))) and _returns_a_value(function):
+        is_recursion = source.definition_at(line) is function
+        if is_recursion or not any(called_name(part) in IN_PLACE for part in ast.walk(function)):
+            yield Finding(
+                line,
+                f"The result of `{function.name}` is thrown away here. Store it, add it up, "
+                "or return it.",
+            )
+
+
+def _returns_a_value(function: ast.FunctionDef) -> bool:
+    return any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))
+
+
+def _bad_assignment(node: ast.AST, source: Source) -> Iterator[Finding]:
+    if not isinstance(node, ast.Assign | ast.Return) or node.value is None:
+        return
+    name = called_name(node.value)
+    if name in IN_PLACE and isinstance(getattr(node.value, "func", None), ast.Attribute):
+        yield Finding(
+            node.lineno,
+            f"`{name}` changes the list itself, and returns None. "
+            f"Write `{text(node.value)}` on a line of its own.",
+        )
+    elif isinstance(node.value, ast.UnaryOp) and isinstance(node.value.op, ast.UAdd):
+        yield Finding(node.lineno, "`=+` only stores the value. To add it, write `+=`.", True)
+
+
+def _shared_list(node: ast.AST, source: Source) -> Iterator[Finding]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        for side in (side for side in (node.left, node.right) if isinstance(side, ast.List)):
+            parts = (part for item in side.elts for part in ast.walk(item))
+            if any(
+                isinstance(part, ast.List | ast.Dict) or called_name(part) in ("set", "list")
+                for part in parts
+            ):
+                yield Finding(
+                    node.lineno,
+                    "`*` repeats the very same inner list, so a change to one shows in all. "
+                    "Make a new one each time: `[[] for _ in range(n)]`.",
+                )
+
+
+def _loop_slips(node: ast.AST, source: Source) -> Iterator[Finding]:
+    if not isinstance(node, ast.For | ast.While):
+        return
+    last, inside = node.body[-1], [part for statement in node.body for part in ast.walk(statement)]
+    if isinstance(last, ast.Return | ast.Break) and not any(
+        isinstance(part, ast.Continue) for part in inside
+    ):
+        yield Finding(
+            last.lineno,
+            "This line is inside the loop, so the loop ends in its first round. "
+            "Should it be indented less?",
+        )
+    for statement in node.body:
+        if _starts_afresh(statement, node, source):
+            yield Finding(
+                statement.lineno,
+                "This line is inside the loop, so each round forgets what the rounds before have "
+                "collected. Should it stand before the loop?",
+            )
+    if isinstance(node, ast.For):
+        yield from _for_slips(node, inside)
+
+
+def _for_slips(loop: ast.For, inside: list[ast.AST]) -> Iterator[Finding]:
+    items, item = text(loop.iter), text(loop.target)
+    ends = any(isinstance(part, ast.Break | ast.Return) for part in inside)
+    for part in inside:
+        if (
+            isinstance(part, ast.Call)
+            and text(part.func) in (f"{items}.remove", f"{items}.pop")
+            and not ends
+        ):
+            yield Finding(
+                part.lineno,
+                f"The loop takes items out of `{items}` while it goes through it, "
+                f"so it skips some. Go through a copy: `list({items})`.",
+            )
+        if isinstance(part, ast.Assign) and text(part.targets[0]) == item:
+            uses = (
+                n
+                for n in inside
+                if isinstance(n, ast.Name) and n.id == item and n.lineno > part.lineno
+            )
+            if not any(uses) and not any(isinstance(other, ast.While) for other in inside):
+                yield Finding(
+                    part.lineno,
+                    f"This changes only the variable `{item}`, not the list. To change the list, "
+                    "assign to a position: `items[i] = ...`.",
+                )
+        if isinstance(part, ast.For) and text(part.target) == item != "_":
+            yield Finding(
+                part.lineno,
+                f"This loop overwrites `{item}`, which the loop around it uses too. "
+                "Give it another name.",
+            )
+
+
+def _starts_afresh(statement: ast.stmt, loop: ast.For | ast.While, source: Source) -> bool:
+    """Such as `total = 0` in a loop that adds to it, when only the code after the loop uses it."""
+    if not isinstance(statement, ast.Assign) or text(statement.value) not in (
+        "[]",
+        "0",
+        "1",
+        "set()",
+    ):
+        return False
+    name, function = text(statement.targets[0]), source.definition_at(statement.lineno)
+    returned = (n for n in ast.walk(function or loop) if isinstance(n, ast.Return) and n.value)
+    return any(
+        n.lineno > (loop.end_lineno or 0) and n.value and text(n.value) == name for n in returned
+    )
+
+
+def _always_true(node: ast.AST, source: Source) -> Iterator[Finding]:
+    if isinstance(node, ast.BoolOp) and isinstance(node.values[0], ast.Compare):
+        if (
+            isinstance(node.op, ast.Or)
+            and isinstance(node.values[1], ast.Constant)
+            and node.values[1].value
+        ):
+            yield Finding(
+                node.lineno,
+                "This is always true. Each side of `or` needs a whole comparison, "
+                "as in `x == 1 or x == 2`.",
+            )
+    elif isinstance(node, ast.If | ast.While):
+        own = bound_in(source.definition_at(node.lineno) or node)
+        for part in [
+            node.test,
+            *getattr(node.test, "values", []),
+            getattr(node.test, "operand", None),
+        ]:
+            if isinstance(part, ast.Name) and source.function(part.id) and part.id not in own:
+                yield Finding(
+                    node.lineno,
+                    f"`{part.id}` is the function itself. To get its result, call it: "
+                    f"`{part.id}(...)`.",
+                )
+
+
+def _never_reached(node: ast.AST, source: Source) -> Iterator[Finding]:
+    for block in (getattr(node, name, None) for name in ("body", "orelse")):
+        for end, after in zip(block, block[1:], strict=False) if isinstance(block, list) else ():
+            if isinstance(end, ast.Return | ast.Break | ast.Continue) and not isinstance(
+                after, ast.Raise
+            ):
+                yield Finding(
+                    after.lineno,
+                    "This line never runs, because the line before it always leaves first.",
+                )
+
+
+def _seeds_left_in(source: Source) -> Iterator[Finding]:
+    for statement in source.top_level:
+        for node in () if statement in source.definitions else ast.walk(statement):
+            if (
+                isinstance(node, ast.Call)
+                and text(node.func) in ("random.seed", "seed")
+                and node.args
+            ):
+                yield Finding(
+                    node.lineno,
+                    "With this line, your program makes the same choices each time that you run "
+                    "it. That is good for finding a fault. Delete it afterwards.",
+                    True,
+                )
+
+
+def _from_pyflakes(source: Source) -> Iterator[Finding]:
+    try:
+        from pyflakes.checker import Checker
+    except ImportError:  # in a checkout whose requirements were installed before it needed pyflakes
+        return
+    for tree in source.fresh_trees():
+        for message in Checker(tree).messages:
+            if advice := _in_our_words(
+                type(message).__name__, message.message_args, message.lineno, source
+            ):
+                yield Finding(message.lineno, advice)
+
+
+def _in_our_words(kind: str, details: Any, line: int, source: Source) -> str:
+    match kind:
+        case "RedefinedWhileUnused" if source.function(details[0]):
+            return (
+                f"`{details[0]}` is defined twice, and Python uses the last. "
+                "Delete the one that you do not want."
+            )
+        case "IsLiteral":
+            return (
+                "`is` asks whether two things are the very same object. To compare values, "
+                "use `==`."
+            )
+        case "UnusedVariable" if function := source.definition_at(line):
+            name, parts = details[0], list(ast.walk(function))
+            if any(
+                isinstance(n, ast.Attribute) and n.attr == name
+                for d in source.definitions
+                for n in ast.walk(d)
+            ):
+                return (
+                    "This makes a new variable that nothing uses. To store it in the object, "
+                    f"write `self.{name}`."
+                )
+            used = {n.id for n in parts if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+            if close := get_close_matches(name, used, 1, 0.75):
+                return (
+                    f"This makes a new variable `{name}` that nothing uses. "
+                    f"Did you mean `{close[0]}`?"
+                )
+    return ""
+
+
+_LOOKS: list[Callable[[ast.AST, Source], Iterator[Finding]]] = [
+    _no_effect,
+    _bad_assignment,
+    _shared_list,
+    _loop_slips,
+    _always_true,
+    _never_reached,
+]

@@ -1,0 +1,48 @@
+"""A closer look at a test's failure, and the notes on code that may surprise its author."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache
+
+from ..answer import Mistake, NotStarted
+from ..code.student import Student
+from .crashes import wrapped
+from .findings import findings
+from .state import reproduced
+
+_findings = lru_cache(maxsize=4)(findings)
+_MAX_NOTES = 2
+
+
+def looked_into(
+    mistake: Mistake, student: Student, test: Callable[[], object], trusted: set[str]
+) -> Mistake:
+    """`trusted` are the functions of the steps that have passed, and all that those use."""
+    source = student.source
+    if isinstance(mistake, NotStarted) or source is None or student.unusable:
+        return mistake
+    with suppress(Mistake):  # the file does not load a second time
+        mistake = reproduced(mistake, student, test)
+    if mistake.cause.startswith("state "):
+        return mistake.but(advice=wrapped(mistake.advice))
+    # Where a crash has been explained, reading the code has nothing to add.
+    if mistake.is_certain and mistake.error.endswith("Error") and mistake.error != "MemoryError":
+        return mistake
+    suspects = student.used_by(student.function) - trusted
+    for finding in _findings(source):
+        if (
+            source.function_at(finding.line) in suspects
+            and source.where(finding.line) not in mistake.advice
+        ):
+            pointer = f"Look at {source.quote(finding.line)}\n{wrapped(finding.advice)}"
+            return mistake.but(advice="\n\n".join(filter(None, [mistake.advice, pointer])))
+    return mistake
+
+
+def surprises(student: Student, mistakes: Iterable[Mistake]) -> list[str]:
+    """Those that no failure has shown."""
+    source, shown = student.source, "".join(map(str, mistakes))
+    if source is None or student.unusable:
+        return []
+    found = (f for f in _findings(source) if f.surprises and source.quote(f.line) not in shown)
+    return [f"{source.quote(f.line)}\n{wrapped(f.advice)}" for f in found][:_MAX_NOTES]

@@ -1,0 +1,106 @@
+"""Slips that keep a loop or a recursion from ending."""
+
+import ast
+
+from .kinds import IN_PLACE, called_name
+from .scene import Scene, bound_in, text
+from .slips import slip
+
+_HARMLESS = {"len", "print", "range", "sorted", "set", "list", "choice", "sum", "min", "max"}
+
+
+@slip("timeout|MemoryError")
+def endless_while(scene: Scene) -> str | None:
+    loop = scene.source.statement_at(scene.line)
+    if not isinstance(loop, ast.While):
+        return None
+    body = [node for statement in loop.body for node in ast.walk(statement)]
+    if any(isinstance(node, ast.Break | ast.Return | ast.Raise) for node in body):
+        return None
+    functions = {called_name(node) for node in ast.walk(loop.test)} - {""}
+    names = list(dict.fromkeys(n.id for n in ast.walk(loop.test) if isinstance(n, ast.Name)))
+    names = [name for name in names if name not in functions]
+    if not names:
+        return (
+            None
+            if functions
+            else "This loop has no `break` and no `return`, so nothing can end it."
+        )
+    if functions <= _HARMLESS and not any(_may_change(node, names) for node in body):
+        return (
+            f"Nothing inside this loop changes `{text(loop.test)}`, so it stays true for ever. "
+            "Is the line that should change it missing, or not indented into the loop?"
+        )
+    if any(isinstance(node, ast.Continue) for node in body) and _may_change(loop.body[-1], names):
+        return (
+            f"`continue` skips `{text(loop.body[-1])}`, so the loop tries the same thing again "
+            "and again."
+        )
+    return None
+
+
+def _may_change(node: ast.AST, names: list[str]) -> bool:
+    if isinstance(node, ast.AugAssign):
+        node = node.target
+    touched = [node] if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del) else []
+    if isinstance(node, ast.Call) and called_name(node) not in _HARMLESS:
+        touched = [node.func] if called_name(node) in IN_PLACE else [node.func, *node.args]
+    return any(getattr(part, "id", "") in names for each in touched for part in ast.walk(each))
+
+
+@slip("timeout|MemoryError")
+def growing_under_the_loop(scene: Scene) -> str | None:
+    for loop in (loop for loop in scene.source.loops_at(scene.line) if isinstance(loop, ast.For)):
+        calls = (node for node in ast.walk(loop) if isinstance(node, ast.Call))
+        if any(text(call.func) == f"{text(loop.iter)}.append" for call in calls):
+            return (
+                f"The loop adds to `{text(loop.iter)}` while it goes through it, "
+                "so it never comes to the end."
+            )
+    return None
+
+
+@slip("RecursionError")
+def no_progress(scene: Scene) -> str | None:
+    function = scene.function
+    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)] if function else []
+    for call in calls:
+        if function is None or called_name(call) != function.name:
+            continue
+        parameters = [each.arg for each in function.args.args if each.arg != "self"]
+        given = dict(zip(parameters, map(text, call.args), strict=False))
+        given |= {keyword.arg or "": text(keyword.value) for keyword in call.keywords}
+        stored = set().union(*map(bound_in, function.body))
+        if all(given.get(name, name) == name for name in parameters) and stored.isdisjoint(
+            parameters
+        ):
+            return (
+                f"`{text(call)}` passes on the same values that this call got, "
+                "so it comes no closer to an end."
+            )
+        if left_out := [name for name in parameters if name not in given]:
+            return (
+                f"`{text(call)}` leaves out `{left_out[0]}`, so the next call gets its default "
+                "value. What should it get?"
+            )
+        compared = {
+            text(part)
+            for n in ast.walk(function)
+            if isinstance(n, ast.Compare)
+            for part in (n.left, *n.comparators)
+        }
+        for name in parameters[len(parameters) - len(function.args.defaults) :]:
+            if (
+                given[name] == name
+                and name in compared
+                and not isinstance(scene.variables.get(name), list | set)
+            ):
+                return (
+                    f"`{text(call)}` passes on `{name}` unchanged. "
+                    f"What should `{name}` be in the next call?"
+                )
+        if not any(
+            isinstance(node, ast.If | ast.IfExp | ast.comprehension) for node in ast.walk(function)
+        ):
+            return f"`{function.name}` has no `if` that ever keeps it from calling itself again."
+    return None

@@ -1,0 +1,114 @@
+"""Makes sure that a counterexample shows when the student tries it, or says why it does not."""
+
+import ast
+from collections.abc import Callable
+
+from ..answer import Mistake
+from ..code.process import Outcome
+from ..code.source import Source
+from ..code.student import Student
+from .scene import text
+
+
+def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -> Mistake:
+    """The same mistake, or the one about the state that causes it."""
+    call, source = mistake.call, student.source
+    if not (call and source and student.is_apart and call in student.outcomes):
+        return mistake
+    first = student.outcomes[call]
+    if first.ended and not _suspects(source, student.used_by(student.function)):
+        return mistake  # it would only hang once more
+    alone = student.alone(call, watch="state")
+    if _same(alone, first):
+        return mistake
+    if not _same(student.alone(call), alone):
+        return mistake.but(
+            footnote="This call gives another result each time, even after random.seed. "
+            "Does it use the clock, or randomness from elsewhere? "
+            "You may have to try it a few times."
+        )
+    earlier = student.history[: student.history.index(call)] if call in student.history else []
+    if not alone.error and student.accepts(test, call, alone):
+        opening = f"{call.shown} is right the first time, but wrong after earlier calls."
+    else:
+        opening = f"{call.shown} gives another result when it is the first call."
+    changed = alone.seen if isinstance(alone.seen, list) else []
+    suspects = _suspects(source, student.used_by(student.function))
+    name = next((name for name in suspects if name in changed), None) or next(iter(suspects), "")
+    place, advice = suspects.get(
+        name, (0, "Something in your file keeps its value from one call to the next.")
+    )
+    return mistake.but(
+        happened=f"{opening}\n{mistake.happened}",
+        drawing="\n\n".join(filter(None, [mistake.drawing, source.quote(place) if place else ""])),
+        rule="",
+        advice=f"{advice}\nTo see it, make two calls one after the other.",
+        footnote="",
+        cause=f"state {name}",
+        is_certain=True,
+        earlier=earlier,
+    )
+
+
+def _same(one: Outcome, other: Outcome) -> bool:
+    return (one.error, repr(one.value)) == (other.error, repr(other.value))
+
+
+def _suspects(source: Source, used: set[str]) -> dict[str, tuple[int, str]]:
+    """What the step uses that can outlast a call: its line and advice, by the worker's name."""
+    found = {}
+    for node in source.definitions:
+        if isinstance(node, ast.FunctionDef) and node.name in used:
+            owner = source.parent_of(node)
+            prefix = f"{owner.name}.{node.name}" if owner else node.name
+            for parameter, default in zip(
+                node.args.args[::-1], node.args.defaults[::-1], strict=False
+            ):
+                if _can_change(default):
+                    found[f"{prefix}.{parameter.arg}"] = (
+                        node.lineno,
+                        (
+                            f"The default value of `{parameter.arg}` is made only once, "
+                            "so all calls share it. "
+                            f"Write `{parameter.arg}=None`, and make a new one in the function if "
+                            "it is None."
+                        ),
+                    )
+            if any("cache" in text(decorator) for decorator in node.decorator_list):
+                found[prefix] = (
+                    node.lineno,
+                    f"`{node.name}` remembers its results, so every call gets the very same one.",
+                )
+    changed_by_name = {
+        n
+        for d in source.definitions
+        for g in ast.walk(d)
+        if isinstance(g, ast.Global)
+        for n in g.names
+    }
+    classes = [node for node in source.definitions if isinstance(node, ast.ClassDef)]
+    for prefix, statements in [("", source.top_level), *((f"{c.name}.", c.body) for c in classes)]:
+        for statement in statements:
+            if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
+                name = text(
+                    statement.target
+                    if isinstance(statement, ast.AnnAssign)
+                    else statement.targets[0]
+                )
+                if name in used and (_can_change(statement.value) or name in changed_by_name):
+                    found[prefix + name] = (
+                        statement.lineno,
+                        (
+                            f"`{name}` is made only once, outside the function, "
+                            "so it keeps what earlier calls "
+                            "have left in it. Make it inside the function."
+                        ),
+                    )
+    return found
+
+
+def _can_change(value: ast.expr) -> bool:
+    return any(
+        isinstance(n, ast.List | ast.Dict | ast.Set | ast.Call | ast.comprehension)
+        for n in ast.walk(value)
+    )
