@@ -11,6 +11,17 @@ _MAX_LOOKS = 30
 _PATIENCE = 30  # a process is given up once it has had this many times its seconds on the clock
 
 
+def _is_blind(process: psutil.Process) -> bool:
+    """Wine reports our own CPU time for every process. There, only the clock can count."""
+    with suppress(psutil.Error):
+        if sys.platform == "win32":
+            before, theirs, after = (
+                p.cpu_times().user for p in (psutil.Process(), process, psutil.Process())
+            )
+            return 0 < before <= theirs <= after
+    return False
+
+
 class Meter:
     """Counts the seconds that a process computes or sleeps, not those it queues for a core."""
 
@@ -20,6 +31,7 @@ class Meter:
         self._looks = 0
         self._first_cpu = self._last_cpu = self._asleep = self._on_the_clock = 0.0
         self._last_poll = time.monotonic()
+        self._patience = 1 if _is_blind(self._process) else _PATIENCE
 
     def restart(self) -> float:
         """Count from 0 again, and return the seconds so far."""
@@ -37,7 +49,7 @@ class Meter:
         if elapsed >= POLL_SECONDS and cpu - self._last_cpu < elapsed / 2 and self._is_asleep():
             self._asleep += elapsed - (cpu - self._last_cpu)
         self._last_poll, self._last_cpu = now, cpu
-        return max(cpu - self._first_cpu + self._asleep, self._on_the_clock / _PATIENCE)
+        return max(cpu - self._first_cpu + self._asleep, self._on_the_clock / self._patience)
 
     def megabytes(self) -> float:
         with suppress(psutil.Error):
