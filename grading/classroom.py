@@ -11,7 +11,8 @@ from grading.gradebook import keeping
 from grading.gradebook.marks import Mark
 from grading.gradebook.nbgrader_course import write_course
 from grading.gradebook.shape import cells_of
-from grading.harness.course import Assignment
+from grading.harness.code.packages import modules_of
+from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.record import format1, late_work, storage
 from grading.record.late_work import DEADLINE_SETTINGS
@@ -51,6 +52,8 @@ def grade_class(
     """
     delivery = handins if isinstance(handins, Delivery) else Delivery(handins)
     _check_folders(delivery.path, out)
+    modules_of(assignment)  # refuses if a package is not installed
+    course = Course(assignment.root)
     with locked(out), workspace() as staging:
         record = keeping.open_for_writing(out, must_exist=delivery.path is None)
         round = record.rounds.setdefault(assignment.name, Round(assignment.name))
@@ -79,7 +82,9 @@ def grade_class(
 
         write_course(store, assignment, [handin.student for handin in work])
         keeping.finish(record, round, cells_of(assignment, notebooks))
-        round.similar = write_similar(record, round, given_code(assignment))
+        round.similar = write_similar(
+            record, round, "\n".join(map(given_code, course.assignments()))
+        )
         marks = write_pages(record, [assignment.name])[assignment.name]
         return Summary(marks, newly_graded, round.settings, record.notices, round.similar)
 

@@ -61,10 +61,19 @@ def read_source(path: Path) -> NotebookNode:
     return notebook
 
 
+def refuse_reserved_name(assignment: Assignment) -> None:
+    for path in assignment.notebook_sources:
+        if path.stem.lower() == "code":
+            raise UserError(
+                f"Please rename {path}: the gradebook uses that name for the code's mark."
+            )
+
+
 def released_notebooks(assignment: Assignment) -> dict[Path, str]:
     """The text of each student version, by the path where it belongs."""
     import nbformat
 
+    refuse_reserved_name(assignment)
     if not assignment.notebook_sources:
         return {}
     with tempfile.TemporaryDirectory() as folder:

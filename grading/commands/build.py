@@ -1,8 +1,9 @@
-"""Derive the stubs, the sheets' points and the released notebooks from their sources."""
+"""Derive the stubs, the sheets' points and the released notebooks, and check for slips."""
 
 from argparse import ArgumentParser, Namespace
 
 from grading.authoring.build import build, stale_files
+from grading.authoring.review import review
 from grading.harness.course import Course
 
 
@@ -12,6 +13,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     course = Course.find()
+    for doubt in [] if course.is_bundled else review(course):
+        print(f"Warning: {doubt}")
     changed = stale_files(course) if options.check else build(course)
     for path in changed:
         print("Stale:" if options.check else "Wrote", path.relative_to(course.root))

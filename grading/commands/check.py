@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from grading.harness.code.packages import modules_of
     from grading.harness.report.table import encodable
     from grading.reports.single import as_gradescope, as_text
     from grading.run.code import check_code
@@ -35,6 +36,7 @@ def run(options: Namespace) -> int:
     path: Path = options.path
     if not path.exists():
         raise UserError(f"{path} does not exist. Give a {assignment.file}, or a folder with one.")
+    modules_of(assignment)  # refuses if a package is not installed
     announce_protection(options)
     notes: list[str] = []
     if _is_plain_code(path):

@@ -75,9 +75,12 @@ def work_shown(round: Round, handin: Handin, result: Result | None) -> dict[str,
         f"{n.name}/{a.name}": a.text for n in notebooks for a in n.written if "![" not in a.text
     }
     files = {
-        name.removesuffix(".ipynb") if name.endswith(".ipynb") else CODE: content
-        for name, content in handin.digests.items()
+        name.removesuffix(".ipynb"): d
+        for name, d in handin.digests.items()
+        if name.endswith(".ipynb")
     }
+    if code := sorted(d for name, d in handin.digests.items() if not name.endswith(".ipynb")):
+        files[CODE] = digest("".join(code).encode()) if code[1:] else code[0]
     return {
         cell: (digest(written[cell].encode()) if cell in written else files[notebook])[:12]
         for cell in round.maxima

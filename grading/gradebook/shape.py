@@ -39,7 +39,9 @@ def reshape(gradebook: api.Gradebook, assignment: str, wanted: dict[str, list[Ce
     row = db.query(api.Assignment).filter_by(name=assignment).one_or_none()
     row = row or api.Assignment(assignment)
     db.add(row)
-    for name in wanted.keys() - {notebook.name for notebook in row.notebooks}:
+    for name in {name for name, cells in wanted.items() if cells} - {
+        notebook.name for notebook in row.notebooks
+    }:
         row.notebooks.append(api.Notebook(name=name, kernelspec=json.dumps(KERNEL)))
     for notebook in list(row.notebooks):
         if not _shape_notebook(db, notebook, wanted.get(notebook.name, [])):

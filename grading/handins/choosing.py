@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
 
+from grading.harness.code.helpers import MAX_HELPERS, imported_by
+from grading.harness.notebooks.statements import parse
 from grading.harness.text import decode
 
 from .archives import DAMAGE
@@ -92,12 +94,19 @@ def choose(
     for name, candidates in found.items():
         own = [candidate for candidate in candidates if is_own(candidate[1])]
         if ranked := sorted(own or candidates, key=_preference):
-            _take(choice, name, ranked, starter)
+            helpers = (
+                _helpers(_best(ranked, name, starter)[1], name, files)
+                if name == starter.file
+                else {}
+            )
+            _take(choice, name, [c for c in ranked if c[1] not in helpers.values()], starter)
+            choice.entries |= helpers
+            choice.contents |= {helper: as_code(file.read()) for helper, file in helpers.items()}
     untouched = [starter.is_untouched(*chosen) for chosen in choice.contents.items()]
     choice.is_untouched = bool(untouched) and all(untouched)
     considered = {file.path for candidates in found.values() for _, file in candidates}
+    considered |= {file.path for file in choice.entries.values()}
     rest = [file for file in own_files if file.path not in considered]
-    # Whatever else is to be taken comes out of `rest` here, before that is named as left out.
     _name_left_out(choice, rest, wanted)
     return choice
 
@@ -181,8 +190,30 @@ def _preference(candidate: Candidate) -> tuple[object, ...]:
     return like > Likeness.COPY, -file.upload, like, len(file.parts), [*numbers, 1], file.path
 
 
+def _best(ranked: list[Candidate], name: str, starter: Starter) -> Candidate:
+    return next((each for each in ranked if _is_work(each, name, starter)), ranked[0])
+
+
+def _helpers(code: Entry, own_name: str, files: list[Entry]) -> dict[str, Entry]:
+    """The files beside the code that it imports, by the names that they need for that."""
+    beside = [file for file in files if file.parts[:-1] == code.parts[:-1] and file is not code]
+    found: dict[str, Entry] = {}
+    waiting = [code]
+    for file in waiting:  # grows as we go
+        tree = parse(decode(as_code(file.read())).replace("\N{NO-BREAK SPACE}", " "))
+        for name in (f"{module}.py" for module in (imported_by(tree) if tree else [])):
+            alike = [(likeness(other.name, name), other) for other in beside]
+            fits = [
+                (like, other) for like, other in alike if like is not None and like <= Likeness.COPY
+            ]
+            if fits and name not in (*found, own_name) and len(found) < MAX_HELPERS:
+                found[name] = min(fits, key=_preference)[1]
+                waiting.append(found[name])
+    return found
+
+
 def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) -> None:
-    like, best = next((each for each in ranked if _is_work(each, name, starter)), ranked[0])
+    like, best = _best(ranked, name, starter)
     choice.entries[name] = best
     choice.contents[name] = content = _content(best, name)
     if content != best.read():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grading.harness.answer import Mistake
-from grading.harness.code.source import MAX_BYTES
+from grading.harness.code.reading import MAX_BYTES
 from grading.harness.notebooks.cells import MAX_CELLS, MAX_CHARACTERS, TooManyCells, parse_cells
 
 from .entries import MEGABYTE

@@ -1,13 +1,12 @@
 """What a student's code answered, and how a test says that it is wrong."""
 
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
-from operator import call
-from types import UnionType
-from typing import Any, Self, get_args, get_origin
+from typing import Any, Self
 
+from .dialogue import Dialogue
+from .shapes import converted
+from .shapes import fits as fits
 from .text import printable, shorten
 
 
@@ -21,6 +20,9 @@ class Call:
     variables: dict[str, object] = field(default_factory=dict, compare=False)
     setup: str = ""
     before: tuple[int, ...] = ()  # the seeds of the repeats that came between `setup` and this one
+    typed: tuple[str, ...] | None = None  # lines for input()
+    files: tuple[tuple[str, bytes], ...] = ()  # that the test has written
+    is_program: bool = False  # the whole file, in place of `code`
 
 
 class Mistake(AssertionError):
@@ -83,6 +85,32 @@ class Answer:
     footnote: str = ""  # what the code printed, and how to replay the call
     shown: str = ""  # the value as the code returned it, with its tuples and sets
     request: Call | None = field(default=None, compare=False, repr=False)
+    printed: str = ""  # with the prompts, but without what was typed
+    turns: Any = field(default=(), repr=False)
+
+    @property
+    def dialogue(self) -> Dialogue:
+        return Dialogue.of(self.printed, self.turns)
+
+    def expect_printed(self, expected: str, *, advice: str = "") -> None:
+        """Compare what was printed, whatever its spacing, its line breaks and its prompts."""
+        dialogue = self.dialogue
+        if difference := dialogue.first_difference(expected):
+            line, wanted = difference
+            rule = (
+                f"At the > this should come: {wanted}"
+                if wanted
+                else "At the > nothing more should come."
+            )
+            if not self.printed.strip() and self.value is not None:
+                advice = "Your code returns a value, but the task is to `print` it."
+            raise Mistake(
+                f"{self.call} did not print what it should:",
+                drawing=dialogue.drawn(line),
+                rule=rule,
+                advice=advice,
+                call=self.request,
+            )
 
     def wrong(
         self, happened: str, *, drawing: str = "", rule: str = "", advice: str = ""
@@ -100,7 +128,7 @@ class Answer:
     def expect(self, shape: Any, description: str) -> Any:
         """Return the value if it fits a type such as list[tuple[int, int]]."""
         if fits(self.value, shape):
-            return self.value
+            return converted(self.value, shape)
         advice = ""
         if self.value is None:
             advice = "Did you forget `return`? Without it a function gives None; print is no help."
@@ -109,21 +137,3 @@ class Answer:
             rule=f"The result must be {description}.",
             advice=advice,
         )
-
-
-def fits(value: Any, shape: Any) -> bool:
-    return _test_for(shape)(value)
-
-
-@cache
-def _test_for(shape: Any) -> Callable[[Any], bool]:
-    kind, parts = get_origin(shape), [_test_for(part) for part in get_args(shape)]
-    if kind is UnionType:
-        return lambda value: parts[0](value) or any(part(value) for part in parts[1:])
-    if kind is list:
-        return lambda value: type(value) is list and all(map(parts[0], value))
-    if kind is tuple:
-        return lambda value: (
-            type(value) is list and len(value) == len(parts) and all(map(call, parts, value))
-        )
-    return lambda value: type(value) is shape

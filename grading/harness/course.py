@@ -1,6 +1,7 @@
 """A course on disk: its assignments, as their manifests describe them."""
 
 import math
+import re
 import tomllib
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -11,6 +12,8 @@ from .text import decode
 
 MANIFEST = "assignment.toml"
 AFTER_A_HANG = 0.2  # the share of a time limit that is left to code known to hang
+_PACKAGE = re.compile(r"[A-Za-z][\w.-]*([ <>=!~,]+[\w.*]+)*")
+Names = list[str]
 _BUNDLED = Path(__file__).resolve().parents[1] / "bundled"
 
 
@@ -47,6 +50,7 @@ class Assignment:
     file: str  # the one that students edit
     steps: tuple[Step, ...]
     limits: Limits
+    packages: tuple[str, ...] = ()  # as in a requirements file
 
     @property
     def code_points(self) -> float:
@@ -55,6 +59,10 @@ class Assignment:
     @property
     def folder(self) -> Path:
         return self.root / "assignments" / self.name
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
 
     @property
     def tests(self) -> Path:
@@ -104,7 +112,11 @@ class Course:
 def read_manifest(path: Path) -> Assignment:
     try:
         manifest = tomllib.loads(decode(path.read_bytes()))
-        _check(manifest, {"title": str, "file": str, "step": list}, {"order": int, "limits": dict})
+        _check(
+            manifest,
+            {"title": str, "file": str, "step": list},
+            {"order": int, "limits": dict, "packages": Names},
+        )
         limits = manifest.get("limits", {})
         _check(limits, {}, {field.name: float for field in fields(Limits)})
         steps = tuple(_step(number, table) for number, table in enumerate(manifest["step"], 1))
@@ -121,6 +133,7 @@ def read_manifest(path: Path) -> Assignment:
         file=manifest["file"],
         steps=steps,
         limits=Limits(**limits),
+        packages=tuple(manifest.get("packages", ())),
     )
 
 
@@ -144,7 +157,16 @@ _KINDS = {
     bool: "true or false",
     list: "written as [[step]]",
     dict: "a table",
+    Names: 'a list of packages, such as ["numpy"]',
 }
+
+
+def _is_of_kind(value: Any, kind: type) -> bool:
+    if kind is float:
+        return type(value) in (int, float) and 0 <= value < math.inf
+    if kind is Names:
+        return type(value) is list and all(type(v) is str and _PACKAGE.fullmatch(v) for v in value)
+    return type(value) is kind
 
 
 def _check(table: dict[str, Any], required: dict[str, type], optional: dict[str, type]) -> None:
@@ -152,8 +174,7 @@ def _check(table: dict[str, Any], required: dict[str, type], optional: dict[str,
     for key, value in table.items():
         if key not in kinds:
             raise ValueError(f"{key!r} is unknown here; choose from {', '.join(kinds)}")
-        is_amount = type(value) in (int, float) and 0 <= value < math.inf
-        if not (is_amount if kinds[key] is float else type(value) is kinds[key]):
+        if not _is_of_kind(value, kinds[key]):
             raise ValueError(f"{key} must be {_KINDS[kinds[key]]}, not {value!r}")
     if missing := [key for key in required if key not in table]:
         raise ValueError(f"{missing[0]!r} is missing; add it")

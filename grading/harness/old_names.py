@@ -29,7 +29,7 @@ _MOVED: dict[str, list[str]] = {
     "grading.harness.report.table": ["grading.harness.report.notebooks"],
     "grading.harness.results": ["grading.harness.report.results"],
     "grading.harness.scorecard": ["grading.harness.code.scorecard"],
-    "grading.harness.source": ["grading.harness.code.source"],
+    "grading.harness.source": ["grading.harness.code.source", "grading.harness.code.reading"],
     "grading.harness.student": ["grading.harness.code.student"],
     "grading.harness.table": ["grading.harness.report.table", "grading.harness.report.notebooks"],
     "grading.harness.watched": ["grading.harness.limits.watched"],

@@ -53,6 +53,10 @@ def release_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
     tree |= _read(course.root if has_harness else Path(grading.__file__).parents[1], _HARNESS)
     for assignment in assignments:
         tree |= _assignment_files(assignment)
+    listed = tree["requirements.txt"].decode().splitlines()
+    packages = dict.fromkeys(p for each in assignments for p in each.packages if p not in listed)
+    if packages:
+        tree["requirements.txt"] += "\n".join(["", "# For the assignments", *packages, ""]).encode()
     return tree
 
 
@@ -99,7 +103,14 @@ def _assignment_files(assignment: Assignment) -> Tree:
     # A notebook without a source may be the teacher's own, with the answers filled in.
     notebooks = f"assignments/{assignment.name}/notebooks"
     patterns += [f"{notebooks}/{source.stem}.ipynb" for source in assignment.notebook_sources]
-    return _read(assignment.root, patterns) | {assignment.file: stub(assignment).encode()}
+    # Data goes out byte for byte, since students' code must read the same at home and in class.
+    data = _read(assignment.root, [f"assignments/{assignment.name}/data/**/*"])
+    as_they_are = {path: (assignment.root / path).read_bytes() for path in data}
+    return (
+        _read(assignment.root, patterns)
+        | as_they_are
+        | {assignment.file: stub(assignment).encode()}
+    )
 
 
 def _from_templates(course: Course, first: Assignment) -> Tree:

@@ -29,7 +29,8 @@ def reasons(standing: Mark) -> list[str]:
     if result and mark.status != "error":
         damaged = (n for n in result.notebooks if n.problem and f"{n.name}.ipynb" in handin.digests)
         found += [f"{notebook.name}: {notebook.problem.splitlines()[0]}" for notebook in damaged]
-        if absent := [n.name for n in result.notebooks if f"{n.name}.ipynb" not in handin.digests]:
+        marked = (notebook.name for notebook in result.notebooks if notebook.max_score)
+        if absent := [name for name in marked if f"{name}.ipynb" not in handin.digests]:
             found.append(f"Notebooks that were not handed in: {', '.join(absent)}.")
         if handin.left_out and _lacks_points(result):
             found.append(

@@ -47,7 +47,7 @@ def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
             f"Work on step {step.number}, `{step.function}`. There are hints for it in "
             f"`assignments/{mark.assignment}/hints.md`. Check your progress with `pytest`."
         )
-    for notebook in mark.result.notebooks:
+    for notebook in (notebook for notebook in mark.result.notebooks if notebook.max_score):
         name = title_of(exercises, notebook.name)
         open_checks = (c for c in notebook.checks if c.status in ("failed", "not started"))
         if notebook.problem:

@@ -30,7 +30,7 @@ class Confinement(Surroundings):
         return sandbox.confined(
             command,
             scratch=scratch,
-            readable=[WORKER, self._assignment.folder.parent],
+            readable=[WORKER, self._assignment.folder.parent, self._assignment.tests / "data"],
             hidden=self._hidden,
             megabytes=self._assignment.limits.megabytes,
             cpu_seconds=_CPU_SECONDS,

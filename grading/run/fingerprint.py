@@ -24,7 +24,15 @@ def of_tests(assignment: Assignment, seed: int) -> str:
     files = [path for path in files if path != assignment.folder / MANIFEST]
     digests = [(path.name, of_file(path)) for path in files]
     return _digest(
-        (sys.version, seed, assignment.file, assignment.steps, assignment.limits, digests)
+        (
+            sys.version,
+            seed,
+            assignment.file,
+            assignment.steps,
+            assignment.limits,
+            assignment.packages,
+            digests,
+        )
     )
 
 

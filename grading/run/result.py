@@ -45,7 +45,9 @@ class Result:
             for cell, score in self.auto_scores[notebook.name].items():
                 scores[f"{notebook.name}/{cell}"] = None if is_unknown else score
             for answer in notebook.written:
-                scores[f"{notebook.name}/{answer.name}"] = None if answer.text or is_unknown else 0
+                scores[f"{notebook.name}/{answer.name}"] = (
+                    None if answer.points and (answer.text or is_unknown) else 0
+                )
         return scores
 
     def to_json(self) -> dict[str, Any]:

@@ -42,6 +42,9 @@ def check_submission(
     code = files.get(assignment.file)
     result = Result(check_code(assignment, code or Path(), seed, private))
     text = decode(code.read_bytes()) if code else ""
+    for name, path in files.items():
+        if name.endswith(".py") and name != assignment.file:
+            text += f"\n\n# ---- {name} ----\n{decode(path.read_bytes())}"
     shown = code_notebook(assignment, report(result.code), text)
     result.autograded[f"{CODE}.ipynb"] = nbformat.writes(shown)
     confinement = Confinement(assignment, private)

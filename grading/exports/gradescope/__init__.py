@@ -49,15 +49,16 @@ def _files(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
         yield name, (_HERE / source).read_text(encoding="utf-8")
     yield "assignment.txt", assignment.name
     yield "python-version.txt", f"{sys.version_info.major}.{sys.version_info.minor}"
-    yield "grader/pyproject.toml", _project()
+    yield "grader/pyproject.toml", _project(assignment)
     yield from _folder(_PACKAGE, "grader/grading", without="bundled")
     yield from _folder(assignment.root / "assignments", "course/assignments")
     yield from _folder(assignment.root / "solutions", "course/solutions")
     yield from _folder(assignment.root / "tests", "course/tests", without="project")
 
 
-def _project() -> str:
+def _project(assignment: Assignment) -> str:
     needs = [need for need in metadata.requires(_DISTRIBUTION) or [] if "extra ==" not in need]
+    needs += assignment.packages
     version = metadata.version(_DISTRIBUTION)
     return _PROJECT.format(name=_DISTRIBUTION, version=version, dependencies=json.dumps(needs))
 

@@ -18,6 +18,8 @@ _ADVICE = {  # where no slip is recognised
     "IndexError": "A list of length n has the positions 0 .. n - 1, and an empty list has none.",
     "KeyError": "The dictionary or set does not hold this key.",
     "NameError": "Check the spelling, and that the name gets its value before this line runs.",
+    "FileNotFoundError": "Give the path exactly as on the sheet, from the top of your checkout.",
+    "UnicodeDecodeError": 'Name the encoding, as in open(path, encoding="utf-8").',
     "ZeroDivisionError": "Which number is 0 here? Try the call by hand.",
 }
 _USUAL_ADVICE = "Which value on this line is not what you expected? Go back to where it was made."
@@ -28,6 +30,8 @@ def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnot
     lines = list(outcome.lines)
     if outcome.error == "NotImplementedError" and lines and source.is_stub_at(lines[-1]):
         return _stub(source, lines[-1], call)
+    if outcome.error == "ForbiddenImport" and outcome.message in source.broken:
+        return source.broken[outcome.message].but()
     if outcome.error in _ENDLESS and lines:
         lines[-1] = source.loop_at(lines[-1])
     happened, advice = _words(outcome, source, limits)
@@ -67,7 +71,12 @@ def _stub(source: Source, line: int, call: str) -> Mistake:
     stub = source.definition_at(line)
     assert stub is not None
     for other in source.definitions:
-        if other.name == stub.name and other is not stub and not source.is_stub_at(other.lineno):
+        owners = (
+            {source.parent_of(other), source.parent_of(stub)} if other.name == stub.name else {None}
+        )
+        in_two_classes = len(owners) == 2 and all(isinstance(each, ast.ClassDef) for each in owners)
+        is_written = other.name == stub.name and not source.is_stub_at(other.lineno)
+        if is_written and not in_two_classes:
             advice = (
                 f"`{stub.name}` is defined twice, and Python uses the last. Delete the one with "
                 "`raise NotImplementedError`."
@@ -120,15 +129,26 @@ def _words(outcome: Outcome, source: Source, limits: Limits) -> tuple[str, str]:
                 "waited for input():",
                 "Nobody types while the tests run. Use the function's arguments instead.",
             )
+        case "more input":
+            return (
+                "asked for more input than was typed:",
+                "Does it call input() once too often, or miss the line that should end it?",
+            )
         case "SystemExit":
             return "tried to exit the program:", "Use `return` to leave a function, not an exit."
         case "ForbiddenImport":
             return (
                 f"imports {outcome.message}, which is not allowed:",
-                "Use only Python's standard library and the given code.",
+                "Use only Python's standard library, the given code and the packages on the "
+                "sheet.\n"
+                f"If it is a file of yours, it must lie beside {source.name}, "
+                "and be handed in too.",
             )
         case "disk":
-            return "wrote too much to the disk, and was stopped.", "The task needs no files."
+            return (
+                "wrote too much to the disk, and was stopped.",
+                "Does a loop keep writing to a file?",
+            )
         case "died":
             return (
                 "made Python exit or crash, or returned far too much.",

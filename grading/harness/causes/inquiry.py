@@ -24,11 +24,13 @@ def looked_into(
     with suppress(Mistake):  # the file does not load a second time
         mistake = reproduced(mistake, student, test)
     if mistake.cause.startswith("state "):
-        return mistake.but(advice=wrapped(mistake.advice))
+        return mistake
     # Where a crash has been explained, reading the code has nothing to add.
     if mistake.is_certain and mistake.error.endswith("Error") and mistake.error != "MemoryError":
         return mistake
     suspects = student.used_by(student.function) - trusted
+    if mistake.call and mistake.call.is_program:
+        suspects = {node.name for node in source.definitions} - trusted
     for finding in _findings(source):
         if (
             source.function_at(finding.line) in suspects

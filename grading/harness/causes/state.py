@@ -7,6 +7,7 @@ from ..answer import Mistake
 from ..code.process import Outcome
 from ..code.source import Source
 from ..code.student import Student
+from .crashes import wrapped
 from .scene import text
 
 
@@ -16,6 +17,8 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
     if not (call and source and student.is_apart and call in student.outcomes):
         return mistake
     first = student.outcomes[call]
+    if call.is_program:  # it had a process of its own
+        return mistake
     if first.ended and not _suspects(source, student.used_by(student.function)):
         return mistake  # it would only hang once more
     alone = student.alone(call, watch="state")
@@ -28,21 +31,23 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
             "You may have to try it a few times."
         )
     earlier = student.history[: student.history.index(call)] if call in student.history else []
-    if not alone.error and student.accepts(test, call, alone):
-        opening = f"{call.shown} is right the first time, but wrong after earlier calls."
-    else:
-        opening = f"{call.shown} gives another result when it is the first call."
+    is_right_alone = not alone.error and student.accepts(test, call, alone)
     changed = alone.seen if isinstance(alone.seen, list) else []
     suspects = _suspects(source, student.used_by(student.function))
     name = next((name for name in suspects if name in changed), None) or next(iter(suspects), "")
     place, advice = suspects.get(
         name, (0, "Something in your file keeps its value from one call to the next.")
     )
+    if not is_right_alone:  # the task may well ask for state, so the test's own words stay
+        words = [mistake.advice, f"As the first call, {call.shown} gives another result."]
+        words += [f"Look at {source.quote(place)}", wrapped(advice)] if name in changed else []
+        return mistake.but(advice="\n".join(filter(None, words)), earlier=earlier)
+    opening = f"{call.shown} is right the first time, but wrong after earlier calls."
     return mistake.but(
         happened=f"{opening}\n{mistake.happened}",
         drawing="\n\n".join(filter(None, [mistake.drawing, source.quote(place) if place else ""])),
         rule="",
-        advice=f"{advice}\nTo see it, make two calls one after the other.",
+        advice=f"{wrapped(advice)}\nTo see it, make two calls one after the other.",
         footnote="",
         cause=f"state {name}",
         is_certain=True,
@@ -51,7 +56,12 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
 
 
 def _same(one: Outcome, other: Outcome) -> bool:
-    return (one.error, repr(one.value)) == (other.error, repr(other.value))
+    def visible(outcome: Outcome) -> object:
+        """What a function prints counts only if it returns nothing."""
+        printed = outcome.printed[:500] if outcome.value is None and not outcome.error else ""
+        return bool(outcome.error), repr(outcome.value), printed
+
+    return visible(one) == visible(other)
 
 
 def _suspects(source: Source, used: set[str]) -> dict[str, tuple[int, str]]:

@@ -166,6 +166,8 @@ def _from_assert(error: AssertionError, student: Student) -> Mistake:
         return Mistake(message)
     call, outcome = next(reversed(student.outcomes.items()))
     happened = f"{call.shown} returned {outcome.shown or shorten(repr(outcome.value), 200)}"
+    if call.is_program or (outcome.value is None and outcome.printed):
+        happened = f"{call.shown} did not do what the test expects."
     if len(student.outcomes) > 1:
         happened = f"The test's last call was {call.shown}."
     return Mistake(happened, rule=message, footnote=footnote(outcome, call), call=call)

@@ -2,7 +2,7 @@
 
 import ast
 import marshal
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import CodeType
 from typing import Any
 
@@ -10,14 +10,18 @@ from ..answer import Mistake, NotStarted
 from ..causes.crashes import explain
 from ..course import AFTER_A_HANG, Assignment
 from ..limits.watched import Surroundings
+from .packages import modules_of, package_folders
 from .process import Outcome, OwnProcess, ThisProcess
+from .scratch import fingerprint
 from .source import Source, binds
 
 Request = tuple[Any, ...]  # as worker/program.py reads it
 
 _PATIENCE = 10  # loading may take as long as this many calls
 _MAX_RESTARTS = 20
-_NOTHING = compile("None", "<test>", "eval")
+_IMPORT_SECONDS = 60  # for the manifest's packages
+_MISSING = ("NameError", "ImportError")
+NOTHING = compile("None", "<test>", "eval")
 
 
 class Loader:
@@ -33,6 +37,7 @@ class Loader:
         self._process: OwnProcess | ThisProcess | None = None
         self._skipped: dict[ast.stmt, Mistake] = {}
         self._needed: set[Mistake] = set()  # of skipped statements that a test then missed
+        self._loaded_files: list[object] = []
         self.hanging: set[str] = set()  # functions
         self.unusable: Mistake | None = None
 
@@ -46,14 +51,42 @@ class Loader:
     def is_running(self) -> bool:
         return self._process is not None
 
+    def start(self, as_program: bool = False) -> None:
+        """A new process, in which nothing of the student's has run yet."""
+        if self._surroundings is None:
+            self._process = ThisProcess(self._assignment, self._source.path)
+        else:
+            self._process = OwnProcess(self._assignment, self._source.path, self._surroundings)
+        packages, helpers = modules_of(self._assignment), self._source.helpers
+        if packages or helpers:
+            options = {
+                "folders": package_folders() if packages else [],
+                "packages": packages,
+                "helpers": {module: file.whole for module, file in helpers.items()},
+                "whole": self._source.main.whole if as_program else None,
+            }
+            if error := self.ask([("prepare", None, None, {}, 0, options)], _IMPORT_SECONDS)[
+                0
+            ].error:
+                raise RuntimeError(f"The packages {packages} could not be imported ({error}).")
+
+    def write_files(self, files: Mapping[str, bytes]) -> None:
+        assert self._process is not None
+        for name, content in files.items():
+            path = self._process.scratch / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    def forget_files(self) -> None:
+        """A file that one test's call wrote must not make the next test pass."""
+        if self._process is not None and fingerprint(self._process.scratch) != self._loaded_files:
+            self.close()
+
     def load(self) -> None:
         """Raises Mistake if nothing could import the file."""
         restarts, seconds = 0, 0.0
         while self._process is None and self.unusable is None:
-            if self._surroundings is None:
-                self._process = ThisProcess(self._assignment, self._source.path)
-            else:
-                self._process = OwnProcess(self._assignment, self._source.path, self._surroundings)
+            self.start()
             for statement, code in self._source.statements:
                 if self._process is not None and statement not in self._skipped:
                     seconds += self._run(statement, code, give_up=restarts >= _MAX_RESTARTS)
@@ -61,6 +94,7 @@ class Loader:
                     self.unusable = self._explain(Outcome(error="timeout"), statement)
                     break
             restarts += 1
+            self._loaded_files = fingerprint(self._process.scratch) if self._process else []
         if self.unusable is not None:
             self.close()
             raise self.unusable.with_traceback(None)
@@ -100,7 +134,7 @@ class Loader:
     def _run(self, statement: ast.stmt, code: CodeType, give_up: bool) -> float:
         """Return the seconds that it took."""
         seconds = self._assignment.limits.seconds_per_call * (AFTER_A_HANG if self.hanging else 1)
-        [outcome] = self.ask([("top level", code, _NOTHING, {}, self._seed)], seconds)
+        [outcome] = self.ask([("top level", code, NOTHING, {}, self._seed)], seconds)
         if not outcome.error:
             return outcome.seconds
         self.note_hang(outcome, "")
@@ -108,7 +142,8 @@ class Loader:
         never_loads = outcome.error in ("timeout", "MemoryError", "died", "disk") or (
             outcome.error == "SystemExit" and self._source.defines_anything_after(statement)
         )
-        if (never_loads and not self._source.is_demo(statement)) or (outcome.ended and give_up):
+        is_spared = self._source.is_demo(statement) or statement not in self._source.main.tree.body
+        if (never_loads and not is_spared) or (outcome.ended and give_up):
             self.unusable = mistake
             self.close()
         else:
@@ -117,6 +152,6 @@ class Loader:
 
     def _explain(self, outcome: Outcome, statement: ast.stmt) -> Mistake:
         outcome.lines = outcome.lines or [statement.lineno]
-        known = self.why_missing(outcome.name) if outcome.error == "NameError" else None
-        call = f"Loading {self._source.name}"
+        known = self.why_missing(outcome.name) if outcome.error in _MISSING else None
+        call = f"Loading {self._source.place(statement.lineno)[0]}"
         return known or explain(outcome, call, self._source, self._assignment.limits, "")

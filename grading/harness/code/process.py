@@ -3,9 +3,10 @@
 import json
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, Queue, SimpleQueue
@@ -16,6 +17,7 @@ from ..limits.meter import POLL_SECONDS
 from ..limits.watched import Surroundings, Watched
 from ..worker.plain import parse
 from ..worker.program import Program
+from .scratch import copy_data
 
 WORKER = Path(__file__).parents[1] / "worker"
 _MAX_REPLY_BYTES = 8 * 2**20
@@ -44,7 +46,8 @@ class Outcome:
     shown: str = ""  # the value, before it became plain data
     variables: Any = ()  # of the call that failed, as in worker/snapshots.py
     columns: Any = ()  # of the expression that failed, in its line
-    seen: Any = None  # by whatever watched the call
+    seen: Any = None  # by whatever watched the call; after an exception, the names of its classes
+    turns: Any = ()  # of a dialogue, as in worker/console.py
 
     @classmethod
     def from_reply(cls, line: bytes | str) -> "Outcome":
@@ -69,6 +72,8 @@ class OwnProcess:
         command = [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOTSTRAP, str(WORKER), path]
         command += [Path(assignment.file).stem, str(assignment.folder.parent), str(megabytes)]
         self._process = Watched(surroundings, megabytes)
+        self.scratch = self._process.scratch
+        copy_data(assignment, self.scratch)
         pipes = self._process.start(command, subprocess.PIPE)
         # Pipes have no timeout on Windows, so threads do the waiting.
         threading.Thread(target=self._write, args=[pipes.stdin], daemon=True).start()
@@ -134,10 +139,15 @@ class ThisProcess:
     """For the debugger: the same requests and replies, with no limits and no protection."""
 
     def __init__(self, assignment: Assignment, path: str) -> None:
-        self._program = Program(path, Path(assignment.file).stem)
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.scratch = Path(self._folder.name)
+        copy_data(assignment, self.scratch)
+        with chdir(self.scratch):
+            self._program = Program(path, Path(assignment.file).stem)
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
-        return [self._answer(request) for request in requests]
+        with chdir(self.scratch):
+            return [self._answer(request) for request in requests]
 
     def _answer(self, request: bytes) -> Outcome:
         outcome = Outcome.from_reply(json.dumps(self._program.answer(request)))
@@ -146,4 +156,4 @@ class ThisProcess:
         return outcome
 
     def close(self) -> None:
-        """There is no process to end."""
+        self._folder.cleanup()

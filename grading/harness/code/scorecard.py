@@ -7,7 +7,7 @@ from ..causes.inquiry import surprises
 from ..course import Assignment
 from ..errors import UserError
 from ..report.results import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
-from .source import SyntaxMistake
+from .reading import SyntaxMistake
 from .student import Postponed, Student
 
 

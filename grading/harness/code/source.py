@@ -1,53 +1,44 @@
-"""The student's file as text: its statements, its lines, and which function uses which."""
+"""The student's code as text: its statements, its lines, and which function uses which.
 
-import __future__
+A line is one number, also with several files: those of the nth helper begin at n * LINES_PER_FILE.
+"""
 
 import ast
 import copy
-import re
-import sys
-import warnings
+from collections.abc import Collection
 from pathlib import Path
 from types import CodeType
 
 from ..answer import Mistake
-from ..causes.syntax import advice_on
-from ..text import decode, shorten
+from ..text import shorten
+from ..worker.program import LINES_PER_FILE
+from .helpers import MAX_HELPERS, imported_by
+from .reading import File, read_file
 
-MAX_BYTES = 2**20
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-class SyntaxMistake(Mistake):
-    place = ""
-    function = ""  # whose `def` is the last above the line
-
-
 class Source:
-    """Raises Mistake if the file is missing or is not Python."""
+    """A file, with the helper modules beside it that it imports.
 
-    def __init__(self, path: Path, name: str) -> None:
-        self.name = name  # as the student knows it, whatever the path
-        self.path = str(path.resolve())
-        text = self._read(path)
-        self._lines = text.split("\n")
-        self.files = {name: self._lines}
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self._tree = ast.parse(text, name)
-                whole = compile(self._tree, self.path, "exec", dont_inherit=True)
-                flags = whole.co_flags & __future__.annotations.compiler_flag
-                self.statements: list[tuple[ast.stmt, CodeType]] = [
-                    (statement, compile(ast.Module([statement], []), self.path, "exec", flags))
-                    for statement in self._tree.body
-                    if not _overwrites_its_function(statement)
-                ]
-        except SyntaxError as error:
-            raise self._syntax_mistake(error) from None
-        except (ValueError, RecursionError, MemoryError):
-            raise self._not_python("is not Python code") from None
+    Raises Mistake if the file is missing or is not Python.
+    """
+
+    def __init__(self, path: Path, name: str, packages: Collection[str] = ()) -> None:
+        self.name = name
+        self.main = read_file(path, name)
+        self.path = self.main.path
+        self.helpers: dict[str, File] = {}  # by module
+        self.broken: dict[str, Mistake] = {}  # helpers that are not Python
+        self._find_helpers(path.parent, {*packages, Path(name).stem})
+        self._all = [self.main, *self.helpers.values()]
+        self.files = {file.name: file.lines for file in self._all}
+        for number, file in enumerate(self._all[1:], 1):
+            ast.increment_lineno(file.tree, number * LINES_PER_FILE)
+        self.statements = self._in_order_of_running()
+        self._tree = ast.Module([node for file in self._all for node in file.tree.body], [])
         nodes = list(ast.walk(self._tree))
         self._statements = [node for node in nodes if isinstance(node, ast.stmt)]
         self.definitions = [node for node in nodes if isinstance(node, _DEFINITIONS)]
@@ -61,11 +52,12 @@ class Source:
 
     def fresh_trees(self) -> list[ast.Module]:
         """For a reader that writes into them."""
-        return [copy.deepcopy(self._tree)]
+        return [copy.deepcopy(file.tree) for file in self._all]
 
     def place(self, line: int) -> tuple[str, int]:
         """The file, and the line in it."""
-        return self.name, line
+        file, number = divmod(line, LINES_PER_FILE)
+        return (self._all[file].name, number) if 0 <= file < len(self._all) else (self.name, 0)
 
     def where(self, line: int) -> str:
         return "{}, line {}".format(*self.place(line))
@@ -129,8 +121,10 @@ class Source:
         while waiting:
             name = waiting.pop()
             for definition in self.definitions:
-                if definition.name == name and isinstance(definition, _FUNCTIONS):
-                    waiting += _mentions(definition) - reached
+                is_used = isinstance(definition, _FUNCTIONS) or name == function
+                if definition.name == name and is_used:
+                    methods = {getattr(node, "name", name) for node in definition.body}
+                    waiting += (_mentions(definition) | methods) - reached
                     reached.update(waiting)
         return reached
 
@@ -138,38 +132,45 @@ class Source:
         """Outermost first."""
         return [node for node in self._statements if isinstance(node, kinds) and _holds(node, line)]
 
-    def _read(self, path: Path) -> str:
-        if not path.is_file():
-            advice = f"Your code must be in a file named {self.name}."
-            raise Mistake(f"{self.name} is missing.", advice=advice)
-        if path.stat().st_size > MAX_BYTES:
-            raise self._not_python("is larger than 1 MB")
-        text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")  # from a paste
-        if "\0" in text or text.startswith(("{\\rtf", "%PDF", "<!DOCTYPE", "<html")):
-            raise self._not_python("is not plain text")
-        return text
+    def _find_helpers(self, folder: Path, taken: set[str]) -> None:
+        waiting = imported_by(self.main.tree)
+        for module in waiting:  # grows as we go
+            path = folder / f"{module}.py"
+            is_new = module not in {*taken, *self.helpers, *self.broken}
+            if is_new and len(self.helpers) < MAX_HELPERS and _is_plain_file(path):
+                try:
+                    self.helpers[module] = read_file(path, path.name)
+                    waiting += imported_by(self.helpers[module].tree)
+                except Mistake as mistake:
+                    self.broken[module] = mistake
 
-    def _not_python(self, problem: str) -> Mistake:
-        advice = "Save your code from a code editor, as plain text."
-        return Mistake(f"{self.name} {problem}.", advice=advice)
+    def _in_order_of_running(self) -> list[tuple[ast.stmt, CodeType]]:
+        """A helper runs where it is first imported; one that a function imports, at the end."""
+        ordered, waiting = [], dict(self.helpers)
 
-    def _syntax_mistake(self, error: SyntaxError) -> Mistake:
-        number = min(error.lineno or 1, len(self._lines))
-        line = self._lines[number - 1]
-        indent = len(line) - len(line.lstrip())
-        pointer = " " * min(max((error.offset or 1) - 1 - indent, 0), 100) + "^"
-        problem = error.msg
-        if "f-string" in error.msg and sys.version_info < (3, 12):
-            problem += f" (in Python {sys.version_info.major}.{sys.version_info.minor})"
-        mistake = SyntaxMistake(
-            f"{self.name}, line {number}, has a syntax error: {problem}",
-            drawing=f"{shorten(line.strip(), 100)}\n{pointer}",
-            rule="Python runs nothing of a file until it can read all of it.",
-            advice=advice_on(error.msg, line),
-        )
-        above = re.findall(r"^[ \t]*def (\w+)", "\n".join(self._lines[:number]), re.MULTILINE)
-        mistake.place, mistake.function = f"{self.name}, line {number}", "".join(above[-1:])
-        return mistake
+        def run(file: File) -> None:
+            for statement, code in file.statements:
+                if not isinstance(statement, _DEFINITIONS) and not _is_main_block(statement):
+                    for module in imported_by(statement):
+                        if module in waiting:
+                            run(waiting.pop(module))
+                ordered.append((statement, code))
+
+        run(self.main)
+        used = (m for node, _ in ordered if not _is_main_block(node) for m in imported_by(node))
+        for module in used:  # `ordered` grows as we go
+            if module in waiting:
+                run(waiting.pop(module))
+        return ordered
+
+
+def _is_plain_file(path: Path) -> bool:
+    """With this very spelling, as an import demands on every system."""
+    return path.is_file() and not path.is_symlink() and path.resolve().name == path.name
+
+
+def _is_main_block(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in _mentions(statement.test)
 
 
 def _holds(node: ast.stmt, line: int) -> bool:
@@ -181,14 +182,6 @@ def is_stub(node: ast.AST) -> bool:
     lines = [ast.unparse(statement) for statement in getattr(node, "body", [])]
     code = [line for line in lines if not line.startswith(("'", '"'))]
     return len(code) == 1 and code[0].startswith("raise NotImplementedError")
-
-
-def _overwrites_its_function(statement: ast.stmt) -> bool:
-    """Demo code such as `edges = edges(3, 2)`."""
-    match statement:
-        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name(id=called))):
-            return name == called
-    return False
 
 
 def binds(statement: ast.stmt, name: str) -> bool:

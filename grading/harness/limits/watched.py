@@ -12,6 +12,8 @@ from .meter import POLL_SECONDS, Meter
 
 _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
+# Otherwise NumPy's memory grows with the number of cores, and a mark would depend on the machine.
+_SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class Surroundings:

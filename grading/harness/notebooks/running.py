@@ -2,8 +2,12 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from ..answer import Mistake
+from ..code.scratch import copy_data
+from ..code.source import Source
 from ..course import AFTER_A_HANG, Assignment
 from ..limits.watched import Surroundings
 from ..report.results import Check, WrittenAnswer
@@ -138,6 +142,10 @@ class NotebookRunner:
         self._folder(scratch).chmod(0o700)  # an installed course may be read-only
         if self._code is not None and self._code.is_file():
             shutil.copyfile(self._code, scratch / self._assignment.file)
+            with suppress(Mistake):
+                for helper in Source(self._code, self._assignment.file).helpers.values():
+                    shutil.copyfile(helper.path, scratch / helper.name)
+        copy_data(self._assignment, scratch)
 
     def _clear(self) -> CellRun:
         assert self._kernel is not None

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..answer import fits
 from ..code.process import Outcome
+from ..shapes import fits
 
 _KINDS = ("call", "line", "return", "yield", "error")
 _FRAME = tuple[str, list[int], int, int]

@@ -157,7 +157,7 @@ class NotebookResult:
 
     @property
     def to_mark(self) -> list[WrittenAnswer]:
-        return [answer for answer in self.written if answer.text]
+        return [answer for answer in self.written if answer.text and answer.points]
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "NotebookResult":

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .snapshots import restore, snapshot
+from .snapshots import restore, snapshot, without_numpy
 
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
@@ -37,6 +37,8 @@ def flatten(value: object) -> Any:
             return {"foreign": "huge number"}
         if item is None or isinstance(item, int | float | str):
             return item  # JSON writes the bare value of a subclass, whatever its methods say
+        if (builtin := without_numpy(item, room)) is not item:
+            return convert(builtin, depth)
         if isinstance(item, Mapping):
             return {"dict": convert(item.items(), depth)}
         if isinstance(item, Iterable) and not isinstance(item, type):

@@ -2,18 +2,22 @@
 
 import builtins
 import marshal
+import os
 import random
 import sys
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
-from types import FrameType, FunctionType, ModuleType, TracebackType
+from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
+from .console import FEW_BYTES, Console
 from .plain import flatten, shown
 from .snapshots import snapshot
 
 Reply = dict[str, Any]
 GIVEN_CODE = "assignments.toolkit"
+LINES_PER_FILE = 2**21
 _MAX_VARIABLES = 60
 
 
@@ -21,31 +25,34 @@ class ForbiddenImport(ImportError):
     pass
 
 
-def _cannot_end(reply: Reply) -> NoReturn:
-    raise KeyboardInterrupt
-
-
 class Program:
+    """A request is a place, statements, an expression, variables, a seed, and perhaps options."""
+
     def __init__(self, path: str, module_name: str) -> None:
-        self._path = path
-        self._module = sys.modules[module_name] = ModuleType(module_name)
+        self._modules: dict[str, ModuleType] = {}  # by path
+        self._first_lines: dict[str, int] = {}
+        self._not_yet_run: dict[str, CodeType] = {}  # helpers that run when they are imported
+        self._allowed = {module_name, "assignments"}
+        self._console = Console(None, 0, None)
         # exit and quit come from `site`, which this process starts without.
-        own = {"__import__": _import, "exit": sys.exit, "quit": sys.exit}
-        vars(self._module).update(__file__=path, __builtins__=vars(builtins) | own)
+        own = {"__import__": self._import, "exit": sys.exit, "quit": sys.exit, "input": self._input}
+        self._builtins = vars(builtins) | own
+        self._module = self._add_module(module_name, path)
         self._scope: dict[str, Any] = {}
         self._spare = bytes(2**22)  # memory to describe a MemoryError with
-        self.end_with: Callable[[Reply], NoReturn] = _cannot_end
+        self.end_with: Callable[[Reply], NoReturn] | None = None  # only in a process of its own
 
     def answer(self, request: bytes) -> Reply:
-        place, statements, expression, variables, seed, *watch = marshal.loads(request)
-        if place == "new scope":
-            self._scope = dict(vars(self._module))
-        scope = vars(self._module) if place == "top level" else self._scope
+        place, statements, expression, _, seed, *rest = marshal.loads(request)
+        options = rest[0] if rest else {}
+        if place == "prepare":
+            return self._prepare(**options)
+        scope = self._scope_for(place, statements)
 
         def run() -> Reply:
             # A replay runs it twice, and the first run may have changed the arguments.
-            scope.update(marshal.loads(request)[3] if watch else variables)
-            random.seed(seed)
+            scope.update(_variables(request))
+            _seed(seed)
             state = random.getstate()
             try:
                 exec(statements, scope)
@@ -55,25 +62,97 @@ class Program:
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     self._spare = b""
-                reply = self._describe(error)
+                is_the_end = place == "program" and isinstance(error, SystemExit)
+                reply = {} if is_the_end else self._describe(error)
             return reply | {"used_random": random.getstate() != state}
 
-        if watch == ["trace"]:
+        give_up = partial(self.abort, "input") if self.end_with else None
+        self._console = Console(options.get("typed"), options.get("room", FEW_BYTES), give_up)
+        with self._console.attached():
+            reply = self._watched(run, options.get("watch"))
+        return reply | self._console.report()
+
+    def abort(self, error: str) -> NoReturn:
+        """End at once: a bare `except:` would swallow an exception."""
+        assert self.end_with is not None
+        lines = list(map(self.line_of, self.own_frames(sys._getframe())))
+        self.end_with({"error": error, "lines": lines[-100:]} | self._console.report())
+
+    def _watched(self, run: Callable[[], Reply], watch: str | None) -> Reply:
+        if watch == "trace" and self.end_with:
             from .tracing import trace
 
             return trace(run, self.line_of, self.end_with)
-        if watch == ["state"]:
+        if watch == "state":
             before, reply = self._state(), run()
-            return reply | {
-                "seen": [name for name, now in self._state().items() if now != before.get(name)]
-            }
+            changed = [name for name, now in self._state().items() if now != before.get(name)]
+            return reply | {"seen": changed}
         return run()
+
+    def _scope_for(self, place: str, statements: CodeType) -> dict[str, Any]:
+        if place == "new scope":
+            self._scope = vars(self._module) | {"__builtins__": self._builtins}
+        if place == "program":
+            return vars(self._add_module("__main__", statements.co_filename))
+        if place == "top level":
+            module = self._modules[statements.co_filename]
+            self._not_yet_run.pop(module.__name__, None)
+            return vars(module)
+        return self._scope
+
+    def _prepare(
+        self,
+        folders: list[str],
+        packages: list[str],
+        helpers: dict[str, CodeType],
+        whole: CodeType | None,
+    ) -> Reply:
+        """`whole` is the file itself, if a helper may have to import it."""
+        sys.path += [folder for folder in folders if folder not in sys.path]
+        for package in packages:
+            __import__("numpy.random" if package == "numpy" else package)
+        for name, code in helpers.items():
+            self._add_module(name, code.co_filename)
+        self._not_yet_run = helpers | ({self._module.__name__: whole} if whole else {})
+        self._allowed.update(packages, helpers)
+        return {}
+
+    def _add_module(self, name: str, path: str) -> ModuleType:
+        module = self._modules[path] = ModuleType(name)
+        if name != "__main__" or self.end_with:  # in the test's process, that name is taken
+            sys.modules[name] = module
+        self._first_lines.setdefault(path, len(self._first_lines) * LINES_PER_FILE)
+        # As in a checkout, the file lies in the current folder, beside assignments/.
+        file = os.path.abspath(os.path.basename(path))  # noqa: PTH100, PTH119 - pathlib is slow to import
+        vars(module).update(__file__=file, __builtins__=self._builtins)
+        return module
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        is_given = f"{name}.".startswith(f"{GIVEN_CODE}.")
+        is_allowed = top in self._allowed and (top != "assignments" or name == top or is_given)
+        if level or not (is_allowed or top in sys.stdlib_module_names):
+            raise ForbiddenImport("." * level + name)
+        if code := self._not_yet_run.pop(name, None):
+            exec(code, vars(sys.modules[name]))
+        return __import__(name, globals, locals, fromlist)
+
+    def _input(self, prompt: object = "") -> str:
+        return self._console.input(prompt) if sys.stdin is self._console else input(prompt)
 
     def line_of(self, frame: FrameType) -> int:
         """0 unless the frame is the student's own."""
-        if frame.f_code.co_filename != self._path:
+        if (first := self._first_lines.get(frame.f_code.co_filename)) is None:
             return 0
-        return frame.f_lineno or frame.f_code.co_firstlineno
+        if frame.f_lineno is not None:
+            return first + frame.f_lineno
+        # The jump back to the top of a loop can have no line.
+        before = [
+            line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti
+        ]
+        return first + (before[-1] if before else frame.f_code.co_firstlineno)
 
     def own_frames(self, frame: FrameType | None) -> list[FrameType]:
         """The student's part of a stack, outermost first."""
@@ -94,9 +173,11 @@ class Program:
 
     def _state(self) -> dict[str, Any]:
         """What can outlast a call: top-level variables, classes' own, and default values."""
-        found = dict(vars(self._module))
+        found = {
+            name: value for each in self._modules.values() for name, value in vars(each).items()
+        }
         for name, owner in list(found.items()):
-            if isinstance(owner, type) and owner.__module__ == self._module.__name__:
+            if isinstance(owner, type) and owner.__module__ in self._allowed:
                 found |= {f"{name}.{key}": value for key, value in vars(owner).items()}
         for name, function in list(found.items()):
             if isinstance(function, FunctionType):
@@ -116,8 +197,7 @@ class Program:
             entry = entry.tb_next
         # A frame's own line has moved on if it had a `finally` to run.
         lines = [
-            self.line_of(e.tb_frame) - (e.tb_frame.f_lineno or 0) + (e.tb_lineno or 0)
-            for e in entries
+            self._first_lines[e.tb_frame.f_code.co_filename] + (e.tb_lineno or 0) for e in entries
         ]
         reply: Reply = {"error": type(error).__name__, "lines": lines[:50] + lines[50:][-50:]}
         if entries and not isinstance(error, MemoryError):
@@ -130,13 +210,21 @@ class Program:
             message = str(error)[:500]
         except Exception:
             message = ""
-        return reply | {"message": message, "name": str(getattr(error, "name", ""))}
+        kinds = [kind.__name__ for kind in type(error).__mro__]
+        return reply | {"seen": kinds, "message": message, "name": str(getattr(error, "name", ""))}
 
 
-def _import(
-    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-) -> ModuleType:
-    is_given = f"{name}.".startswith(f"{GIVEN_CODE}.") or name == "assignments"
-    if level or not (is_given or name.partition(".")[0] in sys.stdlib_module_names):
-        raise ForbiddenImport("." * level + name)
-    return __import__(name, globals, locals, fromlist)
+def _variables(request: bytes) -> dict[str, Any]:
+    """Pickle goes only this way, from the test to the student's process."""
+    variables = marshal.loads(request)[3]
+    if isinstance(variables, bytes):
+        import pickle
+
+        return dict(pickle.loads(variables))
+    return dict(variables)
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(seed % 2**32)

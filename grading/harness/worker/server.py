@@ -4,7 +4,6 @@ A request is a length and that many bytes; a reply is one line of JSON. A reques
 zero asks where the code is stuck.
 """
 
-import io
 import json
 import os
 import sys
@@ -13,26 +12,9 @@ import time
 from contextlib import suppress
 from queue import SimpleQueue
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from .program import Program, Reply
-
-
-class _FirstBytes(io.RawIOBase):
-    """Keeps the start of what is printed, and drops the rest."""
-
-    def __init__(self) -> None:
-        self.kept = bytearray()
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        self.kept += data[: 1000 - len(self.kept)]
-        return len(data)
 
 
 class Server:
@@ -50,27 +32,11 @@ class Server:
             os.dup2(nowhere, standard_stream)
 
     def serve(self) -> NoReturn:
-        server = self
-
-        class Keyboard(io.StringIO):
-            def read(self, *_: object) -> NoReturn:
-                server._abort("input")
-
-            readline = readlines = __next__ = read
-
-        sys.stdin = Keyboard()
-        os._exit = lambda status: self._abort("SystemExit")
+        os._exit = lambda status: self._program.abort("SystemExit")
         threading.Thread(target=self._listen, daemon=True).start()
         self._send({"ready": True})
         while True:
-            request = self._pending.get()
-            printed = _FirstBytes()
-            output = io.TextIOWrapper(io.BufferedWriter(printed), "utf-8", "replace")
-            sys.stdout = sys.stderr = output
-            reply = self._program.answer(request)
-            with suppress(ValueError):  # the student's code took it apart
-                output.flush()
-            self._send(reply | {"printed": printed.kept.decode("utf-8", "replace")})
+            self._send(self._program.answer(self._pending.get()))
 
     def _listen(self) -> None:
         while header := self._requests.read(4):
@@ -90,11 +56,6 @@ class Server:
         lasting = [same[0] for same in zip(*stacks, strict=False) if len(set(same)) == 1]
         variables = self._program.variables(lasting[-1]) if lasting else []
         return {"lines": list(map(self._program.line_of, lasting[:100])), "variables": variables}
-
-    def _abort(self, error: str) -> NoReturn:
-        """End at once: a bare `except:` would swallow an exception."""
-        lines = list(map(self._program.line_of, self._program.own_frames(sys._getframe())))
-        self._end_with({"error": error, "lines": lines[-100:]})
 
     def _end_with(self, reply: Reply) -> NoReturn:
         self._send(reply | {"ended": True})

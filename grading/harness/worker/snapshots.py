@@ -1,5 +1,6 @@
 """A copy of a variable, to explain a failure with. Taking it runs none of the student's code."""
 
+import sys
 from collections import deque
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
@@ -30,6 +31,7 @@ def snapshot(value: object, room: int = 2000) -> Any:
     def copy(item: Any, depth: int) -> Any:
         nonlocal room
         room -= 1
+        item = without_numpy(item, room)
         kind = type(item)
         if room < 0 or depth > _MAX_DEPTH or (kind is int and item.bit_length() > 1000):
             return ["rest", "", []]
@@ -62,6 +64,14 @@ def snapshot(value: object, room: int = 2000) -> Any:
         return copy(value, 0)
     except RuntimeError:  # it changed while we looked
         return ["rest", "", []]
+
+
+def without_numpy(item: Any, room: int) -> Any:
+    """NumPy's arrays and numbers as Python's own, unless there are too many."""
+    numpy = sys.modules.get("numpy")
+    if numpy and issubclass(type(item), numpy.ndarray | numpy.generic) and item.size <= room:
+        return item.tolist()
+    return item
 
 
 def attributes(item: object) -> dict[str, Any]:

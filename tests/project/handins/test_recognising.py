@@ -93,7 +93,10 @@ def test_work_wins_over_a_notebook_that_was_only_played_with(find):
 def test_a_file_that_was_changed_keeps_its_place(find, mine):
     found = find({"model.py": mine, "steps.py": WORK})
     assert code(found) == mine
-    assert found.notes == found.warnings and "Not graded: steps.py" in found.notes[0]
+    if "from steps" in str(mine):
+        assert "steps.py" in found.files and not found.notes
+    else:
+        assert found.notes == found.warnings and "Not graded: steps.py" in found.notes[0]
 
 
 def test_work_on_another_branch_wins_over_an_untouched_dev(tmp_path, known):

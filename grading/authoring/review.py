@@ -1,0 +1,111 @@
+"""Finds an author's slips before students or a class run do. Each names its file and the fix."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from grading.harness.code.helpers import imported_by
+from grading.harness.code.packages import modules_of
+from grading.harness.course import MANIFEST, Assignment, Course
+from grading.harness.errors import UserError
+from grading.harness.text import decode
+
+_MAX_DATA_MEGABYTES = 20  # the copy counts towards the disk that a student's code may use
+
+
+def review(course: Course) -> list[str]:
+    """Raises UserError for what would spoil marks. Returns what is only likely to be a slip."""
+    assignments = course.assignments()
+    if faults := [fault for assignment in assignments for fault in _faults(assignment)]:
+        raise UserError("\n".join(faults))
+    return [doubt for assignment in assignments for doubt in _doubts(assignment, assignments)]
+
+
+def _faults(assignment: Assignment) -> Iterator[str]:
+    manifest = _shown(assignment, assignment.folder / MANIFEST)
+    listed = [test for step in assignment.steps for test in step.tests]
+    files = sorted(assignment.tests.glob("*.py"))
+    tests = {
+        node.name: path
+        for path in files
+        if path.match("test_*.py") or path.match("*_test.py")
+        for node in _parsed(path).body
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test")
+    }
+    for test, path in tests.items():
+        if test not in listed:
+            yield (
+                f"{_shown(assignment, path)} has {test}, which has no points. "
+                f"Add `tests.{test} = 1` to a step in {manifest}."
+            )
+    words = {word for path in files for word in re.findall(r"\w+", decode(path.read_bytes()))}
+    for test in (test for test in listed if test not in words):
+        yield (
+            f"{manifest} lists {test}, which is not in tests/{assignment.name}/. Write it, "
+            "or correct the name."
+        )
+    if assignment.reference.is_file():
+        _parsed(assignment.reference)
+
+
+def _doubts(assignment: Assignment, course: list[Assignment]) -> Iterator[str]:
+    manifest, name = _shown(assignment, assignment.folder / MANIFEST), assignment.name
+    if not (assignment.tests / "__init__.py").is_file():
+        yield f"Add an empty tests/{name}/__init__.py, or tests of two assignments can clash."
+    if not (assignment.folder / "README.md").is_file():
+        yield f"assignments/{name}/README.md is missing, so students get no sheet. Write one."
+    if Path(assignment.file).stem in sys.stdlib_module_names:
+        yield f"{manifest}: {assignment.file} would hide a module of Python's. Choose another file."
+    if any(other.file == assignment.file for other in course[: course.index(assignment)]):
+        yield (
+            f"{manifest}: an earlier assignment has the file {assignment.file} too. Choose another."
+        )
+    if (
+        sum(path.stat().st_size for path in assignment.data.rglob("*"))
+        > _MAX_DATA_MEGABYTES * 2**20
+    ):
+        yield (
+            f"assignments/{name}/data/ is copied for every student. "
+            f"Keep it under {_MAX_DATA_MEGABYTES} MB."
+        )
+    if assignment.reference.is_file():
+        yield from _doubts_about_the_reference(assignment, manifest)
+
+
+def _doubts_about_the_reference(assignment: Assignment, manifest: str) -> Iterator[str]:
+    tree, reference = _parsed(assignment.reference), _shown(assignment, assignment.reference)
+    try:
+        allowed = {*modules_of(assignment), Path(assignment.file).stem}
+    except UserError as error:
+        yield str(error)
+        return
+    for module in (module for module in imported_by(tree) if module not in allowed):
+        if not assignment.reference.with_name(f"{module}.py").is_file():
+            yield (
+                f'{reference} imports {module}. Allow it with `packages = ["{module}"]` at the '
+                f"top of {manifest}."
+            )
+    defined = {getattr(node, "name", "") for node in ast.walk(tree)}
+    tests = "".join(decode(path.read_bytes()) for path in assignment.tests.glob("*.py"))
+    for step in assignment.steps:
+        if step.function not in defined and "run_program" not in tests:
+            yield (
+                f"{manifest} has the function {step.function}, but {reference} does not. "
+                "Correct the name."
+            )
+
+
+def _parsed(path: Path) -> ast.Module:
+    try:
+        return ast.parse(decode(path.read_bytes()))
+    except (SyntaxError, ValueError) as error:
+        place = f"line {getattr(error, 'lineno', 1)}"
+        raise UserError(
+            f"Please correct {path}, {place}: {getattr(error, 'msg', error)}."
+        ) from None
+
+
+def _shown(assignment: Assignment, path: Path) -> str:
+    return path.relative_to(assignment.root).as_posix()

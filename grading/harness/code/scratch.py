@@ -1,0 +1,31 @@
+"""The folder in which a student's code runs. It has the data files, as a checkout does."""
+
+import os
+import shutil
+from itertools import islice
+from pathlib import Path
+
+from ..course import Assignment, Course
+
+
+def copy_data(assignment: Assignment, scratch: Path) -> None:
+    """Copies, so that code which writes to one harms nobody. Earlier assignments' are there too."""
+    if not any(assignment.root.glob("assignments/*/data")):
+        return
+    for other in Course(assignment.root).assignments():
+        for path in other.data.rglob("*") if other.order <= assignment.order else ():
+            if path.is_file():
+                copy = scratch / path.relative_to(assignment.root)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, copy)
+
+
+def fingerprint(scratch: Path) -> list[object]:
+    """It changes when a file is written."""
+    files = (Path(folder, name) for folder, _, names in os.walk(scratch) for name in names)
+    try:
+        return [
+            (path, path.lstat().st_mtime_ns, path.lstat().st_size) for path in islice(files, 2000)
+        ]
+    except OSError:
+        return []

@@ -1,0 +1,84 @@
+"""Whether plain data fits a type, such as list[tuple[int, int]]."""
+
+from collections import abc
+from collections.abc import Callable
+from functools import cache
+from operator import call
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+_LISTS = (
+    list,
+    set,
+    frozenset,
+    tuple,
+    abc.Sequence,
+    abc.Iterable,
+    abc.Iterator,
+    abc.Collection,
+    abc.Set,
+)
+_TABLES = (dict, abc.Mapping)
+_ITEMS = (list, tuple)  # a tuple only as the key of a dictionary
+
+
+def fits(value: Any, shape: Any) -> bool:
+    """Raises TypeError for a shape that plain data cannot have."""
+    return _test_for(shape)(value)
+
+
+def converted(value: Any, shape: Any) -> Any:
+    """With real sets and tuples where the shape has set[...] or tuple[..., ...]."""
+    kind, parts = get_origin(shape) or shape, get_args(shape)
+    if not _needs_converting(shape):
+        return value
+    if kind in (UnionType, Union):
+        return converted(value, next(part for part in parts if fits(value, part)))
+    if kind in _TABLES:
+        return {key: converted(item, parts[1]) for key, item in value.items()}
+    if kind is tuple and parts and parts[-1] is not ...:
+        return list(map(converted, value, parts))
+    items = [converted(item, parts[0]) for item in value] if parts else value
+    if kind in (set, frozenset):
+        return kind(map(_hashable, items))
+    return tuple(items) if kind is tuple else items
+
+
+@cache
+def _needs_converting(shape: Any) -> bool:
+    is_special = shape in (..., tuple) or (get_origin(shape) or shape) in (set, frozenset)
+    return is_special or any(map(_needs_converting, get_args(shape)))
+
+
+def _hashable(item: Any) -> Any:
+    return tuple(map(_hashable, item)) if isinstance(item, list | set) else item
+
+
+@cache
+def _test_for(shape: Any) -> Callable[[Any], bool]:
+    kind, arguments = get_origin(shape) or shape, get_args(shape)
+    if kind is Literal:
+        return lambda value: any(value == each and type(value) is type(each) for each in arguments)
+    parts = [_test_for(part) for part in arguments if part is not ...]
+    if kind in (UnionType, Union):
+        return lambda value: parts[0](value) or any(part(value) for part in parts[1:])
+    if kind is tuple and arguments and arguments[-1] is not ...:
+        return lambda value: (
+            type(value) in _ITEMS and len(value) == len(parts) and all(map(call, parts, value))
+        )
+    if kind in _LISTS:
+        [item] = parts or [_test_for(Any)]
+        return lambda value: type(value) in _ITEMS and all(map(item, value))
+    if kind in _TABLES:
+        key, item = parts or [_test_for(Any)] * 2
+        return lambda value: (
+            type(value) is dict and all(key(k) and item(v) for k, v in value.items())
+        )
+    if shape in (Any, object):
+        return lambda value: True
+    if shape is float:
+        return lambda value: type(value) in (int, float)
+    if shape in (int, str, bool, None, NoneType):
+        wanted = shape or NoneType
+        return lambda value: type(value) is wanted
+    raise TypeError(f"Only plain data comes back, so `expect` cannot check for {shape!r}.")
