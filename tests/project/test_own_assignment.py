@@ -185,6 +185,19 @@ def test_any_variable_name_and_any_plain_argument(shop):
         "True]\n",
     )
     assert check_code(shop, shop.reference).full_marks
+    replace_in(shop.tests / "test_shop.py", "x=decimal.Decimal(2)", "x=test_sale")
+    assert "Pass plain data" in check_code(shop, shop.reference).grader_fault
+
+
+def test_a1_with_two_functions_in_a_second_file(tmp_path):
+    a1 = Course(GUIDE.parents[1]).assignment("a1")
+    code = a1.reference.read_text(encoding="utf-8")
+    moved = code[code.index("def grid_edges") : code.index("def random_spanning_tree")]
+    (tmp_path / "graph.py").write_text(f"from model import MAX_ATTEMPTS\n{moved}", encoding="utf-8")
+    (tmp_path / "model.py").write_text(
+        code.replace(moved, "from graph import *\n"), encoding="utf-8"
+    )
+    assert check_code(a1, tmp_path / "model.py").full_marks
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ from ..limits.watched import Surroundings
 from ..report.results import Check, CodeResult, StepResult
 from ..text import shorten
 from .scorecard import Scorecard
-from .student import Student, footnote
+from .session import footnote
+from .student import Student
 
 # The harness holds the student's deadline. This one only ends a test that hangs by itself.
 BACKSTOP_SECONDS = 1800

@@ -8,7 +8,8 @@ from ..course import Assignment
 from ..errors import UserError
 from ..report.results import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
 from .reading import SyntaxMistake
-from .student import Postponed, Student
+from .session import Postponed
+from .student import Student
 
 
 class Scorecard:

@@ -1,0 +1,246 @@
+"""Carries out the calls of one test after another, and keeps what it takes to look into them."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..answer import Answer, Call, Mistake, NotStarted
+from ..causes.crashes import explain
+from ..course import AFTER_A_HANG, Assignment
+from ..dialogue import Dialogue
+from ..limits.watched import Surroundings
+from ..text import shorten
+from .loading import Loader, Request
+from .packages import modules_of
+from .process import Outcome
+from .requests import request_for
+from .source import Source
+
+_MAX_BYTES = 16 * 2**20  # of all the answers to one request of a test
+_BATCH_SECONDS = 0.05
+_MAX_BATCH = 16
+READ_FILE = "__import__('pathlib').Path(path).read_bytes()[: 2**20].decode('latin-1')"
+_BLOCKED_SECONDS = 4  # for a whole step that uses a broken one, when the student is waiting
+
+
+class Postponed(Exception):
+    """The step is slow, and uses one that is broken. It has no result in this run."""
+
+
+class _Accepted(BaseException):
+    """In a second look at a test: it has gone past the answer in question."""
+
+
+class Session:
+    """One submitted file. Without `surroundings` it runs in this process."""
+
+    def __init__(
+        self, assignment: Assignment, file: Path, seed: int, surroundings: Surroundings | None
+    ) -> None:
+        self.assignment = assignment
+        self.function = ""  # of the step that is being tested
+        self.pictures: list[str] = []  # SVG that tests draw of the work, for the reports
+        self.source: Source | None = None
+        self.is_apart = surroundings is not None
+        self.history: list[Call] = []  # of the process that is running
+        self.outcomes: dict[Call, Outcome] = {}  # of the test that is running
+        self._seed = seed
+        self._files: dict[str, bytes] = {}  # that this test has written
+        self._unwritten: dict[str, bytes] = {}
+        self._has_run_a_program = False
+        self._is_second_look = False
+        self._growing_at: dict[str, list[int]] = {}
+        self._seconds_left: float | None = None
+        self._packages = modules_of(assignment)
+        try:
+            self.source = Source(file, assignment.file, self._packages)
+            self._loader = Loader(assignment, self.source, seed, surroundings)
+        except Mistake as mistake:
+            self._unreadable = mistake
+
+    def begin(self, function: str, is_blocked: bool = False) -> None:
+        """Before each test. A step that `is_blocked` is postponed if it turns out to be slow."""
+        if function != self.function or not is_blocked:
+            self._seconds_left = _BLOCKED_SECONDS if is_blocked else None
+        self.function, self.outcomes, self._files, self._unwritten = function, {}, {}, {}
+        if self.source and self._has_run_a_program:
+            self._loader.close()
+        elif self.source:
+            self._loader.forget_files()
+        self._has_run_a_program = False
+
+    def alone(self, call: Call, watch: str = "", after: Sequence[Call] = ()) -> Outcome:
+        """The call in a fresh process, which has seen only the calls `after`."""
+        if not after:
+            repeats = enumerate(call.before)
+            after = [replace(call, seed=seed, before=call.before[:n]) for n, seed in repeats]
+        with closing(self._loader.twin()) as loader:
+            self._make_ready(loader, call, dict(call.files))
+            requests = [*map(self._request, after), self._request(call, watch=watch)]
+            return loader.ask(requests, self.assignment.limits.seconds_per_call)[-1]
+
+    def accepts(self, test: Callable[[], object], call: Call, outcome: Outcome) -> bool:
+        """Whether the test that has just failed would have taken this outcome of its call."""
+        pictures, self._is_second_look = list(self.pictures), True
+        self.outcomes[call] = outcome
+        try:
+            test()
+        except Mistake as mistake:
+            return mistake.call not in (call, None)
+        except _Accepted:
+            return True
+        except Exception:
+            return False
+        finally:
+            self.pictures, self._is_second_look = pictures, False
+        return True
+
+    @property
+    def unusable(self) -> Mistake | None:
+        """Why no test can call anything, if so."""
+        return self._loader.unusable if self.source else self._unreadable
+
+    def notes(self) -> list[str]:
+        return self._loader.notes() if self.source else []
+
+    def used_by(self, function: str) -> set[str]:
+        return self.source.used_by(function) if self.source and not self.unusable else set()
+
+    def close(self) -> None:
+        if self.source:
+            self._loader.close()
+
+    def _attempts(self, times: int, first: Call) -> Iterator[Answer | Mistake]:
+        if self.source is None:
+            raise self._unreadable.with_traceback(None)
+        limits = self.assignment.limits
+        # Seeds depend on the call alone, so that running fewer tests changes no result.
+        chance = random.Random(f"{self._seed} {self.function} {first.shown}")
+        seeds = chance.sample(range(10**9), times)
+        first = replace(first, files=tuple(self._files.items()))
+        calls = [
+            replace(first, seed=seed, before=tuple(seeds[:number]) if first.setup else ())
+            for number, seed in enumerate(seeds)
+        ]
+        allowance, room = limits.seconds_per_call, _MAX_BYTES
+        outcomes = self._recalled(calls) if self._is_second_look else self._in_batches(calls)
+        for call, outcome in zip(calls, outcomes, strict=True):
+            self.outcomes.pop(call, None)  # the last call stands last
+            self.outcomes[call] = outcome
+            allowance += limits.average_seconds - outcome.seconds
+            if allowance < 0 and not outcome.error and times > 1:
+                raise self._explain(Outcome(error="slow"), call)
+            if (room := room - outcome.size) < 0:
+                raise self._explain(Outcome(error="died"), call)
+            if not outcome.error:
+                yield Answer(
+                    call.shown,
+                    outcome.value,
+                    footnote(outcome, call),
+                    outcome.shown,
+                    call,
+                    outcome.printed,
+                    outcome.turns,
+                )
+                continue
+            mistake = self._explain(outcome, call)
+            if outcome.ended or allowance < 0 or isinstance(mistake, NotStarted):
+                raise mistake
+            yield mistake
+
+    def _recalled(self, calls: list[Call]) -> Iterator[Outcome]:
+        for call in calls:
+            if call not in self.outcomes:
+                raise _Accepted
+            yield self.outcomes[call]
+
+    def _in_batches(self, calls: list[Call]) -> Iterator[Outcome]:
+        """Quick calls go out together: waking a process takes longer than most of them."""
+        if not calls:
+            return
+        # What a program wrote is read in its own process. Any other call needs the file loaded.
+        if calls[0].is_program or (self._has_run_a_program and calls[0].code != READ_FILE):
+            self._loader.close()
+        if not self._loader.is_running:
+            self.history, self._unwritten = [], dict(self._files)
+            self._has_run_a_program = calls[0].is_program
+        self._make_ready(self._loader, calls[0], self._unwritten)
+        self._unwritten = {}
+        size, done, spent = 1, 0, 0.0
+        while batch := calls[done : done + size]:
+            start = time.monotonic()
+            requests = [self._request(call, is_repeat=call is not calls[0]) for call in batch]
+            outcomes = self._ask(requests)
+            self.history += batch
+            is_quick = time.monotonic() - start < _BATCH_SECONDS
+            size = min(2 * size, _MAX_BATCH) if is_quick else max(size // 2, 1)
+            done, spent = done + len(batch), spent + sum(each.seconds for each in outcomes)
+            if self._seconds_left is not None and spent > _BLOCKED_SECONDS / 10:
+                still_to_come = spent / done * (len(calls) - done)
+                if still_to_come > self._seconds_left:
+                    self._seconds_left = 0
+            yield from outcomes
+
+    def _make_ready(self, loader: Loader, call: Call, files: dict[str, bytes]) -> None:
+        if call.is_program:
+            loader.start(as_program=True)
+        else:
+            loader.load()
+        loader.write_files(files)
+
+    def _request(self, call: Call, is_repeat: bool = False, watch: str = "") -> Request:
+        assert self.source is not None
+        return request_for(call, self.source, self._packages, is_repeat, watch)
+
+    def _ask(self, requests: list[Request]) -> list[Outcome]:
+        seconds = self.assignment.limits.seconds_per_call
+        if self._seconds_left is not None or self._loader.hanging & self.used_by(self.function):
+            seconds *= AFTER_A_HANG
+        if self._seconds_left is not None and self._seconds_left <= 0:
+            raise Postponed
+        outcomes = self._loader.ask(requests, seconds)
+        if self._seconds_left is not None:
+            self._seconds_left -= sum(outcome.seconds for outcome in outcomes)
+            if outcomes[-1].error == "timeout":
+                self._seconds_left = 0
+                raise Postponed
+        self._loader.note_hang(outcomes[-1], self.function)
+        return outcomes
+
+    def _where_it_grows(self, call: Call) -> list[int]:
+        """A process that is full of lists cannot say where it is. So we stop the call earlier."""
+        if self.function not in self._growing_at:
+            with closing(self._loader.twin()) as loader, suppress(Mistake):
+                self._make_ready(loader, call, dict(call.files))
+                self._growing_at[self.function] = loader.ask([self._request(call)], 0.05)[-1].lines
+        return self._growing_at.get(self.function, [])
+
+    def _explain(self, outcome: Outcome, call: Call) -> Mistake:
+        assert self.source is not None
+        if outcome.error == "NameError" and (known := self._loader.why_missing(outcome.name)):
+            return known
+        if outcome.error in ("input", "EOFError") and call.typed is not None:
+            outcome.error = "more input"
+        if outcome.error in ("MemoryError", "timeout") and not outcome.lines and self.is_apart:
+            outcome.lines = self._where_it_grows(call)
+        limits = self.assignment.limits
+        mistake = explain(outcome, call.shown, self.source, limits, footnote(outcome, call))
+        if outcome.lines or outcome.error in ("timeout", "MemoryError"):
+            mistake.call = call
+        return mistake
+
+
+def footnote(outcome: Outcome, call: Call) -> str:
+    lines = []
+    if call.typed is not None and (outcome.printed or outcome.turns):
+        drawing = Dialogue.of(outcome.printed, outcome.turns).drawn()
+        lines += ["This was on the screen:", *(f"    {line}" for line in drawing.split("\n"))]
+    elif printed := outcome.printed.splitlines():
+        lines += ["Your code printed:", *(f"    {shorten(line, 90)}" for line in printed[:6])]
+        lines += ["    ..."] if len(printed) > 6 else []
+    if outcome.used_random and not call.setup:
+        lines.append(f"To see the same again, call random.seed({call.seed}) just before.")
+    return "\n".join(lines)
