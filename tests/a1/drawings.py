@@ -48,5 +48,7 @@ def _branch(rooted, node, names):
     return "\n".join(lines) or names[node]
 
 
-def draw_edges(edges):
-    return "  ".join(f"{a}-{b}" for a, b in edges[:20]) + "  ..." * (len(edges) > 20)
+def draw_edges(edges, marked=()):
+    """With brackets round an edge between marked nodes."""
+    drawn = (f"[{a}-{b}]" if a in marked and b in marked else f"{a}-{b}" for a, b in edges[:20])
+    return "  ".join(drawn) + "  ..." * (len(edges) > 20)

@@ -5,7 +5,14 @@ from collections import Counter
 import networkx as nx
 
 from .advice import advised_by
-from .advice.split import for_failed_cut, for_giving_up, for_misplaced_node, for_stuck_tree
+from .advice.split import (
+    for_failed_cut,
+    for_giving_up,
+    for_misplaced_node,
+    for_parts_shape,
+    for_small_part,
+    for_stuck_tree,
+)
 from .drawings import draw_tree
 from .graphs import as_neighbors, random_tree, shuffled, spider
 from .variety import expect_variety
@@ -44,12 +51,13 @@ def ask_for_splits(student, tree, min_size, max_size, times):
     answers = student.call_often(times, "split_tree", as_neighbors(tree), min_size, max_size)
     for answer in answers:
         if answer.value is not None:
-            expect_valid_parts(answer, tree, min_size, max_size)
+            expect_valid_parts(student, answer, tree, min_size, max_size)
     return answers
 
 
-def expect_valid_parts(answer, tree, min_size, max_size):
-    parts = answer.expect(list[list[int]], "a list of lists of nodes, or None when stuck")
+def expect_valid_parts(student, answer, tree, min_size, max_size):
+    with advised_by(for_parts_shape, student, answer.value):
+        parts = answer.expect(list[list[int]], "a list of lists of nodes, or None when stuck")
     if not parts:
         raise answer.wrong(
             "returned no parts.",
@@ -67,14 +75,12 @@ def expect_valid_parts(answer, tree, min_size, max_size):
             )
     for part in parts:
         if not min_size <= len(part) <= max_size:
-            advice = (
-                "Before a cut, check the size of both sides.\n"
-                "To count one side only, count_nodes needs the edge's other end as `previous`."
-            )
             if len(part) == len(tree) and (tree, min_size, max_size) in NEVER_STUCK:
                 advice = "Nothing was cut. Check your comparisons with max_size and min_size."
             elif len(part) > max_size:
                 advice = "Look at both sides again after a cut. If a part is stuck, return None."
+            else:
+                advice = for_small_part(student)
             raise answer.wrong(
                 f"returned the part {part}, of size {len(part)}:",
                 drawing=draw_tree(tree, marked=part),

@@ -1,9 +1,12 @@
 """Steps 3 and 4: making a tree, and counting it."""
 
+from collections import Counter
+from functools import partial
+
 import networkx as nx
 
 from .advice import advised_by
-from .advice.tree import for_count, for_no_count, for_no_tree, for_tree
+from .advice.tree import for_count, for_counting_line, for_no_count, for_no_tree, for_tree
 from .drawings import draw_board, draw_edges, draw_tree
 from .graphs import as_edges, as_neighbors, board, random_tree, shuffled, spider
 from .variety import expect_variety
@@ -35,13 +38,19 @@ def expect_spanning_tree(answer, graph, draw):
     if len(edges) == len(graph) - 1 and nx.is_connected(tree):
         return frozenset(map(frozenset, edges))
     rule = "A tree joins all n nodes with n - 1 edges, and has no cycle."
-    if len(edges) > tree.number_of_edges() or not nx.is_forest(tree):
-        problem = "the same edge twice"
-        if not nx.is_forest(tree):
-            cycle = [a for a, _ in nx.find_cycle(tree)]
-            problem = f"the cycle {'-'.join(map(str, cycle + cycle[:1]))}"
+    for (a, b), times in Counter(tuple(sorted(edge)) for edge in edges).items():
+        if times > 1:
+            raise answer.wrong(
+                f"returned the edge ({a}, {b}) {times} times:",
+                drawing=draw(edges, marked={a, b}),
+                rule=rule,
+                advice="Once you keep an edge, its two ends must have the same label.\n"
+                "Print the labels after each edge. Did the whole group get the new label?",
+            )
+    if not nx.is_forest(tree):
+        cycle = [a for a, _ in nx.find_cycle(tree)]
         raise answer.wrong(
-            f"returned {problem}:",
+            f"returned the cycle {'-'.join(map(str, cycle + cycle[:1]))}:",
             drawing=draw(edges),
             rule=rule,
             advice="Print the labels after each edge. Did the whole group get the new label?\n"
@@ -59,7 +68,7 @@ def expect_spanning_tree(answer, graph, draw):
 def test_tree_spans_a_board(student):
     """The tree joins all cells of a board, with no cycle."""
     for size, times in [((2, 1), 1), ((2, 2), 30), ((3, 2), 30), ((3, 3), 30), ((7, 12), 10)]:
-        ask_for_trees(student, board(*size), times, lambda e, size=size: draw_board(*size, e))
+        ask_for_trees(student, board(*size), times, partial(draw_board, *size))
 
 
 def test_tree_spans_any_connected_graph(student):
@@ -85,7 +94,9 @@ def expect_count(student, tree, node, *previous):
         answer = student.call("count_nodes", as_neighbors(tree), node, *previous)
     count = answer.expect(int, "a whole number")
     reached = nx.node_connected_component(nx.restricted_view(tree, previous, []), node)
-    if count != len(reached):
+    if count == len(reached):
+        return
+    with advised_by(for_counting_line, student):
         raise answer.wrong(
             f"returned {count}, but {len(reached)} is right (the nodes in brackets):",
             drawing=draw_tree(tree, marked=reached, root=node),

@@ -5,14 +5,17 @@ is shown for code that passes.
 """
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
 from ..code.source import Source
+from .finding import Finding
 from .kinds import IN_PLACE, called_name
+from .loop_findings import LOOP_LOOKS
+from .mix_ups import MIX_UP_LOOKS
 from .scene import bound_in, text
 
 _NEW_VALUE = {
@@ -27,13 +30,6 @@ _NEW_VALUE = {
     "replace",
     "union",
 }
-
-
-@dataclass(frozen=True)
-class Finding:
-    line: int
-    advice: str
-    surprises: bool = False
 
 
 def findings(source: Source) -> list[Finding]:
@@ -76,6 +72,12 @@ def _no_effect(node: ast.AST, source: Source) -> Iterator[Finding]:
             "or return it.",
             True,
         )
+    elif re.match(r"(random\.)?shuffle\((list\(|sorted\(|\w+\.copy\(|\w+\[:\])", text(value)):
+        yield Finding(
+            line,
+            "This shuffles a copy and throws it away. Store the copy in a variable, "
+            "and shuffle that.",
+        )
     elif (function := source.function(called_name(value))) and _returns_a_value(function):
         is_recursion = source.definition_at(line) is function
         if is_recursion or not any(called_name(part) in IN_PLACE for part in ast.walk(function)):
@@ -105,6 +107,13 @@ def _bad_assignment(node: ast.AST, source: Source) -> Iterator[Finding]:
 
 
 def _shared_list(node: ast.AST, source: Source) -> Iterator[Finding]:
+    match node:
+        case ast.Assign(targets=[ast.Name(id=first), ast.Name(id=second)], value=ast.List()):
+            yield Finding(
+                node.lineno,
+                f"`{first}` and `{second}` are two names for one list, so a change to one shows "
+                "in both. Give each a line and a list of its own.",
+            )
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         for side in (side for side in (node.left, node.right) if isinstance(side, ast.List)):
             parts = (part for item in side.elts for part in ast.walk(item))
@@ -117,79 +126,6 @@ def _shared_list(node: ast.AST, source: Source) -> Iterator[Finding]:
                     "`*` repeats the very same inner list, so a change to one shows in all. "
                     "Make a new one each time: `[[] for _ in range(n)]`.",
                 )
-
-
-def _loop_slips(node: ast.AST, source: Source) -> Iterator[Finding]:
-    if not isinstance(node, ast.For | ast.While):
-        return
-    last, inside = node.body[-1], [part for statement in node.body for part in ast.walk(statement)]
-    if isinstance(last, ast.Return | ast.Break) and not any(
-        isinstance(part, ast.Continue) for part in inside
-    ):
-        yield Finding(
-            last.lineno,
-            "This line is inside the loop, so the loop ends in its first round. "
-            "Should it be indented less?",
-        )
-    for statement in node.body:
-        if _starts_afresh(statement, node, source):
-            yield Finding(
-                statement.lineno,
-                "This line is inside the loop, so each round forgets what the rounds before have "
-                "collected. Should it stand before the loop?",
-            )
-    if isinstance(node, ast.For):
-        yield from _for_slips(node, inside)
-
-
-def _for_slips(loop: ast.For, inside: list[ast.AST]) -> Iterator[Finding]:
-    items, item = text(loop.iter), text(loop.target)
-    ends = any(isinstance(part, ast.Break | ast.Return) for part in inside)
-    for part in inside:
-        if (
-            isinstance(part, ast.Call)
-            and text(part.func) in (f"{items}.remove", f"{items}.pop")
-            and not ends
-        ):
-            yield Finding(
-                part.lineno,
-                f"The loop takes items out of `{items}` while it goes through it, "
-                f"so it skips some. Go through a copy: `list({items})`.",
-            )
-        if isinstance(part, ast.Assign) and text(part.targets[0]) == item:
-            uses = (
-                n
-                for n in inside
-                if isinstance(n, ast.Name) and n.id == item and n.lineno > part.lineno
-            )
-            if not any(uses) and not any(isinstance(other, ast.While) for other in inside):
-                yield Finding(
-                    part.lineno,
-                    f"This changes only the variable `{item}`, not the list. To change the list, "
-                    "assign to a position: `items[i] = ...`.",
-                )
-        if isinstance(part, ast.For) and text(part.target) == item != "_":
-            yield Finding(
-                part.lineno,
-                f"This loop overwrites `{item}`, which the loop around it uses too. "
-                "Give it another name.",
-            )
-
-
-def _starts_afresh(statement: ast.stmt, loop: ast.For | ast.While, source: Source) -> bool:
-    """Such as `total = 0` in a loop that adds to it, when only the code after the loop uses it."""
-    if not isinstance(statement, ast.Assign) or text(statement.value) not in (
-        "[]",
-        "0",
-        "1",
-        "set()",
-    ):
-        return False
-    name, function = text(statement.targets[0]), source.definition_at(statement.lineno)
-    returned = (n for n in ast.walk(function or loop) if isinstance(n, ast.Return) and n.value)
-    return any(
-        n.lineno > (loop.end_lineno or 0) and n.value and text(n.value) == name for n in returned
-    )
 
 
 def _always_true(node: ast.AST, source: Source) -> Iterator[Finding]:
@@ -296,7 +232,8 @@ _LOOKS: list[Callable[[ast.AST, Source], Iterator[Finding]]] = [
     _no_effect,
     _bad_assignment,
     _shared_list,
-    _loop_slips,
+    *LOOP_LOOKS,
     _always_true,
     _never_reached,
+    *MIX_UP_LOOKS,
 ]

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from .scene import UNKNOWN, Scene, is_function, text
+from .scene import UNKNOWN, Scene, bound_in, is_function, text
 from .slips import slip
 
 IN_PLACE = {"append", "extend", "insert", "remove", "sort", "reverse", "shuffle", "add", "update"}
@@ -14,6 +14,12 @@ _COLLECTIONS = (list, tuple, set, dict)
 def called_name(node: ast.AST) -> str:
     function = node.func if isinstance(node, ast.Call) else None
     return getattr(function, "attr", None) or getattr(function, "id", "")
+
+
+def arguments_of(call: ast.Call, function: ast.FunctionDef) -> dict[str, ast.expr]:
+    """Which parameter gets which of the arguments that go by position."""
+    parameters = [each.arg for each in function.args.args if each.arg != "self"]
+    return dict(zip(parameters, call.args, strict=False))
 
 
 def _used(scene: Scene) -> Iterator[ast.expr]:
@@ -62,6 +68,39 @@ def _parameters(scene: Scene) -> list[str]:
     return [parameter.arg for parameter in scene.function.args.args] if scene.function else []
 
 
+@slip("TypeError|AttributeError")
+def argument_in_the_wrong_place(scene: Scene) -> str | None:
+    """The line is right, but its caller has left out an argument, or swapped two."""
+    function = scene.function
+    if function is None or len(scene.stack) < 2:
+        return None
+    caller = scene.source.statement_at(scene.stack[-2])
+    calls = [n for n in ast.walk(caller or function) if called_name(n) == function.name]
+    if len(calls) != 1 or not isinstance(call := calls[0], ast.Call):
+        return None
+    given, reassigned = arguments_of(call, function), set().union(*map(bound_in, function.body))
+    wanted = ", ".join(name for name in _parameters(scene) if name != "self")
+    for each in function.args.args:
+        if each.arg in given.keys() - reassigned and _is_of_the_wrong_kind(each, scene):
+            return (
+                f"The call `{text(call)}` ({scene.source.where(call.lineno)}) passes "
+                f"`{text(given[each.arg])}` as `{each.arg}`, but the `def` line asks for "
+                f"`{function.name}({wanted})`. Is an argument missing, or in the wrong place?"
+            )
+    return None
+
+
+def _is_of_the_wrong_kind(parameter: ast.arg, scene: Scene) -> bool:
+    name, value = parameter.arg, scene.variables.get(parameter.arg)
+    if all(node.id != name for node in scene.nodes(ast.Name)):
+        return False
+    wanted = text(parameter.annotation) if parameter.annotation else ""
+    if isinstance(value, int):
+        is_indexed = any(text(node.value) == name for node in scene.nodes(ast.Subscript))
+        return wanted.startswith("list") or (is_indexed and not wanted)
+    return isinstance(value, _COLLECTIONS) and wanted == "int"
+
+
 @slip("TypeError", "float")
 def single_slash(scene: Scene) -> str | None:
     for node in _used(scene):
@@ -106,11 +145,17 @@ def round_brackets_for_a_position(scene: Scene) -> str | None:
 
 @slip("TypeError", "function|method")
 def function_not_called(scene: Scene) -> str | None:
-    if not re.search("'(builtin_function_or_method|function|method)'", scene.message):
+    if not re.search("('|not )(builtin_function_or_method|function|method)('|$)", scene.message):
         return None
     for node in _used(scene):
         if is_function(scene.value(node)):
-            name = text(scene.origin(node))
+            origin = scene.origin(node)
+            name = text(origin)
+            if origin is not node:
+                return (
+                    f"`{name}` is not called in {scene.source.where(origin.lineno)}, so "
+                    f"`{text(node)}` is the function itself. Add the brackets: `{name}()`."
+                )
             return f"`{name}` is the function itself. To get its result, call it: `{name}(...)`."
     return (
         "A function is used here without being called. Are the brackets `(...)` missing after it?"

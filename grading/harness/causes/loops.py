@@ -1,6 +1,7 @@
 """Slips that keep a loop or a recursion from ending."""
 
 import ast
+import re
 
 from .kinds import IN_PLACE, called_name
 from .scene import Scene, bound_in, text
@@ -36,7 +37,42 @@ def endless_while(scene: Scene) -> str | None:
             f"`continue` skips `{text(loop.body[-1])}`, so the loop tries the same thing again "
             "and again."
         )
+    return _never_closer(loop, body, scene)
+
+
+def _never_closer(loop: ast.While, body: list[ast.AST], scene: Scene) -> str | None:
+    """For a loop that works through a list, and may add to it on the way."""
+    called = {text(node.func) for node in body if isinstance(node, ast.Call)}
+    if any(isinstance(node, ast.Delete) for node in body):
+        return None
+    if walk := re.fullmatch(r"(\w+) (?:<|<=|!=) len\((\w+)\)", text(loop.test)):
+        position, items = walk.groups()
+        steps = [n for n in body if isinstance(n, ast.Assign | ast.AugAssign)]
+        steps = [step for step in steps if position in bound_in(step)]
+        if not _only_grows(items, called, loop) or f"{items}[{position}]" not in map(text, body):
+            return None
+        if not steps:
+            return (
+                f"Nothing inside this loop changes `{position}`, so it looks at the same item for "
+                f"ever. Is `{position} += 1` missing, or not indented into the loop?"
+            )
+        if len(steps) == 1 and steps[0] not in loop.body:
+            return (
+                f"`{position}` changes only in {scene.source.where(steps[0].lineno)}, which does "
+                "not run in every round. Should that line be indented less?"
+            )
+    work = re.fullmatch(r"(?:len\()?(\w+)\)?(?: > 0| != 0| != \[\])?", text(loop.test))
+    if work and f"{work[1]}.append" in called and _only_grows(work[1], called, loop):
+        return (
+            f"The loop runs until `{work[1]}` is empty, but never takes anything out of it. "
+            f"Take each item with `{work[1]}.pop()`."
+        )
     return None
+
+
+def _only_grows(items: str, called: set[str], loop: ast.While) -> bool:
+    methods = {name.partition(".")[2] for name in called if name.startswith(f"{items}.")}
+    return methods <= {"append", "extend"} and items not in bound_in(loop)
 
 
 def _may_change(node: ast.AST, names: list[str]) -> bool:

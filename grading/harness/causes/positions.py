@@ -7,6 +7,21 @@ from .scene import UNKNOWN, Scene, is_whole, text
 from .slips import slip
 
 
+@slip("IndexError", "pop index out of range")
+def pop_for_remove(scene: Scene) -> str | None:
+    for call in scene.nodes(ast.Call):
+        match call:
+            case ast.Call(ast.Attribute(owner, "pop"), [position]):
+                items, name, item = scene.value(owner), text(owner), text(position)
+                if isinstance(items, list) and scene.value(position) in items:
+                    return (
+                        f"`pop` takes a position, but `{item}` is an item of the list. "
+                        f"To take out an item, write `{name}.remove({item})`."
+                    )
+                return f"`pop` takes a position, and `{name}` has no position `{item}`."
+    return None
+
+
 @slip("IndexError", "index out of range")
 def beyond_the_end(scene: Scene) -> str | None:
     for node in scene.nodes(ast.Subscript):

@@ -135,6 +135,10 @@ def bound_in(node: ast.AST) -> set[str]:
     return stored | {n.arg for n in parts if isinstance(n, ast.arg)}
 
 
+def read_in(node: ast.AST) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+
+
 def is_whole(value: Any) -> bool:
     """Whether this is a collection of which the snapshot left nothing out."""
     is_collection = isinstance(value, list | tuple | dict | set | range)

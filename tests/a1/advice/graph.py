@@ -61,7 +61,7 @@ def _for_too_few_edges(found):
 
 
 def for_no_neighbours(mistake):
-    if mistake.error == "IndexError":
+    if mistake.error == "IndexError" and not mistake.is_certain:
         return "Do you make n lists, one for each node, before you go through the edges?"
     return None
 

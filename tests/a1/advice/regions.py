@@ -7,6 +7,7 @@ from grading.harness.answer import fits
 
 from ..graphs import board
 from . import FIXED_SIZE, WIDTH_FOR_HEIGHT, probe
+from .lines import counts_in_an_inner_loop, pointed_at
 
 _SIZES = [3, 9]
 _STUCK = 8
@@ -90,6 +91,12 @@ def _for_argument(neighbors, graph):
 
 def _for_storing(student):
     square = _watch(student, 4, 4)
+    if len({number for column in square.columns for number in column}) == 4 * 4:
+        advice = (
+            "This line is inside the loop over a part's nodes, so every cell gets its own number. "
+            "Indent it less, so that it runs once for each part."
+        )
+        return pointed_at(student, "random_regions", counts_in_an_inner_loop, advice)
     if square.shows_columns:
         return (
             "Are x and y swapped? It is region_number[x][y], with the column first.\n"

@@ -1,9 +1,19 @@
 """Advice for step 5."""
 
+import ast
+
 import networkx as nx
+
+from grading.harness.answer import fits
 
 from ..graphs import as_neighbors
 from . import probe
+from .lines import (
+    appends_a_recursive_result,
+    counts_across_the_edge,
+    lets_one_side_suffice,
+    pointed_at,
+)
 
 _ENDLESS = ("timeout", "MemoryError", "RecursionError")
 _WHEN_NO_EDGE_IS_LEFT = ("IndexError", "ValueError", "TypeError", "UnboundLocalError", *_ENDLESS)
@@ -49,6 +59,30 @@ def for_failed_cut(mistake, student, tree, max_size):
     return None
 
 
+def for_parts_shape(mistake, student, value):
+    if value and fits(value, list[int]):
+        return "Your parts have run together. Add each as one item, with `append`, not `extend`."
+    parts = value if isinstance(value, list) else []
+    if any(isinstance(node, list) for part in parts if isinstance(part, list) for node in part):
+        advice = (
+            "Your parts hold lists in place of nodes. `append` adds a list as one item.\n"
+            "To add each of its items, use `extend`."
+        )
+        return pointed_at(student, "split_tree", appends_a_recursive_result, advice) or advice
+    return None
+
+
+def for_small_part(student):
+    advice = (
+        "This allows a cut when only one side is big enough, but both must be. "
+        "Are `and` and `or` mixed up?"
+    )
+    return pointed_at(student, "split_tree", lets_one_side_suffice, advice) or (
+        "Before a cut, check the size of both sides.\n"
+        "To count one side only, count_nodes needs the edge's other end as `previous`."
+    )
+
+
 def for_stuck_tree(mistake):
     """The trees that cannot get stuck have all passed by now."""
     if mistake.error in _WHEN_NO_EDGE_IS_LEFT:
@@ -61,11 +95,17 @@ def for_stuck_tree(mistake):
 
 def for_giving_up(student, answers, tree, max_size):
     if not _splits_path(student, 3, 1, 5):
-        return "Even a tree that needs no cut gives None. Did you forget the `return` at the end?"
+        return _for_none_without_a_cut(student)
     if not _splits_path(student, 3, 2, 3):
         return "A part of exactly max_size nodes is fine, and needs no cut."
     if len(tree) <= max_size:
         return "A part that is small enough needs no cut, so it cannot be stuck."
+    advice = (
+        "Without `previous`, this counts the whole part. To count one side of an edge, "
+        "give it the edge's other end too."
+    )
+    if pointer := pointed_at(student, "split_tree", counts_across_the_edge, advice):
+        return pointer
     if any(answer.value is not None for answer in answers):
         return "Other calls split this tree. Do you try every edge before you give up?"
     if _splits_path(student, 6, 2, 5) and not _splits_path(student, 4, 2, 3):
@@ -74,6 +114,16 @@ def for_giving_up(student, answers, tree, max_size):
         "Print the sizes that you find on the two sides of each edge. Do they add up to the part?\n"
         "Is `return None` inside the loop over the edges, so that it comes too early?"
     )
+
+
+def _for_none_without_a_cut(student):
+    match student.source.function("split_tree"):
+        case ast.FunctionDef(body=[*_, ast.Return(value=ast.Name())]):
+            return (
+                "Even a tree that needs no cut gives None. Keep a part that is small enough, and\n"
+                "do not cut it. Is an `else` or `continue` missing, or a comparison reversed?"
+            )
+    return "Even a tree that needs no cut gives None. Did you forget the `return` at the end?"
 
 
 def for_misplaced_node(node, times, parts):

@@ -3,6 +3,7 @@
 from grading.harness.answer import fits
 
 from . import probe
+from .lines import goes_only_to_previous, pointed_at, recurses_on_its_own_node
 
 # Ends a loop that keeps looking at the only edge.
 _PICKS_FOR_EVER = """
@@ -62,12 +63,27 @@ def for_tree(mistake, answers, graph):
 
 
 def for_no_count(mistake):
-    if mistake.error == "RecursionError":
+    if mistake.error == "RecursionError" and not mistake.is_certain:
         return (
             "Two neighbours keep asking each other. Do you skip `previous`?\n"
             "In the call for a neighbour, the previous node is the one you are at now."
         )
     return None
+
+
+def for_counting_line(mistake, student):
+    return pointed_at(
+        student,
+        "count_nodes",
+        recurses_on_its_own_node,
+        "This call starts from `node` again. Give it the neighbour first, "
+        "and then `node` as the previous one.",
+    ) or pointed_at(
+        student,
+        "count_nodes",
+        goes_only_to_previous,
+        "This goes on only to `previous`, the one neighbour to skip. Did you mean `!=`?",
+    )
 
 
 def for_count(count, right, tree, node, previous):

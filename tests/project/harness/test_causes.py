@@ -73,6 +73,9 @@ CRASHES = {
     "items = [(0, 1)]\nitems.remove((1, 0))": "has (0, 1), but not (1, 0)",
     "counts = {}\ncounts[n] += 1": "has no key 3 yet",
     "random.choice([])": "nothing left to pick",
+    "items = [0]\ntop = items.pop\nitems[top]": "not called in digits.py, line 5",
+    "items = [n]\nitems.pop(n)": "write `items.remove(n)`",
+    "items = [1]\nitems.pop(n)": "has no position `n`",
     "return digit_sum(n)": "passes on the same values",
     "return digit_sum(n - 1)": "has no `if`",
 }
@@ -114,6 +117,8 @@ WALK = "def walk(node, previous=None):\n    if 1 - node != previous:\n        wa
         ("def f():\n    return 1\ndef f():\n    raise NotImplementedError", "f()", "defined twice"),
         (WALK.format(""), "walk(0)", "leaves out `previous`"),
         (WALK.format(", previous"), "walk(0)", "passes on `previous` unchanged"),
+        ("def f(items, i=0):\n    return f(items[i])", "f([1])", "passes `items[i]` as `items`"),
+        ("def g(n: int, m):\n    range(n)\ndef f():\n    g([], 1)", "f()", "passes `[]` as `n`"),
         ("!pip install networkx", "f()", "Delete this line"),
         ("if n = 1:\n    pass", "f()", "written `==`"),
         ("if 1:\n    pass\nelse if 2:\n    pass", "f()", "`elif`"),
@@ -130,6 +135,54 @@ def test_an_endless_loop_is_shown_and_explained(told, body):
     assert "while i < n: Nothing inside this loop changes" in told(
         code, surroundings=Surroundings()
     )
+
+
+@pytest.mark.parametrize(
+    ("loop", "advice"),
+    [
+        ("while i < len(todo):\n    if todo[i]:\n        todo.append(0)", "Is `i += 1` missing"),
+        ("while i < len(todo):\n    if todo[i]:\n        i += 1", "not run in every round"),
+        ("while todo:\n    if todo[i]:\n        todo.append(0)", "never takes anything out"),
+    ],
+)
+def test_a_loop_that_never_gets_through_its_list(told, loop, advice):
+    assert advice in told(function(f"i, todo = 0, [0]\n{loop}"), surroundings=Surroundings())
+
+
+# What the finding says, and code with a blank, which is filled in wrongly and then rightly.
+READINGS = [
+    ("overwrites `n[0]`", "for i in n:\n    if n[i] == {}:\n        n[i] = 1", "n[0]", "old"),
+    ("only the last `i`", "for i in n:\n    print(i)\n{}out.append(i)", "", "    "),
+    ("left over", "for i in n:\n    print(i)\nfor k in n:\n    print({})", "i", "k"),
+    ("replaces `s`", "s = 1\nfor i in n:\n    s {} digit_sum(i)\nreturn s", "=", "+="),
+    ("very same list", "row = []\nfor i in n:\n    out.append({})", "row", "row[:]"),
+    (
+        "and its `else`",
+        "for i in n:\n    if i:\n        break\n    else:\n        {}",
+        "return",
+        "i()",
+    ),
+    ("two names for one list", "a = b = {}\nreturn a, b", "[]", "0"),
+    ("shuffles a copy", "random.shuffle({})", "list(n)", "n"),
+    ("takes `low` before `high`", "return span({})", "high, low", "low, high"),
+    ("on both sides", "return n[0] != n[{}]", "0", "1"),
+    ("always equal", "a = n[0]\nb = n[{}]\nif a != b:\n    return a", "0", "1"),
+    ("`break` missing", "for i in n:\n    if i:\n        ok = True{}\nreturn ok, i", "", "; break"),
+    ("just the same", "out.append(a)\nout.append({})", "a", "b"),
+    ("`n.pop()`", "top = n.pop{}\nreturn top", "", "()"),
+    ("`n.remove(i)`", "for i in n:\n    if i:\n        n.{}(i)\n        break", "pop", "remove"),
+]
+
+
+@pytest.mark.parametrize(("advice", "body", "wrong", "right"), READINGS)
+def test_reading_tells_a_slip_from_its_correction(tmp_path, advice, body, wrong, right):
+    def found(filling):
+        code = function(body.format(filling), "def span(low, high):\n    return high - low")
+        (tmp_path / "digits.py").write_text(code.replace("(n):", "(n: list):"), encoding="utf-8")
+        return " ".join(f.advice for f in findings(Source(tmp_path / "digits.py", "digits.py")))
+
+    assert advice in found(wrong)
+    assert not found(right)
 
 
 @pytest.fixture
