@@ -51,7 +51,10 @@ def demo() -> None:
         signal.signal(signal.SIGINT, before)
     files = "demo/worksheet.csv --out demo/upload.csv --feedback demo/feedback.zip"
     celltower(f"export moodle demo/marks {files}")
-    print("\nOpen demo/marks/class-a1.html in a browser, or be a student: git clone demo/class.git")
+    print("\n$ python solutions/solver.py --out demo/puzzle.html", flush=True)
+    python("solutions/solver.py", "--out", "demo/puzzle.html")
+    print("\nTo be a student: git clone demo/class.git")
+    print("In a browser, see the class in demo/marks/class-a1.html, and play demo/puzzle.html")
 
 
 def celltower(command: str) -> None:

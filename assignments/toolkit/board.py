@@ -19,6 +19,13 @@ _TERMINAL_COLOURS = [110, 209, 222, 217, 117, 72, 149, 142]
 _CELL = 32  # pixels
 
 
+def board_of(rows: Rows, regions: list[list[int]]) -> Board:
+    """The board that these regions, each a list of nodes, make."""
+    owner = {node: number for number, region in enumerate(regions) for node in region}
+    width = len(rows[0])
+    return [[owner[node] for node in range(x, len(owner), width)] for x in range(width)]
+
+
 def show_board(board: Board, rows: Rows | None = None) -> None:
     """Show the regions with their numbers, or with the letters in `rows`."""
     if _in_a_notebook():
@@ -59,7 +66,7 @@ def board_text(board: Board, rows: Rows | None = None, colour: bool = False) -> 
     return "\n".join(lines[:-1])
 
 
-def board_svg(board: Board, rows: Rows | None = None) -> str:
+def board_svg(board: Board, rows: Rows | None = None, name: str = "A board") -> str:
     width, height = len(board) * _CELL, len(board[0]) * _CELL
     shades = _shades(board)
     cells, walls = [], [f"M0 0H{width}V{height}H0Z"]
@@ -77,7 +84,7 @@ def board_svg(board: Board, rows: Rows | None = None) -> str:
             walls.append(f"M{left} {top}h{_CELL}")
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width + 4}" height="{height + 4}" '
-        f'viewBox="-2 -2 {width + 4} {height + 4}" role="img" aria-label="A board" '
+        f'viewBox="-2 -2 {width + 4} {height + 4}" role="img" aria-label="{escape(name)}" '
         f'font-family="sans-serif" font-size="15" text-anchor="middle">{"".join(cells)}'
         f'<path d="{"".join(walls)}" fill="none" stroke="#222" stroke-width="3" '
         'stroke-linecap="square"/></svg>'

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .board import Board, show_board
+from .board import board_of, show_board
 from .page import puzzle_page
 from .typed_files import WordList, read_puzzle, read_word_list
 from .words import LANGUAGES, SIZES, common_words, known_words
@@ -42,7 +42,7 @@ def main(parts: Parts, arguments: list[str] | None = None) -> None:
     known = list(dict.fromkeys(known_words(options.language) + own.words))
     try:
         if options.solve:
-            _solve_puzzle(parts, options.solve, known)
+            _solve_puzzle(parts, options, known)
         else:
             _make_puzzle(parts, options, own.words or common_words(options.language), known)
     except KeyboardInterrupt:
@@ -89,16 +89,24 @@ def _make_puzzle(
     solutions = _solutions(parts, rows, known)
     if len(solutions) != 1:
         sys.exit(f"Your solve finds {len(solutions)} solutions for generate's puzzle. Run pytest.")
-    regions = solutions[0]
-    board = _board(rows, regions)
-    page = puzzle_page(rows, board, parts.read_words(rows, regions), options.language, seed)
     path = options.out or Path(f"puzzle-{seed}.html")
+    _save(path, _page(parts, rows, solutions[0], options.language, seed))
+    letters = "\n".join(" ".join(row.upper()) for row in rows)
+    print(f"{letters}\n\nSeed {seed}. To play or print the puzzle, open {path}.")
+
+
+def _page(
+    parts: Parts, rows: list[str], regions: list[list[int]], language: str, seed: int | None
+) -> str:
+    board = board_of(rows, regions)
+    return puzzle_page(rows, board, parts.read_words(list(rows), regions), language, seed)
+
+
+def _save(path: Path, page: str) -> None:
     try:
-        path.write_text(page, encoding="utf-8")
+        path.write_text(page, encoding="utf-8", newline="\n")
     except OSError as error:
         sys.exit(f"Cannot save {path}: {error.strerror}. Choose another place with --out.")
-    letters = "\n".join(" ".join(row.upper()) for row in rows)
-    print(f"{letters}\n\nSeed {seed}. To print the puzzle, open {path}. Page 2 has the solution.")
 
 
 def _candidate_maker(
@@ -124,7 +132,8 @@ def _candidate_maker(
     return make_candidate
 
 
-def _solve_puzzle(parts: Parts, rows: list[str], known: list[str]) -> None:
+def _solve_puzzle(parts: Parts, options: argparse.Namespace, known: list[str]) -> None:
+    rows = options.solve
     solutions = _solutions(parts, rows, known)
     if not solutions:
         sys.exit(
@@ -132,20 +141,19 @@ def _solve_puzzle(parts: Parts, rows: list[str], known: list[str]) -> None:
             "If the puzzle has a rare word, add it with --words."
         )
     for regions in solutions[:MAX_SHOWN]:
-        show_board(_board(rows, regions), rows)
+        show_board(board_of(rows, regions), rows)
         print(*parts.read_words(list(rows), regions), end="\n\n")
     if len(solutions) == 1:
         print("This is the only solution.")
     else:
         print(f"There are {len(solutions)} solutions; {len(solutions[:MAX_SHOWN])} are shown.")
+    if options.out:
+        if len(solutions) > 1:
+            sys.exit("No page was saved, because a puzzle to play needs exactly one solution.")
+        _save(options.out, _page(parts, rows, solutions[0], options.language, None))
+        print(f"To play or print the puzzle, open {options.out}.")
 
 
 def _solutions(parts: Parts, rows: list[str], known: list[str]) -> list[list[list[int]]]:
     """With the regions in reading order, so that their words are too."""
     return [sorted(map(sorted, regions)) for regions in parts.solve(list(rows), known)]
-
-
-def _board(rows: list[str], regions: list[list[int]]) -> Board:
-    owner = {node: number for number, region in enumerate(regions) for node in region}
-    width = len(rows[0])
-    return [[owner[node] for node in range(x, len(owner), width)] for x in range(width)]

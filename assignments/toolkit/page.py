@@ -1,74 +1,70 @@
-"""The printable puzzle: one page to play on, and the solution on a second."""
+"""The puzzle as one web page: a game on screen, and on paper the puzzle and then its solution."""
 
+import json
+from base64 import b64encode
 from html import escape
-from typing import NamedTuple
+from pathlib import Path
+from string import Template
 
-from .board import Board, Rows, board_svg
-
-
-class _Texts(NamedTuple):
-    rules: str
-    example: Rows
-    solution: str
-    credit: str
-
+from .board import COLOURS, Board, Rows, board_svg
+from .page_texts import TEXTS
+from .words import SIZES
 
 _EXAMPLE_REGIONS = [[0, 0, 0], [0, 1, 1], [1, 1, 1]]
-_TEXTS = {
-    "en": _Texts(
-        "Divide the board into regions of 4 to 8 cells, joined along their sides. Each region, "
-        "read row by row from left to right, spells a word. The small board hides WORD and GAMES.",
-        ["wog", "ram", "des"],
-        "Solution",
-        "Cell Tower is a game by Andrew Taylor",
-    ),
-    "de": _Texts(
-        "Teile das Spielfeld in Regionen aus 4 bis 8 Zellen, die über ihre Seiten zusammenhängen. "
-        "Jede Region ergibt ein Wort, wenn du sie Zeile für Zeile von links nach rechts liest. "
-        "Im kleinen Feld stecken WORT und SPIEL.",
-        ["wos", "rpi", "tel"],
-        "Lösung",
-        "Cell Tower ist ein Spiel von Andrew Taylor",
-    ),
-}
-
-# The heights let a page fit on A4 and on US Letter. On a screen, the solution starts out of sight.
-_STYLE = """
-@page { margin: 15mm }
-body { font: 11pt/1.4 sans-serif; max-width: 170mm; margin: auto; color: #000; background: #fff }
-h1 { font-size: 20pt; margin: 0 0 2mm }
-header { display: flex; gap: 8mm; justify-content: space-between; margin-bottom: 6mm }
-header p { margin: 0 }
-header svg { flex: none }
-section > svg { display: block; width: 100%; height: 185mm }
-section > svg [stroke="#0002"] { stroke: #999; stroke-width: 0.4 }
-section + section { break-before: page }
-footer { margin-top: 4mm; text-align: center; font-size: 8pt; color: #555 }
-@media screen { section { min-height: 100vh; padding: 8mm } }
-"""
 
 
-def puzzle_page(rows: Rows, solution: Board, words: list[str], language: str, seed: int) -> str:
-    """A web page that needs no other file."""
-    texts = _TEXTS[language]
-    blank = [[-1] * len(rows) for _ in rows[0]]
-    return f"""<!DOCTYPE html>
-<html lang="{language}">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<title>Cell Tower {seed}</title>
-<style>{_STYLE}</style>
-<section>
-<header>
-<div><h1>Cell Tower</h1><p>{texts.rules}</p></div>
-{board_svg(_EXAMPLE_REGIONS, texts.example)}
-</header>
-{board_svg(blank, rows)}
-<footer>{texts.credit} · Seed {seed}</footer>
-</section>
-<section>
-<header><div><h1>{texts.solution}</h1><p>{escape(", ".join(words).upper())}</p></div></header>
-{board_svg(solution, rows)}
-</section>
-</html>
-"""
+def puzzle_page(
+    rows: Rows, solution: Board, words: list[str], language: str, seed: int | None
+) -> str:
+    """A web page that needs no other file. A typed puzzle has no seed."""
+    texts = TEXTS[language]
+    width, height = len(rows[0]), len(rows)
+    regions = _regions(solution)
+    sizes = [*SIZES, *map(len, regions)]
+    limits = {"min": min(sizes), "max": max(sizes)}
+    puzzle = {
+        "width": width,
+        "limits": limits,
+        "colours": COLOURS,
+        "texts": texts,
+        "secret": _veil(json.dumps({"regions": regions, "words": ", ".join(words).upper()})),
+    }
+    return Template(_read("page.html")).substitute(
+        {name: escape(text) for name, text in texts.items()},
+        language=language,
+        tab=texts["title" if seed is None else "numbered_title"].format(seed=seed),
+        footer=texts["credit" if seed is None else "numbered_credit"].format(seed=seed),
+        rules=escape(texts["rules"].format_map(limits)),
+        example=board_svg(_EXAMPLE_REGIONS, texts["example"].split(), texts["example_name"]),
+        width=width,
+        height=height,
+        cells="\n".join(map(_table_row, rows)),
+        blank_picture=board_svg([[-1] * height] * width, rows, texts["board"]),
+        solved_picture=_veil(board_svg(solution, rows)),
+        puzzle=json.dumps(puzzle, ensure_ascii=False, indent=1).replace("<", r"\u003c"),
+        style=_read("page.css"),
+        script=_read("page.js"),
+    )
+
+
+def _regions(board: Board) -> list[list[int]]:
+    """Each region's nodes, all in reading order."""
+    regions: dict[int, list[int]] = {}
+    width = len(board)
+    for node in range(width * len(board[0])):
+        regions.setdefault(board[node % width][node // width], []).append(node)
+    return list(regions.values())
+
+
+def _table_row(row: str) -> str:
+    cells = "".join(f"<td>{escape(letter.upper())}</td>" for letter in row)
+    return f"<tr>{cells}</tr>"
+
+
+def _veil(text: str) -> str:
+    """Enough to keep a glance at the page's source from spoiling the puzzle."""
+    return b64encode(text.encode()).decode()
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -21,7 +21,7 @@ _TEXT = (".py", ".md", ".toml", ".txt", ".ipynb", ".svg", ".html", ".css", ".js"
 _SHARED = (
     "LICENSE",
     "assignments/__init__.py",
-    "assignments/toolkit/**/*.py",
+    *(f"assignments/toolkit/**/*.{ending}" for ending in ("py", "html", "css", "js")),
     "assignments/toolkit/*/**/*",  # data, such as word lists with their licences
     "tests/__init__.py",
 )
@@ -108,9 +108,18 @@ def _assignment_files(assignment: Assignment) -> Tree:
     as_they_are = {path: (assignment.root / path).read_bytes() for path in data}
     return (
         _read(assignment.root, patterns)
+        | _linked_pages(assignment)
         | as_they_are
         | {assignment.file: stub(assignment).encode()}
     )
+
+
+def _linked_pages(assignment: Assignment) -> Tree:
+    """A web page that no sheet names may be an exported notebook, with the answers filled in."""
+    folder = f"assignments/{assignment.name}"
+    sheets = _read(assignment.root, [f"{folder}/README.md", f"{folder}/README.??.md"])
+    named = re.findall(r"[\w.-]+\.html\b", b"\n".join(sheets.values()).decode())
+    return _read(assignment.root, [f"{folder}/{name}" for name in named])
 
 
 def _from_templates(course: Course, first: Assignment) -> Tree:

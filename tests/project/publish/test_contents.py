@@ -38,6 +38,18 @@ def test_a_tag_holds_the_students_files_and_no_others(course, target, publish):
         assert secret not in every_object(target)
 
 
+def test_web_pages_go_out_with_the_toolkit_or_when_a_sheet_names_them(course, target, publish):
+    write(course / "assignments/a1/README.md", "[Play](game.html), then read missing.html.")
+    write(course / "assignments/a1/README.de.md", "Öffne `assignments/a1/game.de.html`.")
+    wanted = {"assignments/a1/game.html", "assignments/a1/game.de.html"}
+    wanted |= {f"assignments/toolkit/page.{ending}" for ending in ("html", "css", "js")}
+    for path in [*wanted, "assignments/a1/answers.html"]:
+        write(course / path, "text")
+    assert "assignments/a1/answers.html" in publish("a1")
+    assert wanted <= set(files(target, "a1"))
+    assert "assignments/a1/answers.html" not in files(target, "a1")
+
+
 def test_links_are_left_out(course, target, publish):
     write(course / "private/plan.py", "the exam")
     (course / "tests/a1/plan.py").symlink_to(course / "private/plan.py")

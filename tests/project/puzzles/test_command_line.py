@@ -1,4 +1,4 @@
-"""`python solver.py`, from the options to the printable page."""
+"""`python solver.py`, from the options to the saved page."""
 
 import os
 import re
@@ -36,24 +36,25 @@ def printed_rows(output):
     return [row.replace(" ", "").lower() for row in re.findall(r"(?m)^\w(?: \w)+$", output)]
 
 
+def saved_letters(name):
+    return "".join(re.findall(r"<td>(\w)</td>", Path(name).read_text("utf-8"))).lower()
+
+
 def python(*arguments, folder, **environment):
     command = [sys.executable, "-X", "utf8", *arguments]
     options = {"cwd": folder, "env": os.environ | environment, "encoding": "utf-8"}
     return subprocess.check_output(command, **options)
 
 
-@pytest.mark.parametrize(("language", "heading"), [("en", "Solution"), ("de", "Lösung")])
-def test_a_new_puzzle_has_one_solution_of_common_words(run, language, heading):
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_new_puzzle_has_one_solution_of_common_words(run, language):
     rows = printed_rows(run(f"--seed 1 --language {language}"))
     assert list(map(len, rows)) == [7] * 12
     [solution] = solve(rows, known_words(language))
     words = read_words(rows, solution)
     assert set(words) <= set(common_words(language))
-    _, first, second = Path("puzzle-1.html").read_text("utf-8").split("<section>")
-    board = first.partition("</header>")[2]
-    assert sorted(re.findall(r">(\w)</text>", board)) == sorted("".join(rows).upper())
-    assert set(re.findall(r'fill="(#\w+)"', board)) == {"#fff"}
-    assert f"{heading}</h1><p>{', '.join(words).upper()}</p>" in second
+    assert saved_letters("puzzle-1.html") == "".join(rows)
+    assert f'<html lang="{language}"' in Path("puzzle-1.html").read_text("utf-8")
 
 
 def test_own_words_are_checked_against_the_known_ones(run):
@@ -63,7 +64,7 @@ def test_own_words_are_checked_against_the_known_ones(run):
     output = run("--size 8x1 --words mine --out page.html", mine="bookshop Zyzzyvas ox")
     assert printed_rows(output) == ["zyzzyvas"]
     assert "Skipped 1 of your entries, such as 'ox'" in output
-    assert "ZYZZYVAS" in Path("page.html").read_text("utf-8")
+    assert saved_letters("page.html") == "zyzzyvas"
 
 
 def test_too_few_words(run):
@@ -78,6 +79,14 @@ def test_solving(run):
     with pytest.raises(SystemExit, match="No solution"):
         run("--solve typed", typed="zyzzyvas")
     assert "only solution" in run("--solve typed --words typed")
+
+
+def test_a_typed_puzzle_with_one_solution_becomes_a_page(run):
+    assert "open mine.html" in run("--solve typed --language de --out mine.html", typed="Grö\nße")
+    assert saved_letters("mine.html") == "grösse"
+    with pytest.raises(SystemExit, match="No page was saved"):
+        run("--solve typed --out two.html", typed="bookshop")
+    assert not Path("two.html").exists()
 
 
 @pytest.mark.parametrize(
