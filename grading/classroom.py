@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from grading.gradebook.shape import cells_of
 from grading.harness.code.packages import modules_of
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
+from grading.harness.language import speaking, tr
 from grading.record import format1, late_work, storage
 from grading.record.late_work import DEADLINE_SETTINGS
 from grading.record.receiving import Delivery, receive
@@ -26,7 +28,7 @@ from grading.run.store import locked
 from grading.run.workspace import workspace
 from grading.similarity import write_similar
 
-SETTINGS = ("seed", "roster", "groups", "compare", *DEADLINE_SETTINGS)
+SETTINGS = ("seed", "roster", "groups", "compare", "language", *DEADLINE_SETTINGS)
 
 
 @dataclass
@@ -54,12 +56,15 @@ def grade_class(
     _check_folders(delivery.path, out)
     modules_of(assignment)  # refuses if a package is not installed
     course = Course(assignment.root)
-    with locked(out), workspace() as staging:
+    with locked(out), workspace() as staging, ExitStack() as stack:
         record = keeping.open_for_writing(out, must_exist=delivery.path is None)
         round = record.rounds.setdefault(assignment.name, Round(assignment.name))
-        round.title = assignment.title
         round.bonus = sum(step.points for step in assignment.steps if step.bonus)
         round.settings = {"seed": secrets.randbelow(10**6), **round.settings, **given}
+        if spoken := [r.language for r in record.rounds.values() if r.settings.get("language")]:
+            round.settings.setdefault("language", spoken[-1])
+        stack.enter_context(speaking(round.language, assignment.root))
+        round.title, round.spoken_title = assignment.title, str(tr(assignment.title))
         format1.name_code_file(round, assignment.file)
         notebooks = lessons(assignment)
         receive(record, assignment, notebooks, delivery, given, staging)

@@ -22,18 +22,25 @@ def stale_files(course: Course) -> list[Path]:
 def build(course: Course) -> list[Path]:
     """Bring the derived files up to date, and return those that changed."""
     updates = _updates(course)
-    for path, text in updates.items():
+    for path, content in updates.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
+        path.write_bytes(content)
     return list(updates)
 
 
-def _updates(course: Course) -> dict[Path, str]:
+def _updates(course: Course) -> dict[Path, bytes]:
     if course.is_bundled:
         return {}
-    return {
-        path: text
+    return _compiled_catalogues(course) | {
+        path: text.encode()
         for assignment in course.assignments()
         for path, text in derived_files(assignment).items()
         if not path.is_file() or decode(path.read_bytes()) != text
     }
+
+
+def _compiled_catalogues(course: Course) -> dict[Path, bytes]:
+    from .catalogues import catalogues  # Babel is slow to import
+
+    compiled = {each.source.with_suffix(".mo"): each.compiled() for each in catalogues(course)}
+    return {p: mo for p, mo in compiled.items() if not p.is_file() or p.read_bytes() != mo}

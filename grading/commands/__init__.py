@@ -8,9 +8,35 @@ from collections.abc import Sequence
 from grading.harness.errors import UserError
 from grading.harness.text import printable
 
-from . import build, check, export, formgrader, grade, mark, merge, new, publish, remove, withdraw
+from . import (
+    build,
+    check,
+    export,
+    formgrader,
+    grade,
+    mark,
+    merge,
+    new,
+    publish,
+    remove,
+    translate,
+    withdraw,
+)
 
-SUBCOMMANDS = (check, grade, mark, export, withdraw, merge, remove, formgrader, publish, new, build)
+SUBCOMMANDS = (
+    check,
+    grade,
+    mark,
+    export,
+    withdraw,
+    merge,
+    remove,
+    formgrader,
+    publish,
+    new,
+    build,
+    translate,
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

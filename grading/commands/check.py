@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
+from grading.harness.language import ENGLISH, retold, speaking
 
+from .language import add_language_argument, chosen_language
 from .protection import add_protection_argument, announce_protection
 
 if TYPE_CHECKING:
@@ -22,17 +24,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("path", type=Path, help="a .py file is graded without the notebooks")
     parser.add_argument("--json", action="store_true", help="print JSON in Gradescope's shape")
     parser.add_argument("--seed", type=int, default=0, help="for `random` (default: 0, as at home)")
+    add_language_argument(parser, "en")
     add_protection_argument(parser)
 
 
 def run(options: Namespace) -> int:
+    course = Course.find()
+    with speaking(chosen_language(options, course) or ENGLISH, course.root):
+        return _check(course.assignment(options.assignment), options)
+
+
+def _check(assignment: Assignment, options: Namespace) -> int:
     from grading.harness.code.packages import modules_of
     from grading.harness.report.table import encodable
     from grading.reports.single import as_gradescope, as_text
     from grading.run.code import check_code
     from grading.run.result import Result
 
-    assignment = Course.find().assignment(options.assignment)
     path: Path = options.path
     if not path.exists():
         raise UserError(f"{path} does not exist. Give a {assignment.file}, or a folder with one.")
@@ -69,4 +77,4 @@ def _check_folder(assignment: Assignment, path: Path, seed: int) -> tuple["Resul
         found = find_files(path, starter.wanted, Path(staging), recognise, starter)
         result = check_submission(assignment, found.files, seed, [path], notebooks)
     notes = dict.fromkeys([found.refusal, *found.warnings, *found.notes])
-    return result, [note for note in notes if note]
+    return result, [retold(note) for note in notes if note]

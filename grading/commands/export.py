@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from grading.files import write_atomically
 from grading.harness.course import Course
 from grading.harness.errors import UserError
+from grading.harness.language import speaking
 from grading.harness.text import counted, printable
 
 if TYPE_CHECKING:
@@ -130,9 +131,12 @@ def _export(options: argparse.Namespace) -> tuple["Export", "Feedback | None"]:
     if options.target == "excel":
         return excel_table(marks, policy, options.region), None
     feedback = Feedback.of(options.folder, marks[0].assignment) if options.feedback else None
-    if options.target == "moodle":
-        return returning.to_moodle(options.sheet, marks, policy, feedback), feedback
-    if options.target == "canvas":
-        return returning.to_canvas(options.sheet, options.column, marks, policy, feedback), feedback
-    to_platform = returning.to_ilias if options.target == "ilias" else returning.to_openolat
-    return to_platform(marks, policy, feedback), feedback
+    with speaking(feedback.language if feedback else None):
+        if options.target == "moodle":
+            return returning.to_moodle(options.sheet, marks, policy, feedback), feedback
+        if options.target == "canvas":
+            return returning.to_canvas(
+                options.sheet, options.column, marks, policy, feedback
+            ), feedback
+        to_platform = returning.to_ilias if options.target == "ilias" else returning.to_openolat
+        return to_platform(marks, policy, feedback), feedback

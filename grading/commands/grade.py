@@ -11,12 +11,14 @@ from grading.harness.errors import UserError
 from grading.harness.report.table import encodable
 from grading.harness.text import printable
 
+from .language import add_language_argument, chosen_language
 from .protection import add_protection_argument, announce_protection
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "The folder remembers --seed, --roster, --groups, --compare and the late options."
+        "The folder remembers --seed, --roster, --groups, --compare, "
+        "--language and the late options."
     )
     add = parser.add_argument
     add("assignment", help="such as a1")
@@ -37,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="take hand-ins that look like the wrong download")
     add("--seed", type=int, help="for `random` (default: drawn once for this folder)")
     add("--jobs", type=int, metavar="N", help="students to grade at once (default: one per core)")
+    add_language_argument(parser, "as before in this folder, else en")
     add_protection_argument(parser)
     add_deadline_arguments(parser)
 
@@ -58,6 +61,8 @@ def run(options: Namespace) -> int:
     for name in ("roster", "extensions", "groups"):
         if given.get(name):
             given[name] = str(Path(given[name]).resolve())
+    if "language" in given:
+        given["language"] = chosen_language(options, Course(assignment.root))
     if "compare" in given:
         given["compare"] = [str(Path(folder).resolve()) for folder in given["compare"] if folder]
     delivery = Delivery(options.handins, student or "", submitted or "", bool(chosen.get("force")))

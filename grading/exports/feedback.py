@@ -32,13 +32,14 @@ class Feedback:
 
     title: str
     exercises: Mapping[str, Exercise]
+    language: str
     files: dict[str, bytes] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, out: Path, assignment: str) -> "Feedback":
-        title = storage.load(out).rounds[assignment].title
-        return cls(f"{assignment}: {title}", read_exercises(out, assignment))
+        round = storage.load(out).rounds[assignment]
+        return cls(round.heading, read_exercises(out, assignment, as_spoken=True), round.language)
 
     def page(self, mark: Mark) -> bytes:
         return feedback_page(self.title, mark, self.exercises).encode("utf-8", "replace")

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 import nbformat
 
-from grading.authoring.notebooks import read_source
+from grading.authoring.notebooks import read_source, released_notebooks
+from grading.authoring.prose import translated_notebook
 from grading.files import write_atomically
 from grading.harness.course import Assignment
+from grading.harness.language import tr
 from grading.run.autograded import code_notebook
 from grading.run.result import CODE
 from grading.run.store import Store
@@ -24,6 +26,9 @@ def write_course(store: Store, assignment: Assignment, students: Iterable[str]) 
     for name, notebook in (notebooks | {CODE: code_notebook(assignment)}).items():
         path = store.out / "source" / assignment.name / f"{name}.ipynb"
         write_atomically(path, nbformat.writes(notebook).encode())
+    for path, released in released_notebooks(assignment).items():  # for the students' pages
+        spoken = translated_notebook(released, tr)
+        write_atomically(store.spoken_notebooks / path.name, spoken.encode())
     # The formgrader counts these. They stay empty, so that its buttons run no code unconfined.
     for student in students:
         (store.out / "submitted" / student / assignment.name).mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from grading.authoring.stubs import given_code
 from grading.harness.answer import Mistake
 from grading.harness.code.source import is_stub
 from grading.harness.course import Assignment, Course
-from grading.harness.notebooks.cells import Cell, parse_cells
+from grading.harness.notebooks.cells import Cell, in_language_of, parse_cells
 from grading.harness.notebooks.statements import defined_names, parse
 from grading.harness.text import decode
 
@@ -65,7 +65,7 @@ NO_STARTER = Starter()
 
 def _is_unanswered(content: bytes, released: Sequence[Cell]) -> bool:
     try:
-        cells = parse_cells(content)
+        cells = in_language_of(released, parse_cells(content))
     except Mistake:
         return False
     known = [[], *(cell.source.split() for cell in released)]

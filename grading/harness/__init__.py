@@ -10,5 +10,6 @@ A test asks for the `student` fixture (code/student.py), and raises a Mistake (a
 
 from . import old_names as old_names  # importing it makes the old modules importable
 from .answer import Answer, Mistake
+from .language import tr, tr_count
 
-__all__ = ["Answer", "Mistake"]
+__all__ = ["Answer", "Mistake", "tr", "tr_count"]

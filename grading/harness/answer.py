@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from .dialogue import Dialogue
+from .language import Message
 from .shapes import converted
 from .shapes import fits as fits
 from .text import printable, shorten
@@ -115,9 +116,9 @@ class Answer:
     def wrong(
         self, happened: str, *, drawing: str = "", rule: str = "", advice: str = ""
     ) -> Mistake:
-        """`happened` continues the sentence that begins with the call."""
+        """`happened` is a whole sentence from `tr`; a plain string continues after the call."""
         return Mistake(
-            f"{self.call} {happened}",
+            happened if isinstance(happened, Message) else f"{self.call} {happened}",
             drawing=drawing,
             rule=rule,
             advice=advice,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import UserError
+from .language import current, tr
 from .text import decode
 
 MANIFEST = "assignment.toml"
@@ -39,6 +40,13 @@ class Step:
     @property
     def points(self) -> float:
         return sum(self.tests.values())
+
+    @property
+    def spoken_title(self) -> str:
+        """In the current language. A manifest's own `title_de` needs no catalogue."""
+        return (
+            self.title_de if current() == "de" and self.title_de != self.title else tr(self.title)
+        )
 
 
 @dataclass(frozen=True)

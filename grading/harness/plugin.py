@@ -9,7 +9,7 @@ from .habits import hidden_modules, import_the_real_ones, tests_for
 import_the_real_ones(Path(__file__).resolve().parents[2])
 
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from importlib.util import find_spec
 
@@ -17,6 +17,7 @@ import pytest
 
 from .code.grader import GRADER, Grader
 from .errors import UserError
+from .language import ENGLISH, known, published_language, speaking
 from .limits.watched import Surroundings
 from .report.notebooks import notebook_report
 from .report.results import Check, StepResult
@@ -32,6 +33,7 @@ _REPLAY = "replay.html"
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("course").addoption
     add("--seed", type=int, help="the seed for `random`, to get the results of a graded run")
+    add("--language", help="of the report, such as de or en")
     add("--replay", action="store_true", help="step through your code on its first failure")
     add("--wait", action="store_true", help="also finish a slow step that uses a broken one")
     add("--notebooks", action="store_true", help="also run your notebooks, and show their score")
@@ -40,7 +42,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    option = config.option
+    option, root = config.option, config.rootpath
+    try:
+        language = known(option.language or published_language(root), root)
+    except UserError as error:
+        raise pytest.UsageError(str(error)) from None
+    (stack := ExitStack()).enter_context(speaking(language, root))
+    config.add_cleanup(stack.close)
+    if language != ENGLISH and option.verbose <= 0:
+        option.verbose = -2  # pytest's own first and last lines are English
     if option.notebooks and not find_spec("ipykernel"):
         raise pytest.UsageError("--notebooks needs Jupyter: pip install -r requirements.txt")
     if option.replay and option.in_process:

@@ -9,6 +9,7 @@ from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
 from grading.handins.people import Person
 from grading.harness.errors import UserError
+from grading.harness.language import ENGLISH
 from grading.harness.notebooks.cells import Cell
 from grading.run.store import Store
 
@@ -65,6 +66,7 @@ class Round:
 
     name: str
     title: str = ""
+    spoken_title: str = ""  # in the students' language
     settings: dict[str, Any] = field(default_factory=dict)  # the options that later runs keep
     cells: dict[str, list[Cell]] = field(default_factory=dict)  # the gradebook's, by notebook
     # By student id. That is the person's id, unless format 1 gave them one for each assignment.
@@ -75,6 +77,15 @@ class Round:
     bonus: float = 0  # what the code can earn beyond its points
     similar: int = 0  # pairs of students whose code stands out as alike
     finished: bool = False
+
+    @property
+    def language(self) -> str:
+        return str(self.settings.get("language") or ENGLISH)
+
+    @property
+    def heading(self) -> str:
+        """Of a student's feedback."""
+        return f"{self.name}: {self.spoken_title or self.title}"
 
     def team(self, student: str) -> set[str]:
         """The students and groups whose hand-ins count for this one."""

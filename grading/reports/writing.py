@@ -9,6 +9,7 @@ from grading.files import digest, write_atomically
 from grading.gradebook.keeping import look, open_for_writing, write_gradebook
 from grading.gradebook.marks import Mark
 from grading.gradebook.reading import marks_of
+from grading.harness.language import ENGLISH, GRADER_LOCALE, current, speaking
 from grading.harness.old_names import old_names
 from grading.record import storage
 from grading.record.erasing import sweep
@@ -61,11 +62,20 @@ def write_pages(record: Record, names: Collection[str] | None = None) -> dict[st
 
 
 def _write_round(store: Store, round: Round, marks: list[Mark]) -> None:
-    title, exercises = f"{round.name}: {round.title}", read_exercises(store.out, round.name)
+    with speaking(round.language):
+        _write_feedback(store, round.heading, marks)
+    with speaking(ENGLISH):
+        page = class_page(f"{round.name}: {round.title}", store, marks, round.similar)
+    _write(store.class_page, page)
+
+
+def _write_feedback(store: Store, title: str, marks: list[Mark]) -> None:
+    exercises = read_exercises(store.out, store.assignment, as_spoken=True)
     design = [
         path.read_bytes() for path in sorted(_HERE.glob("*.py")) + sorted(_HERE.glob("templates/*"))
     ]
-    common = digest(ascii((title, exercises, design)).encode())
+    design += [path.read_bytes() for path in sorted(GRADER_LOCALE.rglob("*.mo"))]
+    common = digest(ascii((title, exercises, design, current())).encode())
     for mark in marks:
         # Highlighting the code is slow, so a page says at its end what it was made from.
         grounds = (
@@ -83,7 +93,6 @@ def _write_round(store: Store, round: Round, marks: list[Mark]) -> None:
             write_atomically(path, unflagged(page))
         else:
             _write(path, feedback_page(title, mark, exercises) + ending)
-    _write(store.class_page, class_page(title, store, marks, round.similar))
 
 
 def _row(mark: Mark) -> list[Cell]:

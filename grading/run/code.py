@@ -12,6 +12,7 @@ import pytest
 from grading.harness.code.grader import Grader
 from grading.harness.code.scorecard import Scorecard
 from grading.harness.course import Assignment
+from grading.harness.language import speaking
 from grading.harness.report.results import CodeResult
 
 from .confinement import Confinement
@@ -22,6 +23,11 @@ _UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "threadexception", "unraisab
 def check_code(
     assignment: Assignment, file: Path, seed: int = 0, private: Sequence[Path] = ()
 ) -> CodeResult:
+    with speaking(None, assignment.root):
+        return _check(assignment, file, seed, private)
+
+
+def _check(assignment: Assignment, file: Path, seed: int, private: Sequence[Path]) -> CodeResult:
     log = io.StringIO()
     grader = Grader(seed, Confinement(assignment, private), file.resolve())
     with _modules_of(assignment.root), redirect_stdout(log), redirect_stderr(log):

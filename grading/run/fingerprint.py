@@ -8,6 +8,7 @@ from pathlib import Path
 
 import grading
 from grading.harness.course import MANIFEST, Assignment
+from grading.harness.language import COURSE_LOCALE, current
 from grading.harness.text import decode
 
 _GRADER = Path(grading.__file__).parent
@@ -17,23 +18,14 @@ _CACHES = {"__pycache__", ".ipynb_checkpoints"}
 def of_tests(assignment: Assignment, seed: int) -> str:
     """Everything but the submission that can change a mark or a message."""
     root = assignment.root
-    folders = [assignment.folder, root / "assignments" / "toolkit"]
+    folders = [assignment.folder, root / "assignments" / "toolkit", root / COURSE_LOCALE]
     folders += [_GRADER / "harness", _GRADER / "run", _GRADER / "sandbox"]
     files = [path for folder in folders for path in _files_in(folder) if path.suffix != ".md"]
     files += [*assignment.notebook_sources, *_test_files(assignment)]
     files = [path for path in files if path != assignment.folder / MANIFEST]
     digests = [(path.name, of_file(path)) for path in files]
-    return _digest(
-        (
-            sys.version,
-            seed,
-            assignment.file,
-            assignment.steps,
-            assignment.limits,
-            assignment.packages,
-            digests,
-        )
-    )
+    manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages
+    return _digest((sys.version, seed, current(), manifest, digests))
 
 
 def _test_files(assignment: Assignment) -> list[Path]:

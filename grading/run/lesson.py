@@ -5,10 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grading.authoring.notebooks import read_source, released_notebooks
+from grading.authoring.prose import translated_notebook
 from grading.handins.starter import Starter
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
-from grading.harness.notebooks.cells import SAME_NOTEBOOK, Cell, as_cell, parse_cells, shared_part
+from grading.harness.language import available, current, speaking, tr
+from grading.harness.notebooks.cells import (
+    SAME_NOTEBOOK,
+    Cell,
+    as_cell,
+    in_language_of,
+    parse_cells,
+    shared_part,
+)
 
 
 @dataclass(frozen=True)
@@ -22,19 +31,25 @@ class Lesson:
 
 
 def lessons(assignment: Assignment) -> list[Lesson]:
-    """From the sources, so that a changed test counts even before `celltower build`."""
+    """In the current language. From the sources, so that a changed test counts before `build`."""
     released = {path.stem: text for path, text in released_notebooks(assignment).items()}
-    return [_lesson(path, released[path.stem]) for path in assignment.notebook_sources]
-
-
-def _lesson(path: Path, released: str) -> Lesson:
-    whole = {cell.name: cell.source for cell in map(as_cell, read_source(path).cells)}
-    cells = [
-        replace(cell, hidden=whole[cell.name])
-        if cell.role == "test" and "BEGIN HIDDEN TESTS" in whole[cell.name]
-        else cell
-        for cell in parse_cells(released.encode())
+    return [
+        _lesson(path, released[path.stem], assignment.root) for path in assignment.notebook_sources
     ]
+
+
+def _lesson(path: Path, released: str, root: Path) -> Lesson:
+    whole = {cell.name: cell.source for cell in map(as_cell, read_source(path).cells)}
+    versions = {}
+    for language in {current(), *available(root)}:
+        with speaking(language, root):
+            versions[language] = parse_cells(translated_notebook(released, tr).encode())
+    cells = []
+    for cell, *others in zip(versions.pop(current()), *versions.values(), strict=True):
+        is_hiding = cell.role == "test" and "BEGIN HIDDEN TESTS" in whole[cell.name]
+        hidden = whole[cell.name] if is_hiding else ""
+        translations = tuple((other.id, other.source) for other in others)
+        cells.append(replace(cell, hidden=hidden, translations=translations))
     return Lesson(path.stem, cells)
 
 
@@ -44,7 +59,10 @@ def identify(known: list[Lesson], content: bytes) -> str | None:
         cells = parse_cells(content)
     except Mistake:
         return None
-    shares = {lesson.file: shared_part(cells, lesson.cells) for lesson in known}
+    shares = {
+        lesson.file: shared_part(in_language_of(lesson.cells, cells), lesson.cells)
+        for lesson in known
+    }
     alike = [file for file, share in shares.items() if share >= SAME_NOTEBOOK]
     return max(alike, key=shares.__getitem__, default=None)
 

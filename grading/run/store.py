@@ -85,6 +85,10 @@ class Store:
         return self.out / "feedback" / self.assignment
 
     @property
+    def spoken_notebooks(self) -> Path:
+        return self.out / "results" / self.assignment / "notebooks"
+
+    @property
     def class_page(self) -> Path:
         return self.out / f"class-{self.assignment}.html"
 

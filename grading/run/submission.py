@@ -10,7 +10,7 @@ from nbgrader.utils import determine_grade, is_grade, is_solution
 
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
-from grading.harness.notebooks.cells import read_cells
+from grading.harness.notebooks.cells import in_language_of, read_cells
 from grading.harness.notebooks.kernel import CellRun
 from grading.harness.notebooks.running import (
     NotebookRunner,
@@ -67,7 +67,7 @@ def check_notebook(
     if file is None:
         return _not_run(lesson, "Not handed in.")
     try:
-        cells, repairs = repair(read_cells(file), lesson.cells)
+        cells, repairs = repair(in_language_of(lesson.cells, read_cells(file)), lesson.cells)
     except Mistake as mistake:
         return _not_run(lesson, str(mistake))
     try:

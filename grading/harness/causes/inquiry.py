@@ -37,7 +37,9 @@ def looked_into(
             and source.where(finding.line) not in mistake.advice
         ):
             pointer = f"Look at {source.quote(finding.line)}\n{wrapped(finding.advice)}"
-            return mistake.but(advice="\n\n".join(filter(None, [mistake.advice, pointer])))
+            # A line is worth more than a test's guesses, but less than its diagnosis.
+            parts = [mistake.advice, pointer] if mistake.is_certain else [pointer, mistake.advice]
+            return mistake.but(advice="\n\n".join(filter(None, parts)))
     return mistake
 
 

@@ -12,6 +12,7 @@ from ..answer import Mistake
 from ..causes.inquiry import looked_into
 from ..course import MANIFEST, Assignment, read_manifest
 from ..errors import UserError
+from ..language import tr
 from ..limits.watched import Surroundings
 from ..report.results import Check, CodeResult, StepResult
 from ..text import shorten
@@ -149,7 +150,7 @@ class Grader:
         step, check = self._graded[folder][1].find(_name(item))
         item.extra_keyword_matches.update([step.function, f"step{step.number}"])
         docstring = inspect.getdoc(getattr(item, "function", None)) or check.name
-        check.title = docstring.splitlines()[0].rstrip(".")
+        check.title = tr(docstring.splitlines()[0]).rstrip(".")
         item.keywords["graded"] = True
         item.add_marker(pytest.mark.timeout(BACKSTOP_SECONDS))
 

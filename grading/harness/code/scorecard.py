@@ -18,7 +18,9 @@ class Scorecard:
         steps = []
         for step in assignment.steps:
             checks = [Check(name, name, points) for name, points in step.tests.items()]
-            steps.append(StepResult(step.number, step.title, step.function, step.bonus, checks))
+            steps.append(
+                StepResult(step.number, step.spoken_title, step.function, step.bonus, checks)
+            )
         self.mistakes: dict[str, Mistake] = {}  # by test
         self.result = CodeResult(assignment.name, seed, steps)
 

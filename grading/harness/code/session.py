@@ -118,7 +118,8 @@ class Session:
             raise self._unreadable.with_traceback(None)
         limits = self.assignment.limits
         # Seeds depend on the call alone, so that running fewer tests changes no result.
-        chance = random.Random(f"{self._seed} {self.function} {first.shown}")
+        shown = getattr(first.shown, "english", first.shown)  # nor does the language
+        chance = random.Random(f"{self._seed} {self.function} {shown}")
         seeds = chance.sample(range(10**9), times)
         first = replace(first, files=tuple(self._files.items()))
         calls = [

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from .. import language
 from .meter import POLL_SECONDS, Meter
 
 _MAX_THREADS = 200  # reported as memory, which their stacks are
@@ -52,7 +53,9 @@ class Watched:
             stderr=subprocess.STDOUT,
             cwd=self.scratch,
             start_new_session=True,  # Ctrl-C is for us, and must not look like a student's crash
-            env=self._surroundings.environment(self.scratch) | _SETTINGS,
+            env=self._surroundings.environment(self.scratch)
+            | _SETTINGS
+            | {language.VARIABLE: language.current()},
         )
         self.meter = Meter(self._process.pid)
         self._cleanup.callback(self._process.wait)

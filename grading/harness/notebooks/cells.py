@@ -2,16 +2,18 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from ..answer import Mistake
+from ..language import in_every_language, translatable
 from ..text import decode
 
 Role = Literal["", "given", "answer", "test", "task"]
-UNANSWERED = "YOUR ANSWER HERE"  # what nbgrader leaves of a written answer
+UNANSWERED = translatable("YOUR ANSWER HERE")  # what nbgrader leaves of a written answer
 MAX_CELLS = 1000
 MAX_CHARACTERS = 100_000  # of one cell
 SAME_NOTEBOOK = 0.5  # the part of its cells by which a notebook is recognised
@@ -30,6 +32,8 @@ class Cell:
     role: Role = ""
     points: float | None = None
     hidden: str = ""  # of a test with hidden parts: the whole of it, which no student may see
+    # Its id and its text in each other language.
+    translations: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     @property
     def is_written_answer(self) -> bool:
@@ -52,13 +56,26 @@ class Cell:
 
     @property
     def written_text(self) -> str:
-        return self.source.replace(UNANSWERED, "").strip()
+        placeholders = "|".join(map(re.escape, in_every_language(UNANSWERED)))
+        return re.sub(placeholders, "", self.source).strip()
 
 
 def shared_part(cells: Sequence[Cell], original: Sequence[Cell]) -> float:
     """How many of the original's cells are among these, from 0 to 1."""
     sources = {cell.source for cell in cells}
     return sum(cell.source in sources for cell in original) / max(len(original), 1)
+
+
+def in_language_of(released: Sequence[Cell], cells: Sequence[Cell]) -> list[Cell]:
+    """The student's cells, as if they had been given `released`, whichever language they got."""
+    ids = {id: cell.id for cell in released for id, _ in cell.translations}
+    texts = {tuple(text.split()): cell.source for cell in released for _, text in cell.translations}
+
+    def ours(cell: Cell) -> Cell:
+        source = texts.get(tuple(cell.source.split()), cell.source)
+        return replace(cell, id=ids.get(cell.id, cell.id), source=source)
+
+    return list(map(ours, cells))
 
 
 def read_cells(path: Path) -> list[Cell]:
