@@ -1,11 +1,14 @@
 """The instant checks in the notebooks. One that fails raises, with advice but no traceback."""
 
+import ast
 import copy
 import hashlib
+import os
+import re
 import reprlib
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 Function = Callable[..., object]
@@ -13,6 +16,8 @@ Function = Callable[..., object]
 _SHORT = reprlib.Repr()
 _SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdict = 20
 _SHORT.maxstring = _SHORT.maxother = 80
+_QUOTES = 'Check the form: quotes make text. Write 3 and True, not "3" and "True".'
+_MAYBE_QUOTES = "Check the form: your answer has quotes, which make text. Is text asked for?"
 
 
 class NotYet(AssertionError):
@@ -29,9 +34,21 @@ def checking() -> Iterator[None]:
     except NameError as error:
         raise NotYet(
             f"Python does not know {error.name} yet.\n"
-            "Run the cell with your answer first, and keep the function's name."
+            "Run the cell with your answer first, and keep the function's name.\n"
+            "After a restart, choose Run > Run All Above Selected Cell."
         ) from None
     print("✓ Correct.")
+
+
+def practise(check: Callable[[], None]) -> None:
+    """Run checks that earn no points. They never raise, and grading leaves them out."""
+    if "NBGRADER_EXECUTION" in os.environ:
+        return
+    try:
+        with checking():
+            check()
+    except NotYet as advice:
+        print(f"✗ {advice}")
 
 
 def expect(
@@ -39,12 +56,15 @@ def expect(
 ) -> None:
     """Check one call."""
     call, result = _call(function, arguments)
-    if _plain(result, any_order) != _plain(gives, any_order):
-        raise NotYet(
-            f"{call}\n  returned  {_SHORT.repr(result)}\n"
-            f"  expected  {_SHORT.repr(gives)}{', in any order' if any_order else ''}\n"
-            f"{_advice(result, hint)}"
-        )
+
+    def is_right(answer: object) -> bool:
+        return _plain(answer, any_order) == _plain(gives, any_order)
+
+    if not is_right(result):
+        wanted = _SHORT.repr(gives)
+        expected = f"  expected  {wanted}, in any order" if any_order else f"  expected  {wanted}"
+        advice = _QUOTES if is_right(_unquoted(result)) else _advice(result, hint)
+        raise NotYet(f"{call}\n  returned  {_SHORT.repr(result)}\n{expected}\n{advice}")
 
 
 def expect_prediction(
@@ -62,6 +82,12 @@ def expect_prediction(
     call, result = _call(function, ())
     if fingerprint(result, any_order) == secret:
         return
+    if _unquoted(result) != _plain(result):
+        hint = f"{_MAYBE_QUOTES}\n{hint}"
+    for other_form, advice in _other_forms(result):
+        if fingerprint(other_form, any_order) == secret:
+            hint = advice
+            break
     for slip, its_hint in (slips or {}).items():
         if _plain(slip, any_order) == _plain(result, any_order):
             hint = its_hint
@@ -99,6 +125,30 @@ def _advice(result: object, hint: str) -> str:
     if result is None:
         return "None means that no `return` with a value was reached. `print` only shows a value."
     return hint
+
+
+def _other_forms(answer: object) -> Iterator[tuple[object, str]]:
+    """What the student may have meant, each with advice on how to write that."""
+    meant = _unquoted(answer)
+    yield meant, _QUOTES
+    yield [meant], "Check the form: the answer is a list, so put [ ] around it."
+    if isinstance(meant, list) and len(meant) == 1:
+        meant = meant[0]
+        yield meant, "Check the form: there is one pair of brackets too many."
+    if isinstance(meant, str):
+        letters = re.findall(r"\w", meant)
+        yield _unquoted(letters), "Check the form: write a list, with commas between its items."
+
+
+def _unquoted(answer: object) -> object:
+    """The plain answer, with text such as "3" or "(0, 1)" read as Python would read it."""
+    answer = _plain(answer)
+    if isinstance(answer, list):
+        return [_unquoted(item) for item in answer]
+    if isinstance(answer, str):
+        with suppress(ValueError, SyntaxError, TypeError):
+            return _plain(ast.literal_eval(answer.title()))  # _plain made "True" lower case
+    return answer
 
 
 def _plain(value: object, any_order: bool = False) -> object:

@@ -7,10 +7,26 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
+from IPython.display import display
+
+from .board import Board, Rows
 from .next_step import guide
+from .pictures import draw_board
 
 _ROOT = Path(__file__).resolve().parents[2]
+_FAULT_IN_FILE = """{file} does not work yet:
+
+{error}
+`pytest` tells you more. Save your file, then run this cell again."""
+_FAULT_IN_CELL = """This cell stopped at one of its own lines:
+
+{error}
+Look for a typo in that line. If there is none, `pytest` tells you whether {file}
+has the names and returns the values that the line needs."""
+_NO_REGIONS = """No cell has a region: region_number still holds -1 everywhere.
+Does random_regions store its result in self.region_number[x][y]?"""
 
 
 def try_my_code(file_name: str, use: Callable[[SimpleNamespace], None]) -> None:
@@ -23,12 +39,25 @@ def try_my_code(file_name: str, use: Callable[[SimpleNamespace], None]) -> None:
         return
     for earlier_file in _ROOT.glob("*.py"):  # it may import them, and they may have changed too
         sys.modules.pop(earlier_file.stem, None)
+    mine = None
     try:
-        with guide(str(path)):
-            use(SimpleNamespace(**runpy.run_path(str(path))))
+        with guide(str(path)), patch("assignments.toolkit.show_board", show_board):
+            mine = SimpleNamespace(**runpy.run_path(str(path)))
+            use(mine)
     except (Exception, SystemExit, KeyboardInterrupt) as error:
-        print(f"{file_name} does not work yet:\n")
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).parent == _ROOT]
-        print(*traceback.format_list(own[-1:]), *traceback.format_exception_only(error), sep="")
-        print("`pytest` tells you more. Save your file, then run this cell again.")
+        in_file = [frame for frame in frames if Path(frame.filename).parent == _ROOT]
+        if in_file or mine is None:
+            message, place = _FAULT_IN_FILE, in_file[-1:]
+        else:
+            message, place = _FAULT_IN_CELL, frames[1:2]
+        lines = traceback.format_list(place) + traceback.format_exception_only(error)
+        print(message.format(file=file_name, error="".join(lines)))
+
+
+def show_board(board: Board, rows: Rows | None = None) -> None:
+    """Stands in for the toolkit's show_board: it saves a picture, or says why there is none."""
+    if rows is None and all(region == -1 for column in board for region in column):
+        print(_NO_REGIONS)
+    else:
+        display(draw_board(board, rows=rows))

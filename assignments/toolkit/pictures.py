@@ -9,6 +9,9 @@ import textwrap
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from urllib.parse import quote
+
+from IPython.display import display
 
 from .board import COLOURS, Board, Rows, board_svg
 
@@ -29,6 +32,16 @@ class Picture:
     width: float = field(repr=False)
     height: float = field(repr=False)
     description: str  # for screen readers
+
+    def as_image(self, css_class: str = "") -> str:
+        """An HTML image. Unlike bare SVG, it shows in a notebook that is not trusted."""
+        # With single quotes, little needs escaping, and the saved notebook stays small.
+        svg = self._repr_svg_().replace("'", "&#39;").replace('"', "'")
+        address = "data:image/svg+xml," + quote(svg, safe=" '<>/=:,()")
+        return f'<img class="{css_class}" alt="{escape(self.description)}" src="{address}">'
+
+    def _ipython_display_(self) -> None:
+        display({"text/html": self.as_image(), "text/plain": self.description}, raw=True)
 
     def _repr_svg_(self) -> str:
         # The white ground keeps it readable in a dark theme.

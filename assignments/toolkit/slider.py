@@ -1,43 +1,35 @@
-"""Steps through pictures with a slider."""
+"""Steps through pictures with a slider, which is saved with the notebook and needs no kernel."""
 
-import os
 from collections.abc import Sequence
-from typing import Any
 
 from IPython.display import display
 
-from .pictures import Picture, side_by_side
+from .pictures import Picture
 
-_MOST_STILLS = 8
+# Where a notebook is not trusted, Jupyter drops this style and the slider's script.
+# Then the slider stays hidden, and all the pictures show side by side. The rules ask for the
+# script, since those of one trusted cell reach the whole page.
+_STYLE = """<style>
+.course-steps:has([oninput]) > label { display: flex !important; gap: 1em; align-items: center }
+.course-steps:has([oninput]) > div { display: grid; justify-items: start }
+.course-steps:has([oninput]) img { grid-area: 1 / 1; visibility: hidden }
+.course-steps:has([oninput]) img.current { visibility: visible }
+</style>"""
+_ON_INPUT = (
+    "this.nextElementSibling.textContent = `${this.value} / ${this.max}`;"
+    "this.closest('.course-steps').querySelectorAll('img').forEach("
+    "(image, i) => image.classList.toggle('current', i + 1 == this.value))"
+)
 
 
 def show_steps(steps: Sequence[Picture]) -> None:
-    """Show a slider. Where widgets do not run, a strip of still pictures takes its place."""
-    strip = side_by_side(*_stills(steps))
-    # A viewer shows the richest form that it understands.
-    forms = {"text/plain": strip.description, "image/svg+xml": strip._repr_svg_()}
-    display(_slider(steps) | forms, raw=True)
-
-
-def _stills(steps: Sequence[Picture]) -> Sequence[Picture]:
-    if len(steps) <= _MOST_STILLS:
-        return steps
-    return [steps[i * (len(steps) - 1) // (_MOST_STILLS - 1)] for i in range(_MOST_STILLS)]
-
-
-def _slider(steps: Sequence[Picture]) -> dict[str, Any]:
-    if "NBGRADER_EXECUTION" in os.environ:
-        return {}
-    try:
-        import ipywidgets
-    except ImportError:
-        return {}
-    slider = ipywidgets.IntSlider(max=len(steps) - 1, description="Step")
-    height = max(step.height for step in steps)  # so that the page does not jump
-    view = ipywidgets.HTML(steps[0]._repr_svg_(), layout={"min_height": f"{height + 12}px"})
-
-    def redraw(change: dict[str, int]) -> None:
-        view.value = steps[change["new"]]._repr_svg_()
-
-    slider.observe(redraw, names="value")
-    return dict(ipywidgets.VBox([slider, view])._repr_mimebundle_())
+    """Show one picture at a time, with a slider to choose it."""
+    images = [step.as_image("" if i else "current") for i, step in enumerate(steps)]
+    html = (
+        f'<div class="course-steps">{_STYLE}<label style="display: none">'
+        f'<input type="range" aria-label="Step" min="1" max="{len(steps)}" value="1" '
+        f'oninput="{_ON_INPUT}" data-lm-suppress-shortcuts>'  # or Jupyter takes the arrow keys
+        f"<span>1 / {len(steps)}</span></label><div>{' '.join(images)}</div></div>"
+    )
+    text = "\n".join(step.description for step in steps)
+    display({"text/html": html, "text/plain": text}, raw=True)

@@ -2,7 +2,14 @@
 
 import pytest
 
-from assignments.toolkit.checks import NotYet, checking, expect, expect_prediction, fingerprint
+from assignments.toolkit.checks import (
+    NotYet,
+    checking,
+    expect,
+    expect_prediction,
+    fingerprint,
+    practise,
+)
 
 
 def stub(numbers):
@@ -62,6 +69,35 @@ def test_a_wrong_prediction_gets_its_hint_but_not_the_answer(answer, hint):
         slips = {83: "Those stay."}
         expect_prediction(lambda: answer, fingerprint(66), hint="Count again.", slips=slips)
     assert "66" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "advice"),
+    [
+        (["3", "4", "6"], [3, 4, 6], "quotes make text"),
+        (["3", "4"], [3, 4, 6], "has quotes"),
+        ("3, 4, 6", [3, 4, 6], "quotes make text"),
+        (["False", "True"], [False, True], "quotes make text"),
+        (["(0, 1)"], [(0, 1)], "quotes make text"),
+        ([66], 66, "brackets too many"),
+        (6, [6], "is a list"),
+        ("A, D", ["A", "D"], "write a list"),
+    ],
+)
+def test_an_answer_in_the_wrong_form_is_told_so(answer, right, advice):
+    with pytest.raises(NotYet, match=f"Check the form.*{advice}"):
+        expect_prediction(lambda: answer, fingerprint(right), hint="Follow the edges.")
+
+
+def test_a_function_that_returns_text_for_numbers_is_told_so():
+    with pytest.raises(NotYet, match="quotes make text"):
+        expect(lambda: ["1"], gives=[1], hint="Follow the edges.")
+
+
+@pytest.mark.parametrize(("function", "verdict"), [(stub, "✗ stub is not"), (sorted, "✓ Correct")])
+def test_practice_is_checked_but_never_raises(function, verdict, capsys):
+    practise(lambda: expect(function, [2, 1], gives=[1, 2], hint=""))
+    assert capsys.readouterr().out.startswith(verdict)
 
 
 def test_an_answer_cell_that_never_ran_is_named(capsys):

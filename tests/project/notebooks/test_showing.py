@@ -1,27 +1,17 @@
-"""Pictures, the slider, and the cell that runs a student's own file."""
+"""Pictures, and the cell that runs a student's own file."""
 
-import sys
+import re
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
-import ipywidgets
 import pytest
 
-from assignments.toolkit import my_code, slider
+from assignments.toolkit import my_code
 from assignments.toolkit.pictures import draw_bars, draw_board, draw_graph, side_by_side
-
-WIDGET = "application/vnd.jupyter.widget-view+json"
-STEPS = [draw_graph([(0, 0)], labels=[f"step {number}"]) for number in range(20)]
 
 
 def texts(svg):
     return [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
-
-
-def shown(monkeypatch):
-    forms = {}
-    monkeypatch.setattr(slider, "display", lambda bundle, raw: forms.update(bundle))
-    slider.show_steps(STEPS)
-    return forms
 
 
 def test_text_in_pictures_stays_text():
@@ -34,33 +24,22 @@ def test_text_in_pictures_stays_text():
     assert texts(picture._repr_svg_()) == expected
 
 
-def test_the_slider_changes_the_picture(monkeypatch):
-    reference = "IPY_MODEL_" + shown(monkeypatch)[WIDGET]["model_id"]
-    handle, view = ipywidgets.widget_serialization["from_json"](reference, None).children
-    handle.value = 19
-    assert texts(view.value) == ["step 19"]
-
-
-@pytest.mark.parametrize("grading", [True, False], ids=["grading", "ipywidgets is missing"])
-def test_stills_stand_in_for_the_slider(grading, monkeypatch):
-    if grading:
-        monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    else:
-        monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    forms = shown(monkeypatch)
-    stills = texts(forms["image/svg+xml"])
-    assert WIDGET not in forms
-    assert (stills[0], stills[-1], len(stills)) == ("step 0", "step 19", 8)
+def test_an_image_holds_any_text():
+    text = """'ä' "#1" %20 &"""
+    address = re.search(
+        r'src="data:image/svg\+xml,([^"#]*)">', draw_graph([(0, 0)], labels=[text]).as_image()
+    )
+    assert texts(unquote(address[1])) == [text]
 
 
 @pytest.fixture
 def try_file(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(my_code, "_ROOT", tmp_path)
 
-    def try_file(text):
+    def try_file(text, use=lambda my: print(my.grid_edges())):
         if text is not None:
             (tmp_path / "model.py").write_text(text, encoding="utf-8")
-        my_code.try_my_code("model.py", lambda my: print(my.grid_edges()))
+        my_code.try_my_code("model.py", use)
         return capsys.readouterr().out
 
     return try_file
@@ -78,6 +57,24 @@ def try_file(tmp_path, monkeypatch, capsys):
 )
 def test_an_unfinished_file_gets_a_message(try_file, text, message):
     assert message in try_file(text)
+
+
+def test_a_typo_in_the_cell_is_not_blamed_on_the_file(try_file):
+    def draw(my):
+        my.grid_egdes()
+
+    message = try_file("def grid_edges(): return 1", draw)
+    assert "my.grid_egdes()" in message
+    assert "typo" in message
+    assert "does not work yet" not in message
+
+
+@pytest.mark.parametrize(
+    ("board", "message"), [([[-1]], "No cell has a region"), ([[0]], "A board")]
+)
+def test_a_board_without_regions_is_explained(try_file, board, message):
+    text = "from assignments.toolkit import show_board"
+    assert message in try_file(text, lambda my: my.show_board(board))
 
 
 def test_an_edit_needs_no_restart(try_file):
