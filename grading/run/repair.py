@@ -2,12 +2,17 @@
 
 Students copy, delete, retype and edit cells, and some editors drop all metadata. So a cell is
 recognised by its nbgrader id, else its Jupyter id, else its text, else what it defines.
+The notebook may be of an earlier release, whose prose was worded differently.
 """
 
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.statements import defined_names
+
+_OPENING_WORDS = 8  # by which a reworded question is recognised
+_ALIKE = 0.8  # the share of words that a rewording keeps
 
 
 def repair(handed_in: list[Cell], released: list[Cell]) -> tuple[list[Cell], list[str]]:
@@ -82,15 +87,32 @@ def _written_answer(
     """All new text from the question to the next graded cell; failing that, any new cell there."""
     question = released[released.index(stub) - 1]
     places, is_near = [], False
-    for place, origin in enumerate(origins):
-        if origin is stub or origin is question:
+    for place, (cell, origin) in enumerate(zip(cells, origins, strict=True)):
+        if origin is stub or origin is question or (not origin and _opens_like(cell, question)):
             is_near = True
         elif origin and origin.role:
             is_near = False
         if is_near and place in changed and (origin is stub or not (origin and origin.role)):
             places.append(place)
+    places = [p for p in places if origins[p] or not _is_earlier_wording(cells[p], released)]
     text = [place for place in places if cells[place].kind != "code" or origins[place] is stub]
     return text or [place for place in places if origins[place] is None]
+
+
+def _opens_like(cell: Cell, other: Cell) -> bool:
+    return cell.source.split()[:_OPENING_WORDS] == other.source.split()[:_OPENING_WORDS]
+
+
+def _is_earlier_wording(cell: Cell, released: list[Cell]) -> bool:
+    """Its id proves that. Without one, it is like a released cell and adds no words."""
+    if cell.is_as_released:
+        return True
+    for other in (other for other in released if not other.role and other.kind == cell.kind):
+        words = SequenceMatcher(None, other.source.split(), cell.source.split(), autojunk=False)
+        if words.real_quick_ratio() >= _ALIKE and words.ratio() >= _ALIKE:
+            edits = words.get_opcodes()
+            return all(to - since <= end - start for _, start, end, since, to in edits)
+    return False
 
 
 def _is_extra(changed: Cell, origin: Cell) -> bool:

@@ -11,6 +11,8 @@ import pytest
 from nbclient import NotebookClient
 from nbgrader.utils import determine_grade, is_grade, is_locked, is_solution
 
+from assignments.toolkit import my_code
+from assignments.toolkit.checks import expect, practise
 from grading.authoring.notebooks import read_source, released_notebooks
 from grading.authoring.stubs import solution_blocks
 from grading.harness.course import Course
@@ -119,6 +121,37 @@ def test_released_files_are_up_to_date(assignment):
     files = assignment.notebook_folder.glob("*.ipynb")
     on_disk = {path: path.read_text(encoding="utf-8") for path in files}
     assert on_disk == released_notebooks(assignment), "Run `celltower build`."
+
+
+@every_notebook
+def test_it_says_what_to_run_after_a_break(assignment, path):
+    assert "Run All Above Selected Cell" in source(path).cells[0].source
+
+
+def total(box):
+    return sum(total(item) if isinstance(item, list) else item for item in box)
+
+
+def nodes_of_part(neighbors, node, previous=None):
+    others = [other for other in neighbors[node] if other != previous]
+    return [node, *(far for other in others for far in nodes_of_part(neighbors, other, node))]
+
+
+@pytest.mark.parametrize(("notebook", "answer"), [(2, total), (3, nodes_of_part)])
+def test_the_practice_can_be_solved(notebook, answer, capsys):
+    cells = source(COURSE.assignment("a1").notebook_sources[notebook]).cells
+    (check,) = [cell.source for cell in cells if "practise(" in cell.source]
+    exec(check, {"expect": expect, "practise": practise, answer.__name__: answer})
+    assert capsys.readouterr().out == "✓ Correct.\n"
+
+
+def test_a_traversal_finds_the_words_of_a2(monkeypatch, capsys):
+    a2 = COURSE.assignment("a2")
+    monkeypatch.setattr(my_code, "_ROOT", a2.reference.parent)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    cells = source(a2.notebook_sources[0]).cells
+    exec("\n".join(cell.source for cell in cells if cell.cell_type == "code"), {})
+    assert capsys.readouterr().out.endswith("region_cells: word games\ncomponents:   word games\n")
 
 
 def test_a1_has_twenty_points_and_a_written_answer():
