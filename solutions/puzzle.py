@@ -13,6 +13,14 @@ A region is a list of nodes in reading order: row by row, and each row from left
 
 import random
 
+### BEGIN SOLUTION
+# isort: split
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":  # from solutions/: its model.py comes first, then the toolkit's folder
+    sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
+### END SOLUTION
 from assignments.toolkit import guide, show_board
 
 

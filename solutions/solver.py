@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 ### BEGIN SOLUTION
+# This solver is built for speed. Stuck? Read solutions/plain_solver.py, which follows the hints.
 # isort: split
 import sys
 from collections.abc import Iterator
