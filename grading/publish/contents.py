@@ -43,6 +43,8 @@ _TEMPLATES = {
     ".gitignore": "gitignore",
     ".gitattributes": "gitattributes",
     ".github/workflows/score.yml": "score.yml",
+    ".jupyterlab/pyproject.toml": "jupyterlab.toml",
+    ".jupyterlab/settings.json": "jupyterlab.json",
 }
 
 
