@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from .dialogue import Dialogue
-from .language import Message
+from .language import Message, tr
 from .shapes import converted
 from .shapes import fits as fits
 from .text import printable, shorten
@@ -99,14 +99,14 @@ class Answer:
         if difference := dialogue.first_difference(expected):
             line, wanted = difference
             rule = (
-                f"At the > this should come: {wanted}"
+                tr("At the > this should come: {line}", line=wanted)
                 if wanted
-                else "At the > nothing more should come."
+                else tr("At the > nothing more should come.")
             )
             if not self.printed.strip() and self.value is not None:
-                advice = "Your code returns a value, but the task is to `print` it."
+                advice = tr("Your code returns a value, but the task is to `print` it.")
             raise Mistake(
-                f"{self.call} did not print what it should:",
+                tr("{call} did not print what it should:", call=self.call),
                 drawing=dialogue.drawn(line),
                 rule=rule,
                 advice=advice,
@@ -127,14 +127,22 @@ class Answer:
         )
 
     def expect(self, shape: Any, description: str) -> Any:
-        """Return the value if it fits a type such as list[tuple[int, int]]."""
+        """Return the value if it fits a type such as list[tuple[int, int]].
+
+        `description` is the whole rule from `tr`; a plain string follows "The result must be".
+        """
         if fits(self.value, shape):
             return converted(self.value, shape)
+        if not isinstance(description, Message):
+            description = tr("The result must be {description}.", description=description)
         advice = ""
         if self.value is None:
-            advice = "Did you forget `return`? Without it a function gives None; print is no help."
+            advice = tr(
+                "Did you forget `return`? Without it a function gives None; print is no help."
+            )
+        value = shorten(self.shown or repr(self.value), 200)
         raise self.wrong(
-            f"returned {shorten(self.shown or repr(self.value), 200)}",
-            rule=f"The result must be {description}.",
+            tr("{call} returned {value}", call=self.call, value=value),
+            rule=description,
             advice=advice,
         )
