@@ -7,6 +7,7 @@ from ..answer import Mistake, NotStarted
 from ..code.process import Outcome
 from ..code.source import Source
 from ..course import Limits
+from ..language import tr, translatable
 from ..text import shorten
 from .names import misplaced  # first, since a hidden name is behind many other errors
 from .scene import Scene
@@ -15,14 +16,23 @@ from .slips import name_the_slip
 from . import kinds, loops, positions  # isort: skip  # noqa: F401 - they fill the table of slips
 
 _ADVICE = {  # where no slip is recognised
-    "IndexError": "A list of length n has the positions 0 .. n - 1, and an empty list has none.",
-    "KeyError": "The dictionary or set does not hold this key.",
-    "NameError": "Check the spelling, and that the name gets its value before this line runs.",
-    "FileNotFoundError": "Give the path exactly as on the sheet, from the top of your checkout.",
-    "UnicodeDecodeError": 'Name the encoding, as in open(path, encoding="utf-8").',
-    "ZeroDivisionError": "Which number is 0 here? Try the call by hand.",
+    "IndexError": translatable(
+        "A list of length n has the positions 0 .. n - 1, and an empty list has none."
+    ),
+    "KeyError": translatable("The dictionary or set does not hold this key."),
+    "NameError": translatable(
+        "Check the spelling, and that the name gets its value before this line runs."
+    ),
+    "FileNotFoundError": translatable(
+        "Give the path exactly as on the sheet, from the top of your checkout."
+    ),
+    "UnicodeDecodeError": translatable('Name the encoding, as in open(path, encoding="utf-8").'),
+    "ZeroDivisionError": translatable("Which number is 0 here? Try the call by hand."),
 }
-_USUAL_ADVICE = "Which value on this line is not what you expected? Go back to where it was made."
+_USUAL_ADVICE = translatable(
+    "Which value on this line is not what you expected? Go back to where it was made."
+)
+_MAX_ERROR_LENGTH = 287
 _ENDLESS = ("timeout", "MemoryError")
 
 
@@ -34,7 +44,7 @@ def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnot
         return source.broken[outcome.message].but()
     if outcome.error in _ENDLESS and lines:
         lines[-1] = source.loop_at(lines[-1])
-    happened, advice = _words(outcome, source, limits)
+    happened, advice = _words(outcome, call, source, limits)
     shown = list(dict.fromkeys(reversed(lines)))[:4][::-1]  # a recursion shows once
     drawing = "\n".join(map(source.quote, shown))
     if lines:
@@ -49,7 +59,7 @@ def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnot
     else:
         named = ""
     mistake = Mistake(
-        f"{call} {happened}",
+        happened,
         drawing=drawing,
         advice=advice,
         footnote=footnote,
@@ -77,97 +87,133 @@ def _stub(source: Source, line: int, call: str) -> Mistake:
         in_two_classes = len(owners) == 2 and all(isinstance(each, ast.ClassDef) for each in owners)
         is_written = other.name == stub.name and not source.is_stub_at(other.lineno)
         if is_written and not in_two_classes:
-            advice = (
-                f"`{stub.name}` is defined twice, and Python uses the last. Delete the one with "
-                "`raise NotImplementedError`."
+            advice: str = tr(
+                "`{name}` is defined twice, and Python uses the last. "
+                "Delete the one with `raise NotImplementedError`.",
+                name=stub.name,
             )
             if source.parent_of(other) is not source.parent_of(stub):
                 in_class = isinstance(source.parent_of(stub), ast.ClassDef)
                 advice = misplaced(other.name, source, in_class) or advice
             drawing = "\n".join(source.quote(number) for number in sorted((other.lineno, line)))
             mistake = Mistake(
-                f"{call} ran the empty {stub.name}, not yours:",
+                tr("{call} ran the empty {name}, not yours:", call=call, name=stub.name),
                 drawing=drawing,
                 cause=f"twice {stub.name}",
                 error="NotImplementedError",
             )
             return mistake.with_advice(wrapped(advice))
     return NotStarted(
-        f"{stub.name} is not written yet: {source.where(line)}, still raises NotImplementedError.",
+        tr(
+            "{name} is not written yet: {place}, still raises NotImplementedError.",
+            name=stub.name,
+            place=source.where(line),
+        ),
         stub.name,
     )
 
 
-def _words(outcome: Outcome, source: Source, limits: Limits) -> tuple[str, str]:
+def _words(outcome: Outcome, call: str, source: Source, limits: Limits) -> tuple[str, str]:
     """What happened, and what to do about it."""
+    advice: str
     match outcome.error:
         case "timeout":
-            advice = "Is there an endless loop? Check what ends it, and that this can happen."
+            advice = tr("Is there an endless loop? Check what ends it, and that this can happen.")
             if outcome.lines and source.hides_errors_at(outcome.lines[-1]):
-                advice += "\nIts `except` hides every error. Remove it to see what goes wrong."
-            return "did not finish in time, and was stopped:", advice
+                advice += "\n" + tr(
+                    "Its `except` hides every error. Remove it to see what goes wrong."
+                )
+            return tr("{call} did not finish in time, and was stopped:", call=call), advice
         case "slow":
             return (
-                f"is too slow: it takes more than {limits.average_seconds:g} seconds on average.",
-                "Look for work inside a loop that could be done once, before the loop.",
+                tr(
+                    "{call} is too slow: it takes more than {seconds} seconds on average.",
+                    call=call,
+                    seconds=format(limits.average_seconds, "g"),
+                ),
+                tr("Look for work inside a loop that could be done once, before the loop."),
             )
         case "RecursionError":
             return (
-                "went into an endless recursion (RecursionError):",
-                "Each call must come closer to a case that makes no further call.\n"
-                "Trace it by hand on the smallest input. Does it go back to where it came from?",
+                tr("{call} went into an endless recursion (RecursionError):", call=call),
+                tr(
+                    "Each call must come closer to a case that makes no further call.\n"
+                    "Trace it by hand on the smallest input. Does it go back to where it came from?"
+                ),
             )
         case "MemoryError":
             return (
-                f"used more than {limits.megabytes:g} MB of memory, and was stopped:",
-                "Does a list keep growing, for instance in a loop that never ends?",
+                tr(
+                    "{call} used more than {megabytes} MB of memory, and was stopped:",
+                    call=call,
+                    megabytes=format(limits.megabytes, "g"),
+                ),
+                tr("Does a list keep growing, for instance in a loop that never ends?"),
             )
         case "NotImplementedError":
-            return "reached a line of the stub:", "Delete this line once your own code is there."
+            return (
+                tr("{call} reached a line of the stub:", call=call),
+                tr("Delete this line once your own code is there."),
+            )
         case "input":
             return (
-                "waited for input():",
-                "Nobody types while the tests run. Use the function's arguments instead.",
+                tr("{call} waited for input():", call=call),
+                tr("Nobody types while the tests run. Use the function's arguments instead."),
             )
         case "more input":
             return (
-                "asked for more input than was typed:",
-                "Does it call input() once too often, or miss the line that should end it?",
+                tr("{call} asked for more input than was typed:", call=call),
+                tr("Does it call input() once too often, or miss the line that should end it?"),
             )
         case "SystemExit":
-            return "tried to exit the program:", "Use `return` to leave a function, not an exit."
+            return (
+                tr("{call} tried to exit the program:", call=call),
+                tr("Use `return` to leave a function, not an exit."),
+            )
         case "ForbiddenImport":
             return (
-                f"imports {outcome.message}, which is not allowed:",
-                "Use only Python's standard library, the given code and the packages on the "
-                "sheet.\n"
-                f"If it is a file of yours, it must lie beside {source.name}, "
-                "and be handed in too.",
+                tr(
+                    "{call} imports {module}, which is not allowed:",
+                    call=call,
+                    module=outcome.message,
+                ),
+                tr(
+                    "Use only Python's standard library, the given code and the packages on the "
+                    "sheet.\n"
+                    "If it is a file of yours, it must lie beside {file}, and be handed in too.",
+                    file=source.name,
+                ),
             )
         case "disk":
             return (
-                "wrote too much to the disk, and was stopped.",
-                "Does a loop keep writing to a file?",
+                tr("{call} wrote too much to the disk, and was stopped.", call=call),
+                tr("Does a loop keep writing to a file?"),
             )
         case "died":
             return (
-                "made Python exit or crash, or returned far too much.",
-                "Look for a call that ends the program, or for a raised recursion limit.",
+                tr("{call} made Python exit or crash, or returned far too much.", call=call),
+                tr("Look for a call that ends the program, or for a raised recursion limit."),
             )
         case "NameError" | "AttributeError" if not outcome.lines:
             return (
-                f"needs {outcome.name}, which is missing from {source.name}.",
-                "Keep every name as it was given. Check its spelling and its indentation.",
+                tr(
+                    "{call} needs {name}, which is missing from {file}.",
+                    call=call,
+                    name=outcome.name,
+                    file=source.name,
+                ),
+                tr("Keep every name as it was given. Check its spelling and its indentation."),
             )
         case "TypeError" if not outcome.lines:
             return (
-                f"cannot be called like this: {outcome.message}",
-                "Keep the `def` line as it was given.",
+                tr("{call} cannot be called like this: {error}", call=call, error=outcome.message),
+                tr("Keep the `def` line as it was given."),
             )
-    advice = _ADVICE.get(outcome.error, _USUAL_ADVICE)
+    advice = tr(_ADVICE.get(outcome.error, _USUAL_ADVICE))
     if "NoneType" in outcome.message:
-        advice = (
+        advice = tr(
             "A value here is None. Does a function lack its `return`, or return None at times?\n"
             "random.shuffle, .sort and .append also return None: they change the list itself."
         )
-    return shorten(f"stopped with {outcome.error}: {outcome.message}".rstrip(": "), 300), advice
+    error = shorten(f"{outcome.error}: {outcome.message}".rstrip(": "), _MAX_ERROR_LENGTH)
+    return tr("{call} stopped with {error}", call=call, error=error), advice

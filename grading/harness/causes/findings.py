@@ -12,6 +12,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..code.source import Source
+from ..language import tr
 from .finding import Finding
 from .kinds import IN_PLACE, called_name
 from .loop_findings import LOOP_LOOKS
@@ -53,14 +54,16 @@ def _no_effect(node: ast.AST, source: Source) -> Iterator[Finding]:
     if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
         yield Finding(
             line,
-            "This line only compares, and changes nothing. To store a value, use a single `=`.",
+            tr("This line only compares, and changes nothing. To store a value, use a single `=`."),
             True,
         )
     elif isinstance(value, ast.Attribute) or (
         isinstance(value, ast.Name) and source.function(value.id)
     ):
         yield Finding(
-            line, f"This line calls nothing. The brackets are missing: `{text(value)}()`.", True
+            line,
+            tr("This line calls nothing. The brackets are missing: `{name}()`.", name=text(value)),
+            True,
         )
     elif (
         isinstance(value, ast.BinOp | ast.Compare | ast.Name | ast.Subscript)
@@ -68,23 +71,30 @@ def _no_effect(node: ast.AST, source: Source) -> Iterator[Finding]:
     ):
         yield Finding(
             line,
-            "This line works out a value and throws it away. Store it with `=` or `+=`, "
-            "or return it.",
+            tr(
+                "This line works out a value and throws it away. Store it with `=` or `+=`, "
+                "or return it."
+            ),
             True,
         )
     elif re.match(r"(random\.)?shuffle\((list\(|sorted\(|\w+\.copy\(|\w+\[:\])", text(value)):
         yield Finding(
             line,
-            "This shuffles a copy and throws it away. Store the copy in a variable, "
-            "and shuffle that.",
+            tr(
+                "This shuffles a copy and throws it away. Store the copy in a variable, "
+                "and shuffle that."
+            ),
         )
     elif (function := source.function(called_name(value))) and _returns_a_value(function):
         is_recursion = source.definition_at(line) is function
         if is_recursion or not any(called_name(part) in IN_PLACE for part in ast.walk(function)):
             yield Finding(
                 line,
-                f"The result of `{function.name}` is thrown away here. Store it, add it up, "
-                "or return it.",
+                tr(
+                    "The result of `{function}` is thrown away here. Store it, add it up, "
+                    "or return it.",
+                    function=function.name,
+                ),
             )
 
 
@@ -99,11 +109,15 @@ def _bad_assignment(node: ast.AST, source: Source) -> Iterator[Finding]:
     if name in IN_PLACE and isinstance(getattr(node.value, "func", None), ast.Attribute):
         yield Finding(
             node.lineno,
-            f"`{name}` changes the list itself, and returns None. "
-            f"Write `{text(node.value)}` on a line of its own.",
+            tr(
+                "`{name}` changes the list itself, and returns None. "
+                "Write `{code}` on a line of its own.",
+                name=name,
+                code=text(node.value),
+            ),
         )
     elif isinstance(node.value, ast.UnaryOp) and isinstance(node.value.op, ast.UAdd):
-        yield Finding(node.lineno, "`=+` only stores the value. To add it, write `+=`.", True)
+        yield Finding(node.lineno, tr("`=+` only stores the value. To add it, write `+=`."), True)
 
 
 def _shared_list(node: ast.AST, source: Source) -> Iterator[Finding]:
@@ -111,8 +125,12 @@ def _shared_list(node: ast.AST, source: Source) -> Iterator[Finding]:
         case ast.Assign(targets=[ast.Name(id=first), ast.Name(id=second)], value=ast.List()):
             yield Finding(
                 node.lineno,
-                f"`{first}` and `{second}` are two names for one list, so a change to one shows "
-                "in both. Give each a line and a list of its own.",
+                tr(
+                    "`{first}` and `{second}` are two names for one list, "
+                    "so a change to one shows in both. Give each a line and a list of its own.",
+                    first=first,
+                    second=second,
+                ),
             )
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         for side in (side for side in (node.left, node.right) if isinstance(side, ast.List)):
@@ -123,8 +141,10 @@ def _shared_list(node: ast.AST, source: Source) -> Iterator[Finding]:
             ):
                 yield Finding(
                     node.lineno,
-                    "`*` repeats the very same inner list, so a change to one shows in all. "
-                    "Make a new one each time: `[[] for _ in range(n)]`.",
+                    tr(
+                        "`*` repeats the very same inner list, so a change to one shows in all. "
+                        "Make a new one each time: `[[] for _ in range(n)]`."
+                    ),
                 )
 
 
@@ -137,8 +157,10 @@ def _always_true(node: ast.AST, source: Source) -> Iterator[Finding]:
         ):
             yield Finding(
                 node.lineno,
-                "This is always true. Each side of `or` needs a whole comparison, "
-                "as in `x == 1 or x == 2`.",
+                tr(
+                    "This is always true. Each side of `or` needs a whole comparison, "
+                    "as in `x == 1 or x == 2`."
+                ),
             )
     elif isinstance(node, ast.If | ast.While):
         own = bound_in(source.definition_at(node.lineno) or node)
@@ -150,8 +172,11 @@ def _always_true(node: ast.AST, source: Source) -> Iterator[Finding]:
             if isinstance(part, ast.Name) and source.function(part.id) and part.id not in own:
                 yield Finding(
                     node.lineno,
-                    f"`{part.id}` is the function itself. To get its result, call it: "
-                    f"`{part.id}(...)`.",
+                    tr(
+                        "`{name}` is the function itself. To get its result, call it: "
+                        "`{name}(...)`.",
+                        name=part.id,
+                    ),
                 )
 
 
@@ -163,7 +188,7 @@ def _never_reached(node: ast.AST, source: Source) -> Iterator[Finding]:
             ):
                 yield Finding(
                     after.lineno,
-                    "This line never runs, because the line before it always leaves first.",
+                    tr("This line never runs, because the line before it always leaves first."),
                 )
 
 
@@ -177,8 +202,10 @@ def _seeds_left_in(source: Source) -> Iterator[Finding]:
             ):
                 yield Finding(
                     node.lineno,
-                    "With this line, your program makes the same choices each time that you run "
-                    "it. That is good for finding a fault. Delete it afterwards.",
+                    tr(
+                        "With this line, your program makes the same choices each time that you "
+                        "run it. That is good for finding a fault. Delete it afterwards."
+                    ),
                     True,
                 )
 
@@ -199,12 +226,13 @@ def _from_pyflakes(source: Source) -> Iterator[Finding]:
 def _in_our_words(kind: str, details: Any, line: int, source: Source) -> str:
     match kind:
         case "RedefinedWhileUnused" if source.function(details[0]):
-            return (
-                f"`{details[0]}` is defined twice, and Python uses the last. "
-                "Delete the one that you do not want."
+            return tr(
+                "`{name}` is defined twice, and Python uses the last. "
+                "Delete the one that you do not want.",
+                name=details[0],
             )
         case "IsLiteral":
-            return (
+            return tr(
                 "`is` asks whether two things are the very same object. To compare values, "
                 "use `==`."
             )
@@ -215,15 +243,17 @@ def _in_our_words(kind: str, details: Any, line: int, source: Source) -> str:
                 for d in source.definitions
                 for n in ast.walk(d)
             ):
-                return (
+                return tr(
                     "This makes a new variable that nothing uses. To store it in the object, "
-                    f"write `self.{name}`."
+                    "write `self.{name}`.",
+                    name=name,
                 )
             used = {n.id for n in parts if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
             if close := get_close_matches(name, used, 1, 0.75):
-                return (
-                    f"This makes a new variable `{name}` that nothing uses. "
-                    f"Did you mean `{close[0]}`?"
+                return tr(
+                    "This makes a new variable `{name}` that nothing uses. Did you mean `{close}`?",
+                    name=name,
+                    close=close[0],
                 )
     return ""
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..answer import Mistake, NotStarted
 from ..code.student import Student
+from ..language import tr
 from .crashes import wrapped
 from .findings import findings
 from .state import reproduced
@@ -31,12 +32,14 @@ def looked_into(
     suspects = student.used_by(student.function) - trusted
     if mistake.call and mistake.call.is_program:
         suspects = {node.name for node in source.definitions} - trusted
+    unwrapped = mistake.advice.replace("\n", " ")
     for finding in _findings(source):
         if (
             source.function_at(finding.line) in suspects
-            and source.where(finding.line) not in mistake.advice
+            and source.where(finding.line) not in unwrapped
         ):
-            pointer = f"Look at {source.quote(finding.line)}\n{wrapped(finding.advice)}"
+            look = tr("Look at {place}", place=source.quote(finding.line))
+            pointer = f"{look}\n{wrapped(finding.advice)}"
             # A line is worth more than a test's guesses, but less than its diagnosis.
             parts = [mistake.advice, pointer] if mistake.is_certain else [pointer, mistake.advice]
             return mistake.but(advice="\n\n".join(filter(None, parts)))

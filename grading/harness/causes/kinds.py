@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ..language import tr
 from .scene import UNKNOWN, Scene, bound_in, is_function, text
 from .slips import slip
 
@@ -43,23 +44,29 @@ def none_from_somewhere(scene: Scene) -> str | None:
         origin = scene.origin(node)
         name = called_name(origin)
         if name in IN_PLACE:
-            return (
-                f"`{name}` changes the list itself, and returns None "
-                f"({scene.source.where(origin.lineno)}). "
-                f"Write `{text(origin)}` on a line of its own, and then use the list."
+            return tr(
+                "`{name}` changes the list itself, and returns None ({place}). "
+                "Write `{code}` on a line of its own, and then use the list.",
+                name=name,
+                place=scene.source.where(origin.lineno),
+                code=text(origin),
             )
         for function in (d for d in scene.source.definitions if d.name == name):
             returns = [n for n in ast.walk(function) if isinstance(n, ast.Return)]
             if any(n.value is None or text(n.value) == "None" for n in returns):
-                return (
-                    f"`{name}` can return None, and did here. Check for None before you use its "
-                    "result."
+                return tr(
+                    "`{name}` can return None, and did here. Check for None before you use its "
+                    "result.",
+                    name=name,
                 )
             if not isinstance(function.body[-1], ast.Return):
-                return f"`{name}` came to its end without a `return`, so its result is None."
+                return tr(
+                    "`{name}` came to its end without a `return`, so its result is None.", name=name
+                )
         if isinstance(node, ast.Name) and node.id in _parameters(scene):
-            return (
-                f"The argument `{node.id}` is None in this call. Check for that before you use it."
+            return tr(
+                "The argument `{name}` is None in this call. Check for that before you use it.",
+                name=node.id,
             )
     return None
 
@@ -82,10 +89,16 @@ def argument_in_the_wrong_place(scene: Scene) -> str | None:
     wanted = ", ".join(name for name in _parameters(scene) if name != "self")
     for each in function.args.args:
         if each.arg in given.keys() - reassigned and _is_of_the_wrong_kind(each, scene):
-            return (
-                f"The call `{text(call)}` ({scene.source.where(call.lineno)}) passes "
-                f"`{text(given[each.arg])}` as `{each.arg}`, but the `def` line asks for "
-                f"`{function.name}({wanted})`. Is an argument missing, or in the wrong place?"
+            return tr(
+                "The call `{call}` ({place}) passes `{argument}` as `{parameter}`, "
+                "but the `def` line asks for `{function}({wanted})`. Is an argument missing, "
+                "or in the wrong place?",
+                call=text(call),
+                place=scene.source.where(call.lineno),
+                argument=text(given[each.arg]),
+                parameter=each.arg,
+                function=function.name,
+                wanted=wanted,
             )
     return None
 
@@ -107,13 +120,16 @@ def single_slash(scene: Scene) -> str | None:
         origin = scene.origin(node)
         divides = any(isinstance(part, ast.Div) for part in ast.walk(origin))
         if divides and (isinstance(scene.value(node), float) or scene.value(node) is UNKNOWN):
-            return (
-                f"`/` always gives a float, such as 2.0 ({scene.source.where(origin.lineno)}), "
-                "and a whole number is needed here. Divide with `//`."
+            return tr(
+                "`/` always gives a float, such as 2.0 ({place}), "
+                "and a whole number is needed here. Divide with `//`.",
+                place=scene.source.where(origin.lineno),
             )
     return (
-        "A whole number is needed here, but this is a float. "
-        "Did you divide with `/` in place of `//`?"
+        tr(
+            "A whole number is needed here, but this is a float. "
+            "Did you divide with `/` in place of `//`?"
+        )
         if "integer" in scene.message
         else None
     )
@@ -123,7 +139,11 @@ def single_slash(scene: Scene) -> str | None:
 def square_brackets_for_a_call(scene: Scene) -> str | None:
     owners = (node.value for node in scene.nodes(ast.Subscript))
     name = next((text(o) for o in owners if not isinstance(scene.value(o), _COLLECTIONS)), "")
-    return f"`{name}` is a function. Call it with round brackets: `{name}(...)`." if name else None
+    return (
+        tr("`{name}` is a function. Call it with round brackets: `{name}(...)`.", name=name)
+        if name
+        else None
+    )
 
 
 @slip("TypeError", "not callable")
@@ -131,14 +151,19 @@ def round_brackets_for_a_position(scene: Scene) -> str | None:
     for call in scene.nodes(ast.Call):
         name, value = text(call.func), scene.value(call.func)
         if isinstance(value, _COLLECTIONS):
-            return f"`{name}` is no function. To pick an item, use square brackets: `{name}[...]`."
+            return tr(
+                "`{name}` is no function. To pick an item, use square brackets: `{name}[...]`.",
+                name=name,
+            )
         if isinstance(value, int | float):
-            return (
-                f"`{name}` is a number, and cannot be called. Is a `*` missing before the bracket?"
+            return tr(
+                "`{name}` is a number, and cannot be called. Is a `*` missing before the bracket?",
+                name=name,
             )
         if getattr(value, "kind", "") == "module":
-            return (
-                f"`{name}` is a module. Call one of its functions, as in `{name}.something(...)`."
+            return tr(
+                "`{name}` is a module. Call one of its functions, as in `{name}.something(...)`.",
+                name=name,
             )
     return None
 
@@ -152,12 +177,18 @@ def function_not_called(scene: Scene) -> str | None:
             origin = scene.origin(node)
             name = text(origin)
             if origin is not node:
-                return (
-                    f"`{name}` is not called in {scene.source.where(origin.lineno)}, so "
-                    f"`{text(node)}` is the function itself. Add the brackets: `{name}()`."
+                return tr(
+                    "`{name}` is not called in {place}, so `{variable}` is the function itself. "
+                    "Add the brackets: `{name}()`.",
+                    name=name,
+                    place=scene.source.where(origin.lineno),
+                    variable=text(node),
                 )
-            return f"`{name}` is the function itself. To get its result, call it: `{name}(...)`."
-    return (
+            return tr(
+                "`{name}` is the function itself. To get its result, call it: `{name}(...)`.",
+                name=name,
+            )
+    return tr(
         "A function is used here without being called. Are the brackets `(...)` missing after it?"
     )
 
@@ -167,9 +198,12 @@ def two_values_for_one(scene: Scene) -> str | None:
     for call in scene.nodes(ast.Call):
         if called_name(call) in ("append", "add", "remove") and len(call.args) > 1:
             pair = ", ".join(map(text, call.args))
-            return (
-                f"`{called_name(call)}` takes one value. For a pair, you need a second pair of "
-                f"brackets: `{text(call.func)}(({pair}))`."
+            return tr(
+                "`{method}` takes one value. For a pair, you need a second pair of brackets: "
+                "`{function}(({pair}))`.",
+                method=called_name(call),
+                function=text(call.func),
+                pair=pair,
             )
     return None
 
@@ -187,15 +221,22 @@ def wrong_arguments(scene: Scene) -> str | None:
                 isinstance(scene.source.parent_of(function), ast.ClassDef)
                 and "self" not in parameters
             ):
-                return f"A method needs `self` as its first parameter: `def {name}(self, ...)`."
+                return tr(
+                    "A method needs `self` as its first parameter: `def {name}(self, ...)`.",
+                    name=name,
+                )
             wanted = ", ".join(parameter for parameter in parameters if parameter != "self")
-            return f"The call must fit the `def` line, which asks for `{name}({wanted})`."
+            return tr(
+                "The call must fit the `def` line, which asks for `{name}({wanted})`.",
+                name=name,
+                wanted=wanted,
+            )
     if name == "sample":
-        return (
+        return tr(
             "`random.sample(items, k)` picks k items. For a single one, use `random.choice(items)`."
         )
     if name == "randint":
-        return "`random.randint(low, high)` needs both ends, and both can come up."
+        return tr("`random.randint(low, high)` needs both ends, and both can come up.")
     return None
 
 
@@ -205,11 +246,18 @@ def not_a_position(scene: Scene) -> str | None:
         owner, index = text(node.value), scene.value(node.slice)
         if isinstance(node.slice, ast.Tuple):
             positions = "".join(f"[{text(part)}]" for part in node.slice.elts)
-            return f"Each position needs square brackets of its own: `{owner}{positions}`."
+            return tr(
+                "Each position needs square brackets of its own: `{owner}{positions}`.",
+                owner=owner,
+                positions=positions,
+            )
         if index is not UNKNOWN and not isinstance(index, int):
-            return (
-                f"A position must be one whole number, but `{text(node.slice)}` is {index!r:.40}. "
-                "Remember that `for item in items` gives the items themselves, not their positions."
+            return tr(
+                "A position must be one whole number, but `{position}` is {value}. "
+                "Remember that `for item in items` gives the items themselves, "
+                "not their positions.",
+                position=text(node.slice),
+                value=repr(index)[:40],
             )
     return None
 
@@ -218,9 +266,10 @@ def not_a_position(scene: Scene) -> str | None:
 def range_of_a_list(scene: Scene) -> str | None:
     for call in (call for call in scene.nodes(ast.Call) if called_name(call) == "range"):
         for name in (text(a) for a in call.args if isinstance(scene.value(a), _COLLECTIONS)):
-            return (
-                f"`range` needs a number. Write `range(len({name}))`, "
-                f"or go through `{name}` itself."
+            return tr(
+                "`range` needs a number. Write `range(len({name}))`, "
+                "or go through `{name}` itself.",
+                name=name,
             )
     return None
 
@@ -228,7 +277,7 @@ def range_of_a_list(scene: Scene) -> str | None:
 @slip("TypeError", "cannot unpack non-iterable int")
 @slip("ValueError", "values to unpack")
 def wrong_number_of_names(scene: Scene) -> str | None:
-    return (
+    return tr(
         "The names on the left must be as many as the values that they get. "
         "Compare them with the value shown above: is it really made of that many parts?"
     )
@@ -246,16 +295,20 @@ def number_for_a_list(scene: Scene) -> str | None:
     ]
     for loop in loops:
         if isinstance(scene.value(loop.iter), int) or called_name(loop.iter) == "len":
-            return f"A loop cannot go through a number. Write `range({text(loop.iter)})`."
+            return tr(
+                "A loop cannot go through a number. Write `range({items})`.", items=text(loop.iter)
+            )
     for step in scene.nodes(ast.AugAssign):
         if isinstance(scene.value(step.target), list) and "iterable" in scene.message:
-            return (
-                "`+=` joins two lists. For one item, write "
-                f"`{text(step.target)}.append({text(step.value)})`."
+            return tr(
+                "`+=` joins two lists. For one item, write `{items}.append({item})`.",
+                items=text(step.target),
+                item=text(step.value),
             )
     for call in (call for call in scene.nodes(ast.Call) if called_name(call) == "extend"):
-        return (
-            f"`extend` joins two lists. For one item, use `append` in place of `{text(call.func)}`."
+        return tr(
+            "`extend` joins two lists. For one item, use `append` in place of `{function}`.",
+            function=text(call.func),
         )
     owners = [node.value for node in scene.nodes(ast.Subscript)]
     owners += [
@@ -266,11 +319,12 @@ def number_for_a_list(scene: Scene) -> str | None:
     ]
     owners += [part for node in scene.nodes(ast.Compare) for part in node.comparators]
     for name in (text(node) for node in owners if isinstance(scene.value(node), int)):
-        return (
-            f"`{name}` is a single number, but it is used like a list. "
-            "Look at where it gets its value."
+        return tr(
+            "`{name}` is a single number, but it is used like a list. "
+            "Look at where it gets its value.",
+            name=name,
         )
-    return (
+    return tr(
         "A single number is used like a list here. Does a function return a count, "
         "where you expect items?"
     )
@@ -278,7 +332,7 @@ def number_for_a_list(scene: Scene) -> str | None:
 
 @slip("TypeError", r"concatenate list|for \+=?: 'int' and 'list'")
 def list_plus_number(scene: Scene) -> str | None:
-    return (
+    return tr(
         "A list and a number cannot be added. Put the number in brackets, as in `items + [1]`, "
         "or use `len(items)`."
     )
@@ -289,12 +343,12 @@ def two_kinds(scene: Scene) -> str | None:
     if "NoneType" in scene.message:
         return None
     if re.search("'(list|set|tuple)'", scene.message) and "'int'" in scene.message:
-        return (
+        return tr(
             "One side is a whole collection, and the other a number. "
             "Did you mean its `len(...)`, or one of its items?"
         )
     if "str" in scene.message:
-        return (
+        return tr(
             "One side is text, and the other is not. `int(text)` and `str(number)` convert "
             "between them."
         )
@@ -303,18 +357,20 @@ def two_kinds(scene: Scene) -> str | None:
 
 @slip("TypeError", "'(tuple|range|str)' object does not support item")
 def unchangeable(scene: Scene) -> str | None:
-    return (
+    return tr(
         "A tuple, a range and a text cannot be changed. Make a list of it first, with `list(...)`."
     )
 
 
 @slip("TypeError", "'(set|dict_keys|dict_values)' object is not subscriptable|must be a sequence")
 def no_positions(scene: Scene) -> str | None:
-    return "A set has no order, so it has no positions. Make a list of it first, with `list(...)`."
+    return tr(
+        "A set has no order, so it has no positions. Make a list of it first, with `list(...)`."
+    )
 
 
 @slip("TypeError", "unhashable")
 def list_in_a_set(scene: Scene) -> str | None:
-    return (
+    return tr(
         "A list cannot be in a set, or be the key of a dictionary. Use a tuple, such as `(a, b)`."
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..code.source import Source
+from ..language import tr
 from .finding import Finding
 from .kinds import called_name
 from .scene import bound_in, read_in, text
@@ -35,21 +36,28 @@ def _loop_slips(node: ast.AST, source: Source) -> Iterator[Finding]:
             if not goes_on:
                 yield Finding(
                     early.lineno,
-                    "Both the `if` and its `else` leave the loop, so it ends in its first round. "
-                    "Should this line come after the loop, without the `else`?",
+                    tr(
+                        "Both the `if` and its `else` leave the loop, "
+                        "so it ends in its first round. Should this line come after the loop, "
+                        "without the `else`?"
+                    ),
                 )
     if isinstance(last, ast.Return | ast.Break) and not goes_on:
         yield Finding(
             last.lineno,
-            "This line is inside the loop, so the loop ends in its first round. "
-            "Should it be indented less?",
+            tr(
+                "This line is inside the loop, so the loop ends in its first round. "
+                "Should it be indented less?"
+            ),
         )
     for statement in node.body:
         if _starts_afresh(statement, node, source):
             yield Finding(
                 statement.lineno,
-                "This line is inside the loop, so each round forgets what the rounds before have "
-                "collected. Should it stand before the loop?",
+                tr(
+                    "This line is inside the loop, so each round forgets what the rounds before "
+                    "have collected. Should it stand before the loop?"
+                ),
             )
     if isinstance(node, ast.For):
         yield from _for_slips(node, inside)
@@ -66,8 +74,11 @@ def _for_slips(loop: ast.For, inside: list[ast.AST]) -> Iterator[Finding]:
         ):
             yield Finding(
                 part.lineno,
-                f"The loop takes items out of `{items}` while it goes through it, "
-                f"so it skips some. Go through a copy: `list({items})`.",
+                tr(
+                    "The loop takes items out of `{items}` while it goes through it, "
+                    "so it skips some. Go through a copy: `list({items})`.",
+                    items=items,
+                ),
             )
         if isinstance(part, ast.Assign) and text(part.targets[0]) == item:
             uses = (
@@ -78,14 +89,20 @@ def _for_slips(loop: ast.For, inside: list[ast.AST]) -> Iterator[Finding]:
             if not any(uses) and not any(isinstance(other, ast.While) for other in inside):
                 yield Finding(
                     part.lineno,
-                    f"This changes only the variable `{item}`, not the list. To change the list, "
-                    "assign to a position: `items[i] = ...`.",
+                    tr(
+                        "This changes only the variable `{item}`, not the list. "
+                        "To change the list, assign to a position: `items[i] = ...`.",
+                        item=item,
+                    ),
                 )
         if isinstance(part, ast.For) and text(part.target) == item != "_":
             yield Finding(
                 part.lineno,
-                f"This loop overwrites `{item}`, which the loop around it uses too. "
-                "Give it another name.",
+                tr(
+                    "This loop overwrites `{item}`, which the loop around it uses too. "
+                    "Give it another name.",
+                    item=item,
+                ),
             )
 
 
@@ -121,9 +138,12 @@ def _moving_target(node: ast.AST, source: Source) -> Iterator[Finding]:
                 if is_fixed and text(side.value) == text(items) and text(side) != text(new):
                     yield Finding(
                         test.lineno,
-                        f"The loop overwrites `{text(side)}` on its way, and from then on compares "
-                        f"with the new value. Store `{text(side)}` in a variable before the loop, "
-                        "and compare with that.",
+                        tr(
+                            "The loop overwrites `{item}` on its way, "
+                            "and from then on compares with the new value. "
+                            "Store `{item}` in a variable before the loop, and compare with that.",
+                            item=text(side),
+                        ),
                     )
 
 
@@ -138,8 +158,11 @@ def _fallen_out(node: ast.AST, source: Source) -> Iterator[Finding]:
             for name in sorted(names - bound_in(after) - _bound_outside(loop, source))[:1]:
                 yield Finding(
                     after.lineno,
-                    f"This line comes after the loop, so it sees only the last `{name}`. "
-                    "Should it be indented into the loop?",
+                    tr(
+                        "This line comes after the loop, so it sees only the last `{name}`. "
+                        "Should it be indented into the loop?",
+                        name=name,
+                    ),
                 )
 
 
@@ -164,8 +187,11 @@ def _search_goes_on(node: ast.AST, source: Source) -> Iterator[Finding]:
             for name in sorted(names & set().union(*map(read_in, later)))[:1]:
                 yield Finding(
                     found.lineno,
-                    f"The loop goes on after this line, so afterwards `{name}` is the last one, "
-                    "and not the one that was found. Is a `break` missing?",
+                    tr(
+                        "The loop goes on after this line, so afterwards `{name}` is the last "
+                        "one, and not the one that was found. Is a `break` missing?",
+                        name=name,
+                    ),
                 )
 
 
@@ -183,8 +209,12 @@ def _left_over_variable(node: ast.AST, source: Source) -> Iterator[Finding]:
         if isinstance(part, ast.Name) and part.id in stale:
             yield Finding(
                 part.lineno,
-                f"`{part.id}` is left over from an earlier loop, and does not change in this one. "
-                f"Did you mean `{text(node.target)}`?",
+                tr(
+                    "`{name}` is left over from an earlier loop, "
+                    "and does not change in this one. Did you mean `{other}`?",
+                    name=part.id,
+                    other=text(node.target),
+                ),
             )
 
 
@@ -202,8 +232,11 @@ def _overwritten_result(node: ast.AST, source: Source) -> Iterator[Finding]:
             ):
                 yield Finding(
                     part.lineno,
-                    f"Each round replaces `{name}`, so only the last result is left. "
-                    "To add to it, write `+=`.",
+                    tr(
+                        "Each round replaces `{name}`, so only the last result is left. "
+                        "To add to it, write `+=`.",
+                        name=name,
+                    ),
                 )
 
 
@@ -220,8 +253,11 @@ def _one_list_for_all_rounds(node: ast.AST, source: Source) -> Iterator[Finding]
             ):
                 yield Finding(
                     statement.lineno,
-                    f"Each round appends the very same list `{name}`, so a change to one shows "
-                    "in all. Make a new list inside the loop.",
+                    tr(
+                        "Each round appends the very same list `{name}`, "
+                        "so a change to one shows in all. Make a new list inside the loop.",
+                        name=name,
+                    ),
                 )
 
 

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from ..language import tr
 from .kinds import IN_PLACE, called_name
 from .scene import Scene, bound_in, text
 from .slips import slip
@@ -25,17 +26,18 @@ def endless_while(scene: Scene) -> str | None:
         return (
             None
             if functions
-            else "This loop has no `break` and no `return`, so nothing can end it."
+            else tr("This loop has no `break` and no `return`, so nothing can end it.")
         )
     if functions <= _HARMLESS and not any(_may_change(node, names) for node in body):
-        return (
-            f"Nothing inside this loop changes `{text(loop.test)}`, so it stays true for ever. "
-            "Is the line that should change it missing, or not indented into the loop?"
+        return tr(
+            "Nothing inside this loop changes `{condition}`, so it stays true for ever. "
+            "Is the line that should change it missing, or not indented into the loop?",
+            condition=text(loop.test),
         )
     if any(isinstance(node, ast.Continue) for node in body) and _may_change(loop.body[-1], names):
-        return (
-            f"`continue` skips `{text(loop.body[-1])}`, so the loop tries the same thing again "
-            "and again."
+        return tr(
+            "`continue` skips `{code}`, so the loop tries the same thing again and again.",
+            code=text(loop.body[-1]),
         )
     return _never_closer(loop, body, scene)
 
@@ -52,20 +54,25 @@ def _never_closer(loop: ast.While, body: list[ast.AST], scene: Scene) -> str | N
         if not _only_grows(items, called, loop) or f"{items}[{position}]" not in map(text, body):
             return None
         if not steps:
-            return (
-                f"Nothing inside this loop changes `{position}`, so it looks at the same item for "
-                f"ever. Is `{position} += 1` missing, or not indented into the loop?"
+            return tr(
+                "Nothing inside this loop changes `{position}`, "
+                "so it looks at the same item for ever. Is `{position} += 1` missing, "
+                "or not indented into the loop?",
+                position=position,
             )
         if len(steps) == 1 and steps[0] not in loop.body:
-            return (
-                f"`{position}` changes only in {scene.source.where(steps[0].lineno)}, which does "
-                "not run in every round. Should that line be indented less?"
+            return tr(
+                "`{position}` changes only in {place}, which does not run in every round. "
+                "Should that line be indented less?",
+                position=position,
+                place=scene.source.where(steps[0].lineno),
             )
     work = re.fullmatch(r"(?:len\()?(\w+)\)?(?: > 0| != 0| != \[\])?", text(loop.test))
     if work and f"{work[1]}.append" in called and _only_grows(work[1], called, loop):
-        return (
-            f"The loop runs until `{work[1]}` is empty, but never takes anything out of it. "
-            f"Take each item with `{work[1]}.pop()`."
+        return tr(
+            "The loop runs until `{items}` is empty, but never takes anything out of it. "
+            "Take each item with `{items}.pop()`.",
+            items=work[1],
         )
     return None
 
@@ -89,9 +96,10 @@ def growing_under_the_loop(scene: Scene) -> str | None:
     for loop in (loop for loop in scene.source.loops_at(scene.line) if isinstance(loop, ast.For)):
         calls = (node for node in ast.walk(loop) if isinstance(node, ast.Call))
         if any(text(call.func) == f"{text(loop.iter)}.append" for call in calls):
-            return (
-                f"The loop adds to `{text(loop.iter)}` while it goes through it, "
-                "so it never comes to the end."
+            return tr(
+                "The loop adds to `{items}` while it goes through it, "
+                "so it never comes to the end.",
+                items=text(loop.iter),
             )
     return None
 
@@ -110,14 +118,17 @@ def no_progress(scene: Scene) -> str | None:
         if all(given.get(name, name) == name for name in parameters) and stored.isdisjoint(
             parameters
         ):
-            return (
-                f"`{text(call)}` passes on the same values that this call got, "
-                "so it comes no closer to an end."
+            return tr(
+                "`{call}` passes on the same values that this call got, "
+                "so it comes no closer to an end.",
+                call=text(call),
             )
         if left_out := [name for name in parameters if name not in given]:
-            return (
-                f"`{text(call)}` leaves out `{left_out[0]}`, so the next call gets its default "
-                "value. What should it get?"
+            return tr(
+                "`{call}` leaves out `{parameter}`, so the next call gets its default value. "
+                "What should it get?",
+                call=text(call),
+                parameter=left_out[0],
             )
         compared = {
             text(part)
@@ -131,12 +142,17 @@ def no_progress(scene: Scene) -> str | None:
                 and name in compared
                 and not isinstance(scene.variables.get(name), list | set)
             ):
-                return (
-                    f"`{text(call)}` passes on `{name}` unchanged. "
-                    f"What should `{name}` be in the next call?"
+                return tr(
+                    "`{call}` passes on `{name}` unchanged. What should `{name}` be in the next "
+                    "call?",
+                    call=text(call),
+                    name=name,
                 )
         if not any(
             isinstance(node, ast.If | ast.IfExp | ast.comprehension) for node in ast.walk(function)
         ):
-            return f"`{function.name}` has no `if` that ever keeps it from calling itself again."
+            return tr(
+                "`{function}` has no `if` that ever keeps it from calling itself again.",
+                function=function.name,
+            )
     return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 from ..code.source import Source
+from ..language import tr
 from .finding import Finding
 from .kinds import arguments_of, called_name
 from .scene import text
@@ -22,8 +23,13 @@ def _swapped_arguments(node: ast.AST, source: Source) -> Iterator[Finding]:
         if (given[first], given[second]) == (second, first):
             yield Finding(
                 node.lineno,
-                f"`{called.name}` takes `{first}` before `{second}`, "
-                "but this call gives them the other way round.",
+                tr(
+                    "`{function}` takes `{first}` before `{second}`, "
+                    "but this call gives them the other way round.",
+                    function=called.name,
+                    first=first,
+                    second=second,
+                ),
             )
 
 
@@ -36,7 +42,10 @@ def _same_on_both_sides(node: ast.AST, source: Source) -> Iterator[Finding]:
         ) if _are_alike(left, right):
             yield Finding(
                 node.lineno,
-                f"`{text(left)}` stands on both sides here. Should one of them use another name?",
+                tr(
+                    "`{code}` stands on both sides here. Should one of them use another name?",
+                    code=text(left),
+                ),
             )
 
 
@@ -55,8 +64,13 @@ def _compared_with_its_twin(node: ast.AST, source: Source) -> Iterator[Finding]:
             }:
                 yield Finding(
                     other.lineno,
-                    f"`{text(first)}` and `{text(second)}` both get `{text(item)}`, so they are "
-                    "always equal. Should one of them get another item?",
+                    tr(
+                        "`{first}` and `{second}` both get `{item}`, so they are always equal. "
+                        "Should one of them get another item?",
+                        first=text(first),
+                        second=text(second),
+                        item=text(item),
+                    ),
                 )
 
 
@@ -71,8 +85,10 @@ def _same_line_twice(node: ast.AST, source: Source) -> Iterator[Finding]:
                 ):
                     yield Finding(
                         second.lineno,
-                        "This line does just the same as the one before it. "
-                        "Should it use another name?",
+                        tr(
+                            "This line does just the same as the one before it. "
+                            "Should it use another name?"
+                        ),
                     )
 
 
@@ -90,7 +106,10 @@ def _method_not_called(node: ast.AST, source: Source) -> Iterator[Finding]:
             if text(target) not in map(called_name, parts):
                 yield Finding(
                     node.lineno,
-                    f"This line calls nothing. The brackets are missing: `{text(method)}()`.",
+                    tr(
+                        "This line calls nothing. The brackets are missing: `{name}()`.",
+                        name=text(method),
+                    ),
                 )
 
 
@@ -110,8 +129,12 @@ def _pop_for_remove(node: ast.AST, source: Source) -> Iterator[Finding]:
             ):
                 yield Finding(
                     node.lineno,
-                    f"`pop` takes a position, but `{item}` is an item of the list. "
-                    f"To take out an item, write `{text(items)}.remove({item})`.",
+                    tr(
+                        "`pop` takes a position, but `{item}` is an item of the list. "
+                        "To take out an item, write `{items}.remove({item})`.",
+                        item=item,
+                        items=text(items),
+                    ),
                 )
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from ..code.source import Source
+from ..language import tr
 from ..worker.snapshots import Thing
 from .scene import Scene, bound_in, is_function, text
 from .slips import slip
@@ -29,22 +30,34 @@ def misplaced(name: str, source: Source, wanted_in_class: bool) -> str:
             continue
         place, parent = source.where(node.lineno), source.parent_of(node)
         if isinstance(parent, ast.FunctionDef):
-            return (
-                f"`{name}` is defined inside the function `{parent.name}` ({place}), "
-                "so nothing else can see it. Indent its `def` and its body less."
+            return tr(
+                "`{name}` is defined inside the function `{owner}` ({place}), "
+                "so nothing else can see it. Indent its `def` and its body less.",
+                name=name,
+                owner=parent.name,
+                place=place,
             )
         if parent is None and wanted_in_class:
-            return (
-                f"`{name}` stands outside the class ({place}), so it is no method. "
-                "Indent its `def` and its body by four spaces, inside the class."
+            return tr(
+                "`{name}` stands outside the class ({place}), so it is no method. "
+                "Indent its `def` and its body by four spaces, inside the class.",
+                name=name,
+                place=place,
             )
         if parent is not None and not wanted_in_class:
-            return (
-                f"`{name}` is defined inside the class `{parent.name}` ({place}). "
-                "Move it out, so that its `def` begins at the start of the line."
+            return tr(
+                "`{name}` is defined inside the class `{owner}` ({place}). Move it out, "
+                "so that its `def` begins at the start of the line.",
+                name=name,
+                owner=parent.name,
+                place=place,
             )
     if close := _closest(name, (node.name for node in source.definitions)):
-        return f"There is no `{name}`, but there is `{close}`. The two must be spelt the same."
+        return tr(
+            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
+            name=name,
+            close=close,
+        )
     return ""
 
 
@@ -55,9 +68,11 @@ def imported_from(scene: Scene) -> str | None:
         if isinstance(statement, ast.ImportFrom) and statement.module in owners:
             name = statement.module
             if getattr(scene.variables.get(name), "kind", "") != "module":
-                return (
-                    f"After `{text(statement)}`, the name `{name}` is not the module. "
-                    f"Replace that line by `import {name}`."
+                return tr(
+                    "After `{code}`, the name `{name}` is not the module. "
+                    "Replace that line by `import {name}`.",
+                    code=text(statement),
+                    name=name,
                 )
     return None
 
@@ -77,9 +92,11 @@ def hidden_name(scene: Scene) -> str | None:
                 is_module or (is_taken and node in called)
             )
         if is_hidden:
-            return (
-                f"Your variable `{name}` ({_since(scene, name)}) hides the module or function "
-                "of the same name. Give the variable another name."
+            return tr(
+                "Your variable `{name}` ({place}) hides the module or function of the same name. "
+                "Give the variable another name.",
+                name=name,
+                place=_since(scene, name),
             )
     return None
 
@@ -95,9 +112,9 @@ def missing_self(scene: Scene) -> str | None:
     owner = scene.source.parent_of(scene.function) if scene.function else None
     methods = [getattr(node, "name", "") for node in getattr(owner, "body", [])]
     if scene.name in own or (isinstance(owner, ast.ClassDef) and scene.name in methods):
-        return f"`{scene.name}` belongs to the object, so write `self.{scene.name}`."
+        return tr("`{name}` belongs to the object, so write `self.{name}`.", name=scene.name)
     if scene.name == "self":
-        return (
+        return tr(
             "`self` exists only in a method that has it as its first parameter. "
             "Use this function's own parameters."
         )
@@ -109,13 +126,15 @@ def missing_import(scene: Scene) -> str | None:
     name = scene.name
     if any(text(node.value) == name for node in scene.nodes(ast.Attribute)):
         is_module = name in sys.stdlib_module_names and not _closest(name, scene.variables)
-        return f"Write `import {name}` at the top of the file." if is_module else None
+        return tr("Write `import {name}` at the top of the file.", name=name) if is_module else None
     is_called = any(text(node.func) == name for node in scene.nodes(ast.Call))
     for module in (module for module, names in _MODULES.items() if hasattr(names, name)):
         if is_called and not any(node.name == name for node in scene.source.definitions):
-            return (
-                f"`{name}` is in the module `{module}`. Write `{module}.{name}`, "
-                f"after `import {module}`."
+            return tr(
+                "`{name}` is in the module `{module}`. Write `{module}.{name}`, "
+                "after `import {module}`.",
+                name=name,
+                module=module,
             )
     return None
 
@@ -124,22 +143,23 @@ def missing_import(scene: Scene) -> str | None:
 def unknown_name(scene: Scene) -> str | None:
     name, source = scene.name, scene.source
     if name in _CONSTANTS:
-        return f"In Python, this is written `{_CONSTANTS[name]}`."
+        return tr("In Python, this is written `{constant}`.", constant=_CONSTANTS[name])
     for node in source.definitions:
         if node.name == name and source.parent_of(node) is None:
-            return (
-                f"This line runs before `{name}` is defined ({source.where(node.lineno)}). "
-                "Move it below."
+            return tr(
+                "This line runs before `{name}` is defined ({place}). Move it below.",
+                name=name,
+                place=source.where(node.lineno),
             )
         if node.name == name:
             return misplaced(name, source, wanted_in_class=False)
     if any(
         _binds(statement, name) for statement in source.top_level if isinstance(statement, ast.If)
     ):
-        return (
-            f"`{name}` gets its value only in the code at the end of the file, "
-            "which the tests do not "
-            "run. Pass it to the function as an argument."
+        return tr(
+            "`{name}` gets its value only in the code at the end of the file, "
+            "which the tests do not run. Pass it to the function as an argument.",
+            name=name,
         )
     own = [*scene.variables, *(bound_in(scene.function) if scene.function else [])]
     known = [*own, *source.imports, *(node.name for node in source.definitions)]
@@ -148,11 +168,17 @@ def unknown_name(scene: Scene) -> str | None:
     ]
     close = _closest(name, known) or _closest(name, dir(builtins))
     if close:
-        return f"There is no `{name}`, but there is `{close}`. The two must be spelt the same."
+        return tr(
+            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
+            name=name,
+            close=close,
+        )
     if owners:
-        return (
-            f"`{name}` is a variable of `{owners[0]}`, and exists only there. "
-            "Pass it as an argument, or work it out here."
+        return tr(
+            "`{name}` is a variable of `{function}`, and exists only there. "
+            "Pass it as an argument, or work it out here.",
+            name=name,
+            function=owners[0],
         )
     return None
 
@@ -161,20 +187,23 @@ def unknown_name(scene: Scene) -> str | None:
 def no_value_yet(scene: Scene) -> str | None:
     name = scene.name
     if any(_binds(node, name) for node in scene.source.top_level if isinstance(node, ast.Assign)):
-        return (
-            f"Since this function assigns to `{name}`, that is a variable of its own, "
-            "and not the one "
-            "at the top of the file. Give it a first value inside the function, "
-            "and return the result."
+        return tr(
+            "Since this function assigns to `{name}`, that is a variable of its own, "
+            "and not the one at the top of the file. Give it a first value inside the function, "
+            "and return the result.",
+            name=name,
         )
     earlier = [node for node in scene.assignments(name) if node.lineno < scene.line]
     if earlier:
-        return (
-            f"`{name}` gets its value in {scene.source.where(earlier[0].lineno)}, "
-            "but this time that "
-            "line did not run. Give it a value before the `if` or the loop."
+        return tr(
+            "`{name}` gets its value in {place}, but this time that line did not run. "
+            "Give it a value before the `if` or the loop.",
+            name=name,
+            place=scene.source.where(earlier[0].lineno),
         )
-    return f"`{name}` is used here before it has a value. Give it a first value further up."
+    return tr(
+        "`{name}` is used here before it has a value. Give it a first value further up.", name=name
+    )
 
 
 @slip("AttributeError", "has no attribute")
@@ -185,36 +214,50 @@ def unknown_attribute(scene: Scene) -> str | None:
         return None
     owner, value = text(node.value), scene.value(node.value)
     if kind in ("function", "method", "builtin_function_or_method") or is_function(value):
-        return f"`{owner}` is the function itself. To get its result, call it: `{owner}(...)`."
+        return tr(
+            "`{name}` is the function itself. To get its result, call it: `{name}(...)`.",
+            name=owner,
+        )
     if name in ("length", "len", "size") and hasattr(getattr(builtins, kind, None), "__len__"):
-        return f"The length is written `len({owner})`."
+        return tr("The length is written `len({owner})`.", owner=owner)
     if kind == "list" and name in ("shuffle", "choice"):
-        return f"This is written `random.{name}({owner})`."
+        return tr("This is written `random.{name}({owner})`.", name=name, owner=owner)
     if name in _METHODS.get(kind, {}):
-        return (
-            f"`{owner}` is of the type {kind}. There, the method is called "
-            f"`{_METHODS[kind][name]}`."
+        return tr(
+            "`{owner}` is of the type {kind}. There, the method is called `{method}`.",
+            owner=owner,
+            kind=kind,
+            method=_METHODS[kind][name],
         )
     if kind in ("tuple", "range") and hasattr(list, name):
-        return (
-            f"`{owner}` is of the type {kind}, which cannot be changed. Use a list: "
-            "`[...]` or `list(...)`."
+        return tr(
+            "`{owner}` is of the type {kind}, which cannot be changed. Use a list: "
+            "`[...]` or `list(...)`.",
+            owner=owner,
+            kind=kind,
         )
     if kind == "dict" and name in ("append", "add"):
-        return (
-            f"`{owner}` is a dictionary, since `{{}}` makes one. An empty list is `[]`, "
-            "and an empty set `set()`."
+        return tr(
+            "`{owner}` is a dictionary, since `{{}}` makes one. An empty list is `[]`, "
+            "and an empty set `set()`.",
+            owner=owner,
         )
     if kind in ("int", "float") and hasattr(list, name):
-        return f"`{owner}` is a number, and not a list. Look at where it gets its value."
+        return tr(
+            "`{owner}` is a number, and not a list. Look at where it gets its value.", owner=owner
+        )
     if owner == "self" and (advice := _not_a_method(name, scene.source)):
         return advice
     known = dir(_MODULES.get(kind) or getattr(builtins, kind, None))
     known += [*getattr(value, "attributes", {}), *(node.name for node in scene.source.definitions)]
     if close := _closest(name, known):
-        return f"There is no `{name}`, but there is `{close}`. The two must be spelt the same."
+        return tr(
+            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
+            name=name,
+            close=close,
+        )
     return (
-        f"`self.{name}` has not been given a value anywhere before this line."
+        tr("`self.{name}` has not been given a value anywhere before this line.", name=name)
         if owner == "self"
         else None
     )
@@ -226,7 +269,9 @@ def _not_a_method(name: str, source: Source) -> str:
             takes_self = [parameter.arg for parameter in node.args.args[:1]] == ["self"]
             if takes_self or source.parent_of(node):
                 return misplaced(name, source, wanted_in_class=True)
-            return f"`{name}` is a plain function, and no method. Call it without `self.`."
+            return tr(
+                "`{name}` is a plain function, and no method. Call it without `self.`.", name=name
+            )
     return ""
 
 

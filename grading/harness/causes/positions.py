@@ -2,6 +2,7 @@
 
 import ast
 
+from ..language import tr
 from .kinds import called_name
 from .scene import UNKNOWN, Scene, is_whole, text
 from .slips import slip
@@ -14,11 +15,17 @@ def pop_for_remove(scene: Scene) -> str | None:
             case ast.Call(ast.Attribute(owner, "pop"), [position]):
                 items, name, item = scene.value(owner), text(owner), text(position)
                 if isinstance(items, list) and scene.value(position) in items:
-                    return (
-                        f"`pop` takes a position, but `{item}` is an item of the list. "
-                        f"To take out an item, write `{name}.remove({item})`."
+                    return tr(
+                        "`pop` takes a position, but `{item}` is an item of the list. "
+                        "To take out an item, write `{items}.remove({item})`.",
+                        item=item,
+                        items=name,
                     )
-                return f"`pop` takes a position, and `{name}` has no position `{item}`."
+                return tr(
+                    "`pop` takes a position, and `{name}` has no position `{item}`.",
+                    name=name,
+                    item=item,
+                )
     return None
 
 
@@ -29,18 +36,22 @@ def beyond_the_end(scene: Scene) -> str | None:
         if not (is_whole(items) and isinstance(items, list | tuple)):
             continue
         if not items:
-            return (
-                f"`{name}` is still empty, so it has no positions at all. "
-                "A list grows only with `append`, so fill it first."
+            return tr(
+                "`{name}` is still empty, so it has no positions at all. "
+                "A list grows only with `append`, so fill it first.",
+                name=name,
             )
         if type(index) is int and not -len(items) <= index < len(items):
-            fact = (
-                f"`{name}` has the positions 0 to {len(items) - 1}, "
-                f"but `{text(node.slice)}` is {index}."
+            fact = tr(
+                "`{name}` has the positions 0 to {last}, but `{position}` is {value}.",
+                name=name,
+                last=len(items) - 1,
+                position=text(node.slice),
+                value=index,
             )
             return f"{fact}\n{_why(scene, name, node.slice, index == len(items))}".rstrip()
         if called_name(node.slice) == "randint":
-            return (
+            return tr(
                 "`random.randint(low, high)` can give `high` too. "
                 "The last position is the length minus 1."
             )
@@ -49,31 +60,32 @@ def beyond_the_end(scene: Scene) -> str | None:
 
 def _why(scene: Scene, name: str, index: ast.expr, is_one_too_far: bool) -> str:
     if called_name(scene.origin(index)) == "randint":
-        return (
+        return tr(
             "`random.randint(low, high)` can give `high` too. "
             "The last position is the length minus 1."
         )
     for loop in scene.source.loops_at(scene.line):
         calls = (node for node in ast.walk(loop) if isinstance(node, ast.Call))
         if any(text(call.func) in (f"{name}.pop", f"{name}.remove") for call in calls):
-            return (
-                f"The loop takes items out of `{name}`, so the list is shorter than when the loop "
-                "began."
+            return tr(
+                "The loop takes items out of `{name}`, so the list is shorter than when the loop "
+                "began.",
+                name=name,
             )
     made = scene.assignments(name)
     if made and made[0].lineno < scene.line:
-        return (
-            "Is the position too large, or the list too short? "
-            f"It was made in {scene.source.where(made[0].lineno)}."
+        return tr(
+            "Is the position too large, or the list too short? It was made in {place}.",
+            place=scene.source.where(made[0].lineno),
         )
-    return "That is one too far, since counting starts at 0." if is_one_too_far else ""
+    return tr("That is one too far, since counting starts at 0.") if is_one_too_far else ""
 
 
 @slip("IndexError", "empty")
 @slip("KeyError", "empty")
 @slip("ValueError", "empty")
 def nothing_to_take(scene: Scene) -> str | None:
-    return (
+    return tr(
         "There is nothing left to pick from here. Check first whether the list is empty, "
         "and decide what happens then."
     )
@@ -84,9 +96,11 @@ def missing_key(scene: Scene) -> str | None:
     for node in scene.nodes(ast.Subscript):
         table, key = scene.value(node.value), scene.value(node.slice)
         if isinstance(table, dict) and key is not UNKNOWN:
-            return (
-                f"The dictionary `{text(node.value)}` has no key {scene.message:.40} yet. "
-                "Give that key a first value before you use it."
+            return tr(
+                "The dictionary `{code}` has no key {key} yet. "
+                "Give that key a first value before you use it.",
+                code=text(node.value),
+                key=scene.message[:40],
             )
     return None
 
@@ -101,21 +115,25 @@ def missing_item(scene: Scene) -> str | None:
         ):
             items, item = scene.value(call.func.value), scene.value(call.args[0])
             if isinstance(items, list) and isinstance(item, tuple) and item[::-1] in items:
-                return (
-                    f"The list has {item[::-1]}, but not {item}. To Python, "
-                    "the order in a pair matters."
+                return tr(
+                    "The list has {swapped}, but not {item}. To Python, "
+                    "the order in a pair matters.",
+                    swapped=item[::-1],
+                    item=item,
                 )
-            return (
-                f"`{text(call.func.value)}` does not hold `{text(call.args[0])}`. "
-                f"`{call.func.attr}` looks for a value, "
-                "not for a position. Was it removed before, or is it in another list?"
+            return tr(
+                "`{items}` does not hold `{item}`. `{method}` looks for a value, "
+                "not for a position. Was it removed before, or is it in another list?",
+                items=text(call.func.value),
+                item=text(call.args[0]),
+                method=call.func.attr,
             )
     return None
 
 
 @slip("ValueError", "Sample larger")
 def sample_too_large(scene: Scene) -> str | None:
-    return (
+    return tr(
         "`random.sample(items, k)` cannot pick more items than there are. "
         "Compare k with the length."
     )
@@ -123,6 +141,6 @@ def sample_too_large(scene: Scene) -> str | None:
 
 @slip("RuntimeError", "changed size|mutated during")
 def changed_while_looping(scene: Scene) -> str | None:
-    return (
+    return tr(
         "The loop changes what it is going through. Go through a copy: `for item in list(items)`."
     )

@@ -7,6 +7,7 @@ from ..answer import Mistake
 from ..code.process import Outcome
 from ..code.source import Source
 from ..code.student import Student
+from ..language import tr
 from .crashes import wrapped
 from .scene import text
 
@@ -26,9 +27,11 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
         return mistake
     if not _same(student.alone(call), alone):
         return mistake.but(
-            footnote="This call gives another result each time, even after random.seed. "
-            "Does it use the clock, or randomness from elsewhere? "
-            "You may have to try it a few times."
+            footnote=tr(
+                "This call gives another result each time, even after random.seed. "
+                "Does it use the clock, or randomness from elsewhere? "
+                "You may have to try it a few times."
+            )
         )
     earlier = student.history[: student.history.index(call)] if call in student.history else []
     is_right_alone = not alone.error and student.accepts(test, call, alone)
@@ -36,18 +39,22 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
     suspects = _suspects(source, student.used_by(student.function))
     name = next((name for name in suspects if name in changed), None) or next(iter(suspects), "")
     place, advice = suspects.get(
-        name, (0, "Something in your file keeps its value from one call to the next.")
+        name, (0, tr("Something in your file keeps its value from one call to the next."))
     )
     if not is_right_alone:  # the task may well ask for state, so the test's own words stay
-        words = [mistake.advice, f"As the first call, {call.shown} gives another result."]
-        words += [f"Look at {source.quote(place)}", wrapped(advice)] if name in changed else []
+        words = [
+            mistake.advice,
+            tr("As the first call, {call} gives another result.", call=call.shown),
+        ]
+        if name in changed:
+            words += [tr("Look at {place}", place=source.quote(place)), wrapped(advice)]
         return mistake.but(advice="\n".join(filter(None, words)), earlier=earlier)
-    opening = f"{call.shown} is right the first time, but wrong after earlier calls."
+    opening = tr("{call} is right the first time, but wrong after earlier calls.", call=call.shown)
     return mistake.but(
         happened=f"{opening}\n{mistake.happened}",
         drawing="\n\n".join(filter(None, [mistake.drawing, source.quote(place) if place else ""])),
         rule="",
-        advice=f"{wrapped(advice)}\nTo see it, make two calls one after the other.",
+        advice=wrapped(advice) + "\n" + tr("To see it, make two calls one after the other."),
         footnote="",
         cause=f"state {name}",
         is_certain=True,
@@ -66,7 +73,7 @@ def _same(one: Outcome, other: Outcome) -> bool:
 
 def _suspects(source: Source, used: set[str]) -> dict[str, tuple[int, str]]:
     """What the step uses that can outlast a call: its line and advice, by the worker's name."""
-    found = {}
+    found: dict[str, tuple[int, str]] = {}
     for node in source.definitions:
         if isinstance(node, ast.FunctionDef) and node.name in used:
             owner = source.parent_of(node)
@@ -77,17 +84,20 @@ def _suspects(source: Source, used: set[str]) -> dict[str, tuple[int, str]]:
                 if _can_change(default):
                     found[f"{prefix}.{parameter.arg}"] = (
                         node.lineno,
-                        (
-                            f"The default value of `{parameter.arg}` is made only once, "
-                            "so all calls share it. "
-                            f"Write `{parameter.arg}=None`, and make a new one in the function if "
-                            "it is None."
+                        tr(
+                            "The default value of `{parameter}` is made only once, "
+                            "so all calls share it. Write `{parameter}=None`, "
+                            "and make a new one in the function if it is None.",
+                            parameter=parameter.arg,
                         ),
                     )
             if any("cache" in text(decorator) for decorator in node.decorator_list):
                 found[prefix] = (
                     node.lineno,
-                    f"`{node.name}` remembers its results, so every call gets the very same one.",
+                    tr(
+                        "`{name}` remembers its results, so every call gets the very same one.",
+                        name=node.name,
+                    ),
                 )
     changed_by_name = {
         n
@@ -108,10 +118,11 @@ def _suspects(source: Source, used: set[str]) -> dict[str, tuple[int, str]]:
                 if name in used and (_can_change(statement.value) or name in changed_by_name):
                     found[prefix + name] = (
                         statement.lineno,
-                        (
-                            f"`{name}` is made only once, outside the function, "
-                            "so it keeps what earlier calls "
-                            "have left in it. Make it inside the function."
+                        tr(
+                            "`{name}` is made only once, outside the function, "
+                            "so it keeps what earlier calls have left in it. "
+                            "Make it inside the function.",
+                            name=name,
                         ),
                     )
     return found

@@ -163,15 +163,16 @@ class Grader:
 def _from_assert(error: AssertionError, student: Student) -> Mistake:
     """A plain `assert` in a test, which is about the last call as far as we can tell."""
     message = re.split(r"\n *\+ +(?:where|and) ", str(error))[0]  # the rest is our inside
-    message = shorten(message, 2000) or "The test's condition is not met."
+    message = shorten(message, 2000) or tr("The test's condition is not met.")
     if not student.outcomes:
         return Mistake(message)
     call, outcome = next(reversed(student.outcomes.items()))
-    happened = f"{call.shown} returned {outcome.shown or shorten(repr(outcome.value), 200)}"
+    value = outcome.shown or shorten(repr(outcome.value), 200)
+    happened = tr("{call} returned {value}", call=call.shown, value=value)
     if call.is_program or (outcome.value is None and outcome.printed):
-        happened = f"{call.shown} did not do what the test expects."
+        happened = tr("{call} did not do what the test expects.", call=call.shown)
     if len(student.outcomes) > 1:
-        happened = f"The test's last call was {call.shown}."
+        happened = tr("The test's last call was {call}.", call=call.shown)
     return Mistake(happened, rule=message, footnote=footnote(outcome, call), call=call)
 
 

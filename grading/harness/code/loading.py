@@ -9,6 +9,7 @@ from typing import Any
 from ..answer import Mistake, NotStarted
 from ..causes.crashes import explain
 from ..course import AFTER_A_HANG, Assignment
+from ..language import tr
 from ..limits.watched import Surroundings
 from .packages import modules_of, package_folders
 from .process import Outcome, OwnProcess, ThisProcess
@@ -121,7 +122,7 @@ class Loader:
 
     def notes(self) -> list[str]:
         """About top-level code that failed. It costs nothing, but the student should know."""
-        advice = 'The tests left it out. Demo code belongs under `if __name__ == "__main__":`.'
+        advice = tr('The tests left it out. Demo code belongs under `if __name__ == "__main__":`.')
         failures = (m for m in self._skipped.values() if not isinstance(m, NotStarted))
         harmless = [mistake for mistake in failures if mistake not in self._needed]
         return [f"{mistake}\n{advice}" for mistake in harmless[:1]]
@@ -153,5 +154,5 @@ class Loader:
     def _explain(self, outcome: Outcome, statement: ast.stmt) -> Mistake:
         outcome.lines = outcome.lines or [statement.lineno]
         known = self.why_missing(outcome.name) if outcome.error in _MISSING else None
-        call = f"Loading {self._source.place(statement.lineno)[0]}"
+        call = tr("Loading {file}", file=self._source.place(statement.lineno)[0])
         return known or explain(outcome, call, self._source, self._assignment.limits, "")

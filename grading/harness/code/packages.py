@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..course import Assignment
 from ..errors import UserError
+from ..language import tr
 
 
 def modules_of(assignment: Assignment) -> list[str]:
@@ -18,8 +19,12 @@ def modules_of(assignment: Assignment) -> list[str]:
     for package in assignment.packages:
         if not (found := _modules(re.split(r"[ <>=!~]", package)[0])):
             raise UserError(
-                f"{assignment.name} needs the package {package}, which is not installed. "
-                f'Run: python -m pip install "{package}"'
+                tr(
+                    "{assignment} needs the package {package}, which is not installed. "
+                    'Run: python -m pip install "{package}"',
+                    assignment=assignment.name,
+                    package=package,
+                )
             )
         modules += found
     return modules

@@ -12,6 +12,7 @@ from types import CodeType
 
 from ..answer import Mistake
 from ..causes.syntax import advice_on
+from ..language import tr
 from ..text import decode, shorten
 
 MAX_BYTES = 2**20
@@ -48,23 +49,26 @@ def read_file(path: Path, name: str) -> File:
     except SyntaxError as error:
         raise _syntax_mistake(error, name, text.split("\n")) from None
     except (ValueError, RecursionError, MemoryError):
-        raise _not_python(f"{name} is not Python code.") from None
+        raise _not_python(tr("{file} is not Python code.", file=name)) from None
     return File(name, resolved, text.split("\n"), tree, whole, statements)
 
 
 def _text(path: Path, name: str) -> str:
     if not path.is_file():
-        raise Mistake(f"{name} is missing.", advice=f"Your code must be in a file named {name}.")
+        raise Mistake(
+            tr("{file} is missing.", file=name),
+            advice=tr("Your code must be in a file named {file}.", file=name),
+        )
     if path.stat().st_size > MAX_BYTES:
-        raise _not_python(f"{name} is larger than 1 MB.")
+        raise _not_python(tr("{file} is larger than 1 MB.", file=name))
     text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")  # from a paste
     if "\0" in text or text.startswith(("{\\rtf", "%PDF", "<!DOCTYPE", "<html")):
-        raise _not_python(f"{name} is not plain text.")
+        raise _not_python(tr("{file} is not plain text.", file=name))
     return text
 
 
 def _not_python(problem: str) -> Mistake:
-    return Mistake(problem, advice="Save your code from a code editor, as plain text.")
+    return Mistake(problem, advice=tr("Save your code from a code editor, as plain text."))
 
 
 def _syntax_mistake(error: SyntaxError, name: str, lines: list[str]) -> Mistake:
@@ -72,17 +76,18 @@ def _syntax_mistake(error: SyntaxError, name: str, lines: list[str]) -> Mistake:
     line = lines[number - 1]
     indent = len(line) - len(line.lstrip())
     pointer = " " * min(max((error.offset or 1) - 1 - indent, 0), 100) + "^"
-    problem = error.msg
+    place, problem = tr("{file}, line {line}", file=name, line=number), error.msg
     if "f-string" in error.msg and sys.version_info < (3, 12):
-        problem += f" (in Python {sys.version_info.major}.{sys.version_info.minor})"
+        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+        problem = tr("{error} (in Python {version})", error=problem, version=version)
     mistake = SyntaxMistake(
-        f"{name}, line {number}, has a syntax error: {problem}",
+        tr("{place}, has a syntax error: {error}", place=place, error=problem),
         drawing=f"{shorten(line.strip(), 100)}\n{pointer}",
-        rule="Python runs nothing of a file until it can read all of it.",
+        rule=tr("Python runs nothing of a file until it can read all of it."),
         advice=advice_on(error.msg, line),
     )
     above = re.findall(r"^[ \t]*def (\w+)", "\n".join(lines[:number]), re.MULTILINE)
-    mistake.place, mistake.function = f"{name}, line {number}", "".join(above[-1:])
+    mistake.place, mistake.function = place, "".join(above[-1:])
     return mistake
 
 

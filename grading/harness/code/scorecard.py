@@ -6,6 +6,7 @@ from ..answer import Mistake, NotStarted
 from ..causes.inquiry import surprises
 from ..course import Assignment
 from ..errors import UserError
+from ..language import in_every_language, tr
 from ..report.results import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
 from .reading import SyntaxMistake
 from .session import Postponed
@@ -37,10 +38,11 @@ class Scorecard:
     def enter(self, test: str, error: BaseException | None) -> tuple[StepResult, Check]:
         """A test with parameters is entered several times, and its first failure stands."""
         step, check = self.find(test)
+        is_postponed = check.message in in_every_language(POSTPONED)
         if isinstance(error, Postponed):
             if check.status in ("not run", "passed"):
-                check.status, check.message = "not run", POSTPONED
-        elif check.status in ("not run", "passed") and check.message != POSTPONED:
+                check.status, check.message = "not run", tr(POSTPONED)
+        elif check.status in ("not run", "passed") and not is_postponed:
             check.status, check.message = _verdict(error)
             check.cause = error.cause if isinstance(error, Mistake) else check.message
             if isinstance(error, Mistake) and check.status == "failed":
@@ -68,7 +70,8 @@ class Scorecard:
             for check in step.checks:
                 if check.status == "failed":
                     check.repeats = explained.get(check.cause, "")
-                    explained.setdefault(check.cause, f'step {step.number}, "{check.title}"')
+                    place = tr('step {number}, "{title}"', number=step.number, title=check.title)
+                    explained.setdefault(check.cause, place)
             if step.status == "failed" or step.is_postponed:
                 blocker = first if step is not first and first else self.blocker(step, student)
                 step.waits_for = blocker.number if blocker else None
@@ -81,8 +84,8 @@ def _verdict(error: BaseException | None) -> tuple[Status, str]:
     if error is None:
         return "passed", ""
     if isinstance(error, NotStarted):
-        return "not started", f"Not started. {error}"
+        return "not started", tr("Not started. {reason}", reason=error)
     if isinstance(error, AssertionError):
         return "failed", str(error)
     details = "".join(traceback.format_exception(error, limit=-2, chain=False))
-    return "grader fault", f"{GRADER_FAULT}\n\n{details}"
+    return "grader fault", f"{tr(GRADER_FAULT)}\n\n{details}"

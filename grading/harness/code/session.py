@@ -11,6 +11,7 @@ from ..answer import Answer, Call, Mistake, NotStarted
 from ..causes.crashes import explain
 from ..course import AFTER_A_HANG, Assignment
 from ..dialogue import Dialogue
+from ..language import tr
 from ..limits.watched import Surroundings
 from ..text import shorten
 from .loading import Loader, Request
@@ -238,10 +239,12 @@ def footnote(outcome: Outcome, call: Call) -> str:
     lines = []
     if call.typed is not None and (outcome.printed or outcome.turns):
         drawing = Dialogue.of(outcome.printed, outcome.turns).drawn()
-        lines += ["This was on the screen:", *(f"    {line}" for line in drawing.split("\n"))]
+        lines += [tr("This was on the screen:"), *(f"    {line}" for line in drawing.split("\n"))]
     elif printed := outcome.printed.splitlines():
-        lines += ["Your code printed:", *(f"    {shorten(line, 90)}" for line in printed[:6])]
+        lines += [tr("Your code printed:"), *(f"    {shorten(line, 90)}" for line in printed[:6])]
         lines += ["    ..."] if len(printed) > 6 else []
     if outcome.used_random and not call.setup:
-        lines.append(f"To see the same again, call random.seed({call.seed}) just before.")
+        lines.append(
+            tr("To see the same again, call random.seed({seed}) just before.", seed=call.seed)
+        )
     return "\n".join(lines)

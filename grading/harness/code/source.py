@@ -10,6 +10,7 @@ from pathlib import Path
 from types import CodeType
 
 from ..answer import Mistake
+from ..language import tr
 from ..text import shorten
 from ..worker.program import LINES_PER_FILE
 from .helpers import MAX_HELPERS, imported_by
@@ -60,12 +61,15 @@ class Source:
         return (self._all[file].name, number) if 0 <= file < len(self._all) else (self.name, 0)
 
     def where(self, line: int) -> str:
-        return "{}, line {}".format(*self.place(line))
+        name, number = self.place(line)
+        return tr("{file}, line {line}", file=name, line=number)
 
     def quote(self, line: int) -> str:
         function, (name, number) = self.function_at(line), self.place(line)
         text = self.files[name][number - 1].strip() if 0 < number <= len(self.files[name]) else ""
-        place = self.where(line) + (f", in {function}" if function else "")
+        place = self.where(line)
+        if function:
+            place = tr("{place}, in {function}", place=place, function=function)
         return f"{place}\n    {shorten(text, 100)}"
 
     def function(self, name: str) -> ast.FunctionDef | None:

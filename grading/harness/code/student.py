@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..answer import Answer, Call, Mistake
+from ..language import tr
 from ..text import decode, shorten
 from .loading import Request as Request
 from .session import READ_FILE, Session
@@ -69,12 +70,13 @@ class Student(Session):
     ) -> Answer:
         """Raises Mistake unless the code raises that error. The answer's value is its message."""
         name = error if isinstance(error, str) else error.__name__
-        rule = f"It must raise {name}."
+        rule = tr("It must raise {error}.", error=name)
         [attempt] = self._attempts(1, Call(code, code, 0, variables))
         call, outcome = next(reversed(self.outcomes.items()))
         if isinstance(attempt, Answer):
-            advice = "Use `raise`. To return or to print an error is not to raise it."
-            raise attempt.wrong(f"returned {outcome.shown}", rule=rule, advice=advice)
+            advice = tr("Use `raise`. To return or to print an error is not to raise it.")
+            happened = tr("{call} returned {value}", call=attempt.call, value=outcome.shown)
+            raise attempt.wrong(happened, rule=rule, advice=advice)
         is_missing = outcome.error in ("NameError", "NotImplementedError") and outcome.error != name
         if is_missing or not (isinstance(outcome.seen, list) and name in outcome.seen):
             raise attempt.but(rule=rule)
@@ -91,12 +93,18 @@ class Student(Session):
         """The text of a file that this test's calls have written."""
         last = next(reversed(self.outcomes), None)
         shown = last.shown if last else self.assignment.file
-        [attempt] = self._attempts(1, Call(f"Reading {name}", READ_FILE, 0, {"path": name}))
+        reading = tr("Reading {file}", file=name)
+        [attempt] = self._attempts(1, Call(reading, READ_FILE, 0, {"path": name}))
         if isinstance(attempt, Mistake) or not isinstance(attempt.value, str):
-            advice = 'Open it with `with open(name, "w") as file:`, under exactly this name.'
-            raise Mistake(f"{shown} did not write the file {name}.", advice=advice, call=last)
+            advice = tr('Open it with `with open(name, "w") as file:`, under exactly this name.')
+            raise Mistake(
+                tr("{call} did not write the file {file}.", call=shown, file=name),
+                advice=advice,
+                call=last,
+            )
         return Answer(
-            f"After {shown}, the file {name}", decode(attempt.value.encode("latin-1", "replace"))
+            tr("After {call}, the file {file}", call=shown, file=name),
+            decode(attempt.value.encode("latin-1", "replace")),
         )
 
 
