@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import product
 
+from .language import tr
+
 Board = Sequence[Sequence[int]]  # [x][y], like Model.region_number
 Rows = Sequence[str]  # letters, [y][x]
 
@@ -67,6 +69,7 @@ def board_text(board: Board, rows: Rows | None = None, colour: bool = False) -> 
 
 
 def board_svg(board: Board, rows: Rows | None = None, name: str = "A board") -> str:
+    name = tr("A board") if name == "A board" else name
     width, height = len(board) * _CELL, len(board[0]) * _CELL
     shades = _shades(board)
     cells, walls = [], [f"M0 0H{width}V{height}H0Z"]

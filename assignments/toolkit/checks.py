@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from .language import tr
+
 Function = Callable[..., object]
 
 _SHORT = reprlib.Repr()
 _SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdict = 20
 _SHORT.maxstring = _SHORT.maxother = 80
-_QUOTES = 'Check the form: quotes make text. Write 3 and True, not "3" and "True".'
-_MAYBE_QUOTES = "Check the form: your answer has quotes, which make text. Is text asked for?"
 
 
 class NotYet(AssertionError):
@@ -33,11 +33,14 @@ def checking() -> Iterator[None]:
         yield
     except NameError as error:
         raise NotYet(
-            f"Python does not know {error.name} yet.\n"
-            "Run the cell with your answer first, and keep the function's name.\n"
-            "After a restart, choose Run > Run All Above Selected Cell."
+            tr(
+                "Python does not know {name} yet.\n"
+                "Run the cell with your answer first, and keep the function's name.\n"
+                "After a restart, choose Run > Run All Above Selected Cell.",
+                name=error.name,
+            )
         ) from None
-    print("✓ Correct.")
+    print("✓", tr("Correct."))
 
 
 def practise(check: Callable[[], None]) -> None:
@@ -61,10 +64,13 @@ def expect(
         return _plain(answer, any_order) == _plain(gives, any_order)
 
     if not is_right(result):
-        wanted = _SHORT.repr(gives)
-        expected = f"  expected  {wanted}, in any order" if any_order else f"  expected  {wanted}"
-        advice = _QUOTES if is_right(_unquoted(result)) else _advice(result, hint)
-        raise NotYet(f"{call}\n  returned  {_SHORT.repr(result)}\n{expected}\n{advice}")
+        values = {"call": call, "result": _SHORT.repr(result), "wanted": _SHORT.repr(gives)}
+        if any_order:
+            facts = tr("{call}\n  returned  {result}\n  expected  {wanted}, in any order", **values)
+        else:
+            facts = tr("{call}\n  returned  {result}\n  expected  {wanted}", **values)
+        advice = _no_quotes() if is_right(_unquoted(result)) else _advice(result, hint)
+        raise NotYet(f"{facts}\n{advice}")
 
 
 def expect_prediction(
@@ -83,7 +89,8 @@ def expect_prediction(
     if fingerprint(result, any_order) == secret:
         return
     if _unquoted(result) != _plain(result):
-        hint = f"{_MAYBE_QUOTES}\n{hint}"
+        doubt = tr("Check the form: your answer has quotes, which make text. Is text asked for?")
+        hint = f"{doubt}\n{hint}"
     for other_form, advice in _other_forms(result):
         if fingerprint(other_form, any_order) == secret:
             hint = advice
@@ -91,7 +98,8 @@ def expect_prediction(
     for slip, its_hint in (slips or {}).items():
         if _plain(slip, any_order) == _plain(result, any_order):
             hint = its_hint
-    raise NotYet(f"{call} returned {_SHORT.repr(result)}. Not quite.\n{_advice(result, hint)}")
+    verdict = tr("{call} returned {result}. Not quite.", call=call, result=_SHORT.repr(result))
+    raise NotYet(f"{verdict}\n{_advice(result, hint)}")
 
 
 def fingerprint(answer: object, any_order: bool = False) -> str:
@@ -102,8 +110,12 @@ def _call(function: Function, arguments: tuple[object, ...]) -> tuple[str, objec
     """The call as text, and its result."""
     if not callable(function):
         raise NotYet(
-            f"The function's name now stands for {_SHORT.repr(function)}.\n"
-            "Keep the line with `def`, put `return` before your answer, and run that cell again."
+            tr(
+                "The function's name now stands for {value}.\n"
+                "Keep the line with `def`, put `return` before your answer, "
+                "and run that cell again.",
+                value=_SHORT.repr(function),
+            )
         )
     call = f"{function.__name__}({', '.join(map(_SHORT.repr, arguments))})"
     try:
@@ -111,33 +123,48 @@ def _call(function: Function, arguments: tuple[object, ...]) -> tuple[str, objec
         return call, list(result) if isinstance(result, Iterator) else result
     except NotImplementedError:
         raise NotYet(
-            f"{function.__name__} is not written yet.\n"
-            "Replace its line `raise NotImplementedError`, run that cell, then this one again."
+            tr(
+                "{function} is not written yet.\n"
+                "Replace its line `raise NotImplementedError`, "
+                "run that cell, then this one again.",
+                function=function.__name__,
+            )
         ) from None
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)[1:]
         own = [frame.line for frame in frames if frame.filename == frames[0].filename]
-        place = f"Look at this line: {own[-1]}" if own else "Keep the line with `def` as it was."
-        raise NotYet(f"{call}\n  raised  {type(error).__name__}: {error}\n{place}") from None
+        if own:
+            place = tr("Look at this line: {line}", line=own[-1])
+        else:
+            place = tr("Keep the line with `def` as it was.")
+        raised = f"{type(error).__name__}: {error}"
+        facts = tr("{call}\n  raised  {error}", call=call, error=raised)
+        raise NotYet(f"{facts}\n{place}") from None
 
 
 def _advice(result: object, hint: str) -> str:
     if result is None:
-        return "None means that no `return` with a value was reached. `print` only shows a value."
+        return tr(
+            "None means that no `return` with a value was reached. `print` only shows a value."
+        )
     return hint
+
+
+def _no_quotes() -> str:
+    return tr('Check the form: quotes make text. Write 3 and True, not "3" and "True".')
 
 
 def _other_forms(answer: object) -> Iterator[tuple[object, str]]:
     """What the student may have meant, each with advice on how to write that."""
     meant = _unquoted(answer)
-    yield meant, _QUOTES
-    yield [meant], "Check the form: the answer is a list, so put [ ] around it."
+    yield meant, _no_quotes()
+    yield [meant], tr("Check the form: the answer is a list, so put [ ] around it.")
     if isinstance(meant, list) and len(meant) == 1:
         meant = meant[0]
-        yield meant, "Check the form: there is one pair of brackets too many."
+        yield meant, tr("Check the form: there is one pair of brackets too many.")
     if isinstance(meant, str):
         letters = re.findall(r"\w", meant)
-        yield _unquoted(letters), "Check the form: write a list, with commas between its items."
+        yield _unquoted(letters), tr("Check the form: write a list, with commas between its items.")
 
 
 def _unquoted(answer: object) -> object:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .language import language, tr
+
 
 @contextmanager
 def guide(file: str) -> Iterator[None]:
@@ -30,13 +32,25 @@ def _next_step(file_name: str, folder: Path) -> str | None:
         stubs = _stubs(decode(path.read_bytes())) if path.is_file() else {}
         for step in assignment.steps:
             if step.function in stubs and not step.bonus:
-                return (
-                    f"Next is step {step.number}, if `pytest` finds no mistake before it.\n"
-                    f"It is the first step that is not written: {step.title}.\n"
-                    f"Write {step.function} in {assignment.file}, line {stubs[step.function]}.\n"
-                    f"The sheet is assignments/{assignment.name}/README.md."
+                has_own_title = language() == "de" and step.title_de != step.title
+                return tr(
+                    "Next is step {number}, if `pytest` finds no mistake before it.\n"
+                    "It is the first step that is not written: {title}.\n"
+                    "Write {function} in {file}, line {line}.\n"
+                    "The sheet is {sheet}.",
+                    number=step.number,
+                    title=step.title_de if has_own_title else tr(step.title),
+                    function=step.function,
+                    file=assignment.file,
+                    line=stubs[step.function],
+                    sheet=f"assignments/{assignment.name}/{_sheet(assignment.folder)}",
                 )
     return None
+
+
+def _sheet(folder: Path) -> str:
+    translated = f"README.{language()}.md"
+    return translated if (folder / translated).is_file() else "README.md"
 
 
 def _stubs(source: str) -> dict[str, int]:

@@ -14,6 +14,7 @@ from urllib.parse import quote
 from IPython.display import display
 
 from .board import COLOURS, Board, Rows, board_svg
+from .language import tr
 
 Place = tuple[float, float]  # x to the right, y down; neighbours look best about 1 apart
 Edge = tuple[int, int]
@@ -93,13 +94,13 @@ def draw_graph(
         shapes.append(_circle(x, y, _RADIUS, fills.get(node, "#fff"), stroke_width=1.5))
         shapes.append(_text(x, y + 4.5, node if labels is None else labels[node]))
     width, height = (max(values) + _MARGIN for values in zip(*points, strict=True))
-    return _captioned(Picture("".join(shapes), width, height, "A graph"), caption)
+    return _captioned(Picture("".join(shapes), width, height, tr("A graph")), caption)
 
 
 def draw_board(board: Board, caption: str = "", rows: Rows | None = None) -> Picture:
     svg = board_svg(board, rows)
     width, height = map(float, re.findall(r' (?:width|height)="([\d.]+)"', svg)[:2])
-    return _captioned(Picture(_moved(svg, 8, 8), width + 16, height + 16, "A board"), caption)
+    return _captioned(Picture(_moved(svg, 8, 8), width + 16, height + 16, tr("A board")), caption)
 
 
 def draw_bars(values: Mapping[str, float], title: str, unit: str = "") -> Picture:
@@ -111,7 +112,7 @@ def draw_bars(values: Mapping[str, float], title: str, unit: str = "") -> Pictur
         shapes += [
             _text(start - 8, y + 14, name, anchor="end"),
             f'<path d="M{start:g} {y}h{length:g}v18H{start:g}z" fill="{COLOURS[0]}"/>',
-            _text(start + length + 6, y + 14, f"{round(value, 2):,} {unit}", anchor="start"),
+            _text(start + length + 6, y + 14, f"{_number(value)} {unit}", anchor="start"),
         ]
     width = max(start + 350, 16 + 1.1 * _LETTER_WIDTH * len(title))
     return Picture("".join(shapes), width, 34 + 24 * len(values), title)
@@ -142,6 +143,11 @@ def _captioned(picture: Picture, caption: str) -> Picture:
         for row, line in enumerate(lines)
     )
     return Picture(shapes, width, picture.height + _LINE_HEIGHT * len(lines) + 4, caption)
+
+
+def _number(value: float) -> str:
+    separator = tr("1,000")[1:-3]  # a comma would be a decimal point in many languages
+    return f"{round(value, 2):,}".replace(",", separator)
 
 
 def _moved(shapes: str, x: float, y: float) -> str:

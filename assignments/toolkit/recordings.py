@@ -3,7 +3,14 @@
 from collections.abc import Collection
 from itertools import pairwise
 
+from .language import tr
 from .pictures import Edge, Picture, draw_graph, grid_places
+
+
+def translatable(text: str) -> str:
+    """Puts a text into the catalogue. It stays English until `tr` is given it."""
+    return text
+
 
 SMALL_BOARD = [(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)]
 # The edge that was picked, whether it was kept, and the labels afterwards.
@@ -18,13 +25,13 @@ LABELLING = [
 
 # The node whose turn it is, and its answer once it has one.
 COUNTING = [
-    (0, None, "A is asked. It will ask B and C."),
-    (1, None, "B will ask D and E, but not A, who asked B."),
-    (3, 1, "D has nobody to ask. It counts itself: 1."),
-    (4, 1, "E answers 1 too."),
-    (1, 3, "B adds itself to both answers: 1 + 1 + 1 = 3."),
-    (2, 1, "Now A asks C, which answers 1."),
-    (0, 5, "A has its answers:\n1 + 3 + 1 = 5."),
+    (0, None, translatable("A is asked. It will ask B and C.")),
+    (1, None, translatable("B will ask D and E, but not A, who asked B.")),
+    (3, 1, translatable("D has nobody to ask. It counts itself: 1.")),
+    (4, 1, translatable("E answers 1 too.")),
+    (1, 3, translatable("B adds itself to both answers: 1 + 1 + 1 = 3.")),
+    (2, 1, translatable("Now A asks C, which answers 1.")),
+    (0, 5, translatable("A has its answers:\n1 + 3 + 1 = 5.")),
 ]
 
 TREE_TO_CUT = [
@@ -76,14 +83,20 @@ def labelling_steps() -> list[Picture]:
             ringed=picked,
         )
 
-    steps = [draw(before, "Each node has its own label.")]
+    steps = [draw(before, tr("Each node has its own label."))]
     for (a, b), kept, labels in LABELLING:
         if kept:
             tree.append((a, b))
-            caption = f"{before[a]} and {before[b]} differ: keep the edge. "
-            caption += f"Every {before[b]} becomes {before[a]}."
+            caption = tr(
+                "{first} and {second} differ: keep the edge. Every {second} becomes {first}.",
+                first=before[a],
+                second=before[b],
+            )
         else:
-            caption = f"Both ends are {before[a]}. This edge would close a cycle: leave it out."
+            caption = tr(
+                "Both ends are {label}. This edge would close a cycle: leave it out.",
+                label=before[a],
+            )
         steps.append(draw(labels, caption, picked=(a, b)))
         before = labels
     return steps
@@ -94,7 +107,8 @@ def counting_steps() -> list[Picture]:
     tree = [(0, 1), (0, 2), (1, 3), (1, 4)]
     labels = list("ABCDE")
     done, steps = [], []
-    for node, answer, caption in COUNTING:
+    for node, answer, english in COUNTING:
+        caption = tr(english)
         if answer is not None:
             labels[node] += f":{answer}"
             done.append(node)
@@ -107,21 +121,25 @@ def cutting_steps() -> list[Picture]:
     parts = [list(range(20))]
     steps = []
     for allowed, cut, new_parts in CUTTING:
-        caption = f"A part of {max(map(len, parts))} nodes is too big. Any bold edge may be cut."
+        caption = tr(
+            "A part of {size} nodes is too big. Any bold edge may be cut.",
+            size=max(map(len, parts)),
+        )
         steps.append(draw_graph(places, edges, caption, bold=allowed, groups=parts))
         edges, parts = [edge for edge in edges if edge != cut], new_parts
-        caption = f"We cut {cut}. The sizes are now\n{[len(part) for part in parts]}."
+        sizes = [len(part) for part in parts]
+        caption = tr("We cut {edge}. The sizes are now\n{sizes}.", edge=cut, sizes=sizes)
         steps.append(draw_graph(places, edges, caption, dashed=[cut], groups=parts))
     return steps
 
 
 def backbite_steps() -> list[Picture]:
     places, edges = grid_places(3, 3), list(pairwise(SNAKE))
-    steps = [draw_graph(places, edges, "We begin with a snake.", ringed=[SNAKE[0], SNAKE[-1]])]
+    steps = [draw_graph(places, edges, tr("We begin with a snake."), ringed=[SNAKE[0], SNAKE[-1]])]
     for end, bitten, freed, path in BACKBITING:
-        caption = f"The end {end} bites {bitten}. That closes a cycle."
+        caption = tr("The end {end} bites {node}. That closes a cycle.", end=end, node=bitten)
         steps.append(draw_graph(places, edges, caption, bold=[(end, bitten)], ringed=[end]))
         edges = list(pairwise(path))
-        caption = f"Drop the edge {bitten, freed}. The new end is {freed}."
+        caption = tr("Drop the edge {edge}. The new end is {end}.", edge=(bitten, freed), end=freed)
         steps.append(draw_graph(places, edges, caption, dashed=[(bitten, freed)], ringed=[freed]))
     return steps

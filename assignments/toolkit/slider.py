@@ -1,9 +1,11 @@
 """Steps through pictures with a slider, which is saved with the notebook and needs no kernel."""
 
 from collections.abc import Sequence
+from html import escape
 
 from IPython.display import display
 
+from .language import tr
 from .pictures import Picture
 
 # Where a notebook is not trusted, Jupyter drops this style and the slider's script.
@@ -25,9 +27,10 @@ _ON_INPUT = (
 def show_steps(steps: Sequence[Picture]) -> None:
     """Show one picture at a time, with a slider to choose it."""
     images = [step.as_image("" if i else "current") for i, step in enumerate(steps)]
+    label = escape(tr("Step"))
     html = (
         f'<div class="course-steps">{_STYLE}<label style="display: none">'
-        f'<input type="range" aria-label="Step" min="1" max="{len(steps)}" value="1" '
+        f'<input type="range" aria-label="{label}" min="1" max="{len(steps)}" value="1" '
         f'oninput="{_ON_INPUT}" data-lm-suppress-shortcuts>'  # or Jupyter takes the arrow keys
         f"<span>1 / {len(steps)}</span></label><div>{' '.join(images)}</div></div>"
     )

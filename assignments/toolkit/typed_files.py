@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from .language import tr, tr_count
 from .words import SIZES, normalise
 
 MAX_LETTERS = 400  # a puzzle has 84; a longer file is probably something else
@@ -27,22 +28,43 @@ def read_puzzle(file: str) -> list[str]:
     lines = {number: _BETWEEN_LETTERS.sub("", line) for number, line in _lines(file)}
     rows = {number: row for number, row in lines.items() if row}
     if not rows:
-        raise ArgumentTypeError(f"{file} has no letters. Type one row of the puzzle on each line.")
+        raise ArgumentTypeError(
+            tr("{file} has no letters. Type one row of the puzzle on each line.", file=file)
+        )
     if sum(map(len, rows.values())) > MAX_LETTERS:
-        raise ArgumentTypeError(f"{file} has over {MAX_LETTERS} letters. Choose a smaller puzzle.")
+        raise ArgumentTypeError(
+            tr(
+                "{file} has over {most} letters. Choose a smaller puzzle.",
+                file=file,
+                most=MAX_LETTERS,
+            )
+        )
     width = Counter(map(len, rows.values())).most_common(1)[0][0]
     for number, row in rows.items():
         if strangers := [character for character in row if not character.isalpha()]:
-            problem = f"{strangers[0]!r} is not a letter. Remove it"
-        elif len(row) != width:
-            problem = (
-                f"{row.upper()} has {len(row)} letters, but other rows have {width}. Correct it"
+            raise ArgumentTypeError(
+                tr(
+                    "{file}, line {line}: {character} is not a letter. "
+                    "Remove it, or put # before the line if it is not a row.",
+                    file=file,
+                    line=number,
+                    character=repr(strangers[0]),
+                )
             )
-        else:
-            continue
-        raise ArgumentTypeError(
-            f"{file}, line {number}: {problem}, or put # before the line if it is not a row."
-        )
+        if len(row) != width:
+            raise ArgumentTypeError(
+                tr_count(
+                    "{file}, line {line}: {row} has {count} letter, but other rows have {width}. "
+                    "Correct it, or put # before the line if it is not a row.",
+                    "{file}, line {line}: {row} has {count} letters, but other rows have {width}. "
+                    "Correct it, or put # before the line if it is not a row.",
+                    len(row),
+                    file=file,
+                    line=number,
+                    row=row.upper(),
+                    width=width,
+                )
+            )
     return list(rows.values())
 
 
@@ -56,7 +78,12 @@ def read_word_list(file: str) -> WordList:
         (found.words if fits else found.skipped).append(entry)
     if not found.words:
         raise ArgumentTypeError(
-            f"{file} has no word of {SIZES[0]} to {SIZES[-1]} letters. Type one on each line."
+            tr(
+                "{file} has no word of {least} to {most} letters. Type one on each line.",
+                file=file,
+                least=SIZES[0],
+                most=SIZES[-1],
+            )
         )
     return found
 
@@ -68,11 +95,19 @@ def _lines(file: str) -> list[tuple[int, str]]:
 
     try:
         data = Path(file).read_bytes()
+    except FileNotFoundError:
+        raise ArgumentTypeError(
+            tr("Cannot read {file}: No such file or directory. Check the name.", file=file)
+        ) from None
     except OSError as error:
-        raise ArgumentTypeError(f"Cannot read {file}: {error.strerror}. Check the name.") from None
+        raise ArgumentTypeError(
+            tr("Cannot read {file}: {reason}. Check the name.", file=file, reason=error.strerror)
+        ) from None
     text = decode(data)
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
-        raise ArgumentTypeError(f"{file} is not plain text. Save it as a .txt or .csv file.")
+        raise ArgumentTypeError(
+            tr("{file} is not plain text. Save it as a .txt or .csv file.", file=file)
+        )
     visible = re.sub("[\u00ad\u200b\ufeff]", "", text)  # these come along from web pages
     lines = normalise(visible).split("\n")
     return [(number, line.partition("#")[0]) for number, line in enumerate(lines, 1)]

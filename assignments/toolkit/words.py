@@ -3,6 +3,8 @@
 import unicodedata
 from pathlib import Path
 
+from .language import tr
+
 FOLDER = Path(__file__).with_name("wordlists")
 LANGUAGES = ("en", "de")
 SIZES = range(4, 9)
@@ -25,5 +27,11 @@ def normalise(text: str) -> str:
 
 def _read(language: str, kind: str) -> list[str]:
     if language not in LANGUAGES:
-        raise ValueError(f"There are no words for {language!r}. Choose from {LANGUAGES}.")
+        raise ValueError(
+            tr(
+                "There are no words for {language}. Choose from {languages}.",
+                language=repr(language),
+                languages=LANGUAGES,
+            )
+        )
     return (FOLDER / f"{language}-{kind}.txt").read_text("utf-8").split()
