@@ -4,6 +4,7 @@ from functools import cached_property
 
 import networkx as nx
 
+from grading.harness import tr
 from grading.harness.answer import fits
 
 from .drawings import draw_cells
@@ -44,34 +45,50 @@ class Board:
         return self.answer.wrong(happened, drawing=draw_cells(rows, marked), **words)
 
     def _expect_a_grid(self):
-        rule = "region_number[x][y] is a whole number, for each column x and each row y."
+        rule = tr("region_number[x][y] is a whole number, for each column x and each row y.")
         if not fits(self.columns, list[list[int | None]]):
-            raise self.answer.wrong(f"set region_number to {str(self.columns)[:120]}", rule=rule)
+            raise self.answer.wrong(
+                tr(
+                    "{call} set region_number to {value}",
+                    call=self.answer.call,
+                    value=str(self.columns)[:120],
+                ),
+                rule=rule,
+            )
         lengths = [len(column) for column in self.columns]
         if lengths != [self.height] * self.width:
             raise self.answer.wrong(
-                f"left {len(lengths)} lists in region_number, of the lengths {lengths[:15]}.",
+                tr(
+                    "{call} left {lists} lists in region_number, of the lengths {lengths}.",
+                    call=self.answer.call,
+                    lists=len(lengths),
+                    lengths=lengths[:15],
+                ),
                 rule=rule,
-                advice=f"It needs {self.width} lists of length {self.height}. Are x and y swapped?",
+                advice=tr(
+                    "It needs {width} lists of length {height}. Are x and y swapped?",
+                    width=self.width,
+                    height=self.height,
+                ),
             )
 
 
 def coverage(board):
     if not board.empty:
         return None
-    advice = "Node i is the cell x = i % width, y = i // width."
+    advice = tr("Node i is the cell x = i % width, y = i // width.")
     if not board.regions:
-        advice = "Store the result in self.region_number. If you get stuck, start again."
+        advice = tr("Store the result in self.region_number. If you get stuck, start again.")
     elif all(len(cells) == 1 for cells in board.regions.values()):
-        advice = "Each region has one cell. Do you store the number for every node of a part?"
+        advice = tr("Each region has one cell. Do you store the number for every node of a part?")
     elif len(board.regions) == 1:
-        advice = "Only one part is stored. Is `return` indented into the loop over the parts?"
+        advice = tr("Only one part is stored. Is `return` indented into the loop over the parts?")
     elif all(board.min_size <= len(cells) <= board.max_size for cells in board.regions.values()):
-        advice = "A whole part is missing. Does your loop include the first and the last part?"
+        advice = tr("A whole part is missing. Does your loop include the first and the last part?")
     return board.wrong(
-        "left cells without a region:",
+        tr("{call} left cells without a region:", call=board.answer.call),
         board.empty,
-        rule="Every cell belongs to a region.",
+        rule=tr("Every cell belongs to a region."),
         advice=advice,
     )
 
@@ -81,18 +98,27 @@ def numbering(board):
     count = board.num_regions
     if type(count) is int and count == len(numbers) and numbers == list(range(count)):
         return None
-    advice = "Set self.num_regions afresh in every call, to the number of parts."
+    advice = tr("Set self.num_regions afresh in every call, to the number of parts.")
     if count == 0:
-        advice = "num_regions still has its first value. Do you set it, with `self.` in front?"
+        advice = tr("num_regions still has its first value. Do you set it, with `self.` in front?")
     elif numbers == list(range(1, len(numbers) + 1)):
-        advice = "Your numbers start at 1. The first region has the number 0."
+        advice = tr("Your numbers start at 1. The first region has the number 0.")
     elif numbers != list(range(len(numbers))):
-        advice = "A region's number is the position of its part in the list, not one of its nodes."
+        advice = tr(
+            "A region's number is the position of its part in the list, not one of its nodes."
+        )
     elif count == len(numbers) - 1:
-        advice = "num_regions is how many regions there are, which is 1 more than the last number."
+        advice = tr(
+            "num_regions is how many regions there are, which is 1 more than the last number."
+        )
     return board.wrong(
-        f"set num_regions to {str(count)[:40]}, and used the numbers {numbers}:",
-        rule="The regions are numbered 0 .. num_regions - 1, with no gaps.",
+        tr(
+            "{call} set num_regions to {value}, and used the numbers {numbers}:",
+            call=board.answer.call,
+            value=str(count)[:40],
+            numbers=numbers,
+        ),
+        rule=tr("The regions are numbered 0 .. num_regions - 1, with no gaps."),
         advice=advice,
     )
 
@@ -105,33 +131,46 @@ def connection(board):
         for number, cells in board.regions.items()
         if len(pieces := [piece for piece in board.pieces if piece <= cells]) > 1
     )
-    advice = (
+    advice = tr(
         "Is the last cell of one row joined to the first of the next?\n"
         "Are x and y the right way round? Node i is the cell x = i % width, y = i // width."
     )
     if board.width > 1 and all(column == board.columns[0] for column in board.columns):
-        advice = "All your columns are the same. [[0] * height] * width is one list, many times."
+        advice = tr(
+            "All your columns are the same. [[0] * height] * width is one list, many times."
+        )
     return board.wrong(
-        f"left region {number} in {len(pieces)} pieces:",
+        tr(
+            "{call} left region {number} in {pieces} pieces:",
+            call=board.answer.call,
+            number=number,
+            pieces=len(pieces),
+        ),
         min(pieces, key=len),
-        rule="A region is connected. Cells are neighbours only when they share a side.",
+        rule=tr("A region is connected. Cells are neighbours only when they share a side."),
         advice=advice,
     )
 
 
 def sizes(board):
-    advice = "Do you use self.min_size and self.max_size, and start again when stuck?"
+    advice = tr("Do you use self.min_size and self.max_size, and start again when stuck?")
     if len(board.regions) == board.width * board.height:
-        advice = "Every cell has its own number. All nodes of a part get the same one."
+        advice = tr("Every cell has its own number. All nodes of a part get the same one.")
     elif len(board.regions) == 1:
-        advice = "All cells have the same number. Does it go up from one part to the next?"
+        advice = tr("All cells have the same number. Does it go up from one part to the next?")
     for number, cells in board.regions.items():
         if not board.min_size <= len(cells) <= board.max_size:
             return board.wrong(
-                f"made region {number} of size {len(cells)}, "
-                f"not {board.min_size} to {board.max_size}:",
+                tr(
+                    "{call} made region {number} of size {size}, not {min_size} to {max_size}:",
+                    call=board.answer.call,
+                    number=number,
+                    size=len(cells),
+                    min_size=board.min_size,
+                    max_size=board.max_size,
+                ),
                 cells,
-                rule="Every region has min_size to max_size cells.",
+                rule=tr("Every region has min_size to max_size cells."),
                 advice=advice,
             )
     return None

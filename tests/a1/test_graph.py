@@ -4,39 +4,56 @@ from collections import Counter
 
 import networkx as nx
 
+from grading.harness import tr
+
 from .advice import advised_by
 from .advice.graph import for_edge_shape, for_edges, for_neighbours, for_no_neighbours
 from .drawings import draw_board, draw_edges
 from .graphs import as_edges, board, shuffled
 
 BOARDS = [(2, 1), (1, 2), (2, 2), (3, 2), (2, 3), (1, 1), (5, 1), (1, 5), (4, 4), (7, 12), (12, 7)]
-NEIGHBOUR_RULE = "An edge (a, b) makes b a neighbour of a, and a a neighbour of b, once each."
+NEIGHBOUR_RULE = tr("An edge (a, b) makes b a neighbour of a, and a a neighbour of b, once each.")
 
 
 def ask_for_edges(student, width, height):
     answer = student.call("grid_edges", width, height)
     with advised_by(for_edge_shape, answer.value):
-        pairs = answer.expect(list[tuple[int, int]], "a list of pairs of nodes, such as [(0, 1)]")
+        pairs = answer.expect(
+            list[tuple[int, int]],
+            tr("The result must be a list of pairs of nodes, such as [(0, 1)]."),
+        )
     return answer, [tuple(sorted(pair)) for pair in pairs]
 
 
 def expect_the_boards_edges(answer, edges, width, height):
     graph = board(width, height)
-    rule = "There is an edge between two cells exactly when they share a side."
+    rule = tr("There is an edge between two cells exactly when they share a side.")
     for a, b in edges:
         if not graph.has_edge(a, b):
             raise answer.wrong(
-                f"has the edge ({a}, {b}), which the board does not have:",
+                tr(
+                    "{call} has the edge ({a}, {b}), which the board does not have:",
+                    call=answer.call,
+                    a=a,
+                    b=b,
+                ),
                 drawing=draw_board(width, height, marked={a, b}),
                 rule=rule,
-                advice="Cell (x, y) is node x + width * y. Which two cells did you mean to join?",
+                advice=tr(
+                    "Cell (x, y) is node x + width * y. Which two cells did you mean to join?"
+                ),
             )
     for a, b in sorted({tuple(sorted(edge)) for edge in graph.edges} - set(edges)):
         raise answer.wrong(
-            f"lacks the edge ({a}, {b}). The lines are your edges:",
+            tr(
+                "{call} lacks the edge ({a}, {b}). The lines are your edges:",
+                call=answer.call,
+                a=a,
+                b=b,
+            ),
             drawing=draw_board(width, height, edges, marked={a, b}),
             rule=rule,
-            advice="Do your loops reach the last row and the last column, in both directions?",
+            advice=tr("Do your loops reach the last row and the last column, in both directions?"),
         )
 
 
@@ -60,27 +77,50 @@ def test_each_edge_is_listed_once(student):
         for (a, b), times in Counter(edges).items():
             if times > 1:
                 raise answer.wrong(
-                    f"lists the edge ({a}, {b}) {times} times:",
+                    tr(
+                        "{call} lists the edge ({a}, {b}) {times} times:",
+                        call=answer.call,
+                        a=a,
+                        b=b,
+                        times=times,
+                    ),
                     drawing=draw_board(*size, edges, marked={a, b}),
-                    rule=f"({a}, {b}) and ({b}, {a}) are the same edge, so list only one.",
-                    advice="From each cell, it is enough to look in two of the four directions.",
+                    rule=tr(
+                        "({a}, {b}) and ({b}, {a}) are the same edge, so list only one.", a=a, b=b
+                    ),
+                    advice=tr(
+                        "From each cell, it is enough to look in two of the four directions."
+                    ),
                 )
 
 
 def expect_neighbours(student, graph):
     with advised_by(for_no_neighbours):
         answer = student.call("neighbor_lists", *as_edges(graph))
-    lists = answer.expect(list[list[int]], "a list of lists of nodes, such as [[1], [0]]")
+    lists = answer.expect(
+        list[list[int]], tr("The result must be a list of lists of nodes, such as [[1], [0]].")
+    )
     if len(lists) != len(graph):
         raise answer.wrong(
-            f"returned {len(lists)} lists for {len(graph)} nodes.",
-            rule="Each of the n nodes has a list, which is empty if it has no neighbours.",
-            advice="Make exactly n lists first, then go through the edges.",
+            tr(
+                "{call} returned {lists} lists for {nodes} nodes.",
+                call=answer.call,
+                lists=len(lists),
+                nodes=len(graph),
+            ),
+            rule=tr("Each of the n nodes has a list, which is empty if it has no neighbours."),
+            advice=tr("Make exactly n lists first, then go through the edges."),
         )
     for node, neighbours in enumerate(lists):
         if sorted(neighbours) != sorted(graph[node]):
             raise answer.wrong(
-                f"gives node {node} the neighbours {neighbours[:20]}, not {sorted(graph[node])}:",
+                tr(
+                    "{call} gives node {node} the neighbours {found}, not {right}:",
+                    call=answer.call,
+                    node=node,
+                    found=neighbours[:20],
+                    right=sorted(graph[node]),
+                ),
                 drawing=draw_edges(list(graph.edges)),
                 rule=NEIGHBOUR_RULE,
                 advice=for_neighbours(lists, graph),

@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
+from grading.harness import tr
+
 from .advice import advised_by
 from .advice.path import for_jump, for_no_path, for_path_shape
 from .drawings import draw_board
@@ -19,22 +21,29 @@ def ask_for_paths(student, width, height, times):
     graph = board(width, height)
     for answer in answers:
         with advised_by(for_path_shape, answer.value):
-            path = answer.expect(list[int], "a list of nodes, such as [0, 1, 3, 2]")
+            path = answer.expect(
+                list[int], tr("The result must be a list of nodes, such as [0, 1, 3, 2].")
+            )
         visits = Counter(path)
         for node in [*graph, *visits]:
             if visits[node] != 1 or node not in graph:
                 raise answer.wrong(
-                    f"makes {visits[node]} visits to node {node}:",
+                    tr(
+                        "{call} makes {visits} visits to node {node}:",
+                        call=answer.call,
+                        visits=visits[node],
+                        node=node,
+                    ),
                     drawing=draw_board(width, height, pairwise(path), marked={node}),
-                    rule="The path visits every cell of the board exactly once.",
-                    advice="Check your first path, then check that one move keeps its length.",
+                    rule=tr("The path visits every cell of the board exactly once."),
+                    advice=tr("Check your first path, then check that one move keeps its length."),
                 )
         for a, b in pairwise(path):
             if not graph.has_edge(a, b):
                 raise answer.wrong(
-                    f"jumps from {a} to {b}:",
+                    tr("{call} jumps from {a} to {b}:", call=answer.call, a=a, b=b),
                     drawing=draw_board(width, height, pairwise(path), marked={a, b}),
-                    rule="Each step of the path goes to a cell that shares a side.",
+                    rule=tr("Each step of the path goes to a cell that shares a side."),
                     advice=for_jump(path, width, height),
                 )
     return answers
@@ -53,5 +62,5 @@ def test_path_is_random(student):
         answers,
         [tuple(answer.value) for answer in answers],
         one_in=50,
-        advice="A snake is a good start. Now change it by many backbite moves.",
+        advice=tr("A snake is a good start. Now change it by many backbite moves."),
     )

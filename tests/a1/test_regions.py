@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from assignments.toolkit.board import board_svg
-from grading.harness import Mistake
+from grading.harness import Mistake, tr
 
 from .advice import advised_by
 from .advice.regions import for_regions
@@ -155,7 +155,7 @@ def test_other_sizes(student):
 
 def test_repeated_calls(student):
     """Every call on one model draws a new partition."""
-    shown = "Calling random_regions() again and again on one Model(7, 12)"
+    shown = tr("Calling random_regions() again and again on one Model(7, 12)")
     with advised_by(for_regions, student):
         answers = student.repeat(40, DRAW, setup="model = Model(7, 12)", shown=shown)
         boards = [Board(answer, 7, 12) for answer in answers]
@@ -165,7 +165,7 @@ def test_repeated_calls(student):
         answers,
         [board.together for board in boards],
         one_in=1000,
-        advice="Does anything from an earlier call remain in the model?",
+        advice=tr("Does anything from an earlier call remain in the model?"),
     )
 
 
@@ -175,7 +175,7 @@ def test_boards_differ(sample):
         [board.answer for board in sample.boards],
         [board.together for board in sample.boards],
         one_in=1000,
-        advice="Boards with the same walls count as the same. Is the tree new each time?",
+        advice=tr("Boards with the same walls count as the same. Is the tree new each time?"),
     )
 
 
@@ -185,11 +185,21 @@ def test_walls_can_be_anywhere(sample):
     together = Counter(pair for board in sample.boards for pair in board.together)
     for a, b in cell_pairs(7, 12):
         if together[a, b] in (0, len(sample.boards)):
-            how_often = "always" if together[a, b] else "never"
-            raise sample.boards[0].wrong(
-                f"{how_often} put the cells {a} and {b} in one region, "
-                f"in {len(sample.boards)} calls. One of the boards:",
+            first = sample.boards[0]
+            blanks = {"call": first.answer.call, "a": a, "b": b, "calls": len(sample.boards)}
+            always = tr(
+                "{call} always put the cells {a} and {b} in one region, in {calls} calls. "
+                "One of the boards:",
+                **blanks,
+            )
+            never = tr(
+                "{call} never put the cells {a} and {b} in one region, in {calls} calls. "
+                "One of the boards:",
+                **blanks,
+            )
+            raise first.wrong(
+                always if together[a, b] else never,
                 {a, b},
-                rule="Any two neighbours are together, and apart, in at least 4 % of boards.",
-                advice="Do you follow a fixed pattern, or always start in the same place?",
+                rule=tr("Any two neighbours are together, and apart, in at least 4 % of boards."),
+                advice=tr("Do you follow a fixed pattern, or always start in the same place?"),
             )

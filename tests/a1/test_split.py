@@ -4,6 +4,8 @@ from collections import Counter
 
 import networkx as nx
 
+from grading.harness import tr
+
 from .advice import advised_by
 from .advice.split import (
     for_failed_cut,
@@ -57,42 +59,63 @@ def ask_for_splits(student, tree, min_size, max_size, times):
 
 def expect_valid_parts(student, answer, tree, min_size, max_size):
     with advised_by(for_parts_shape, student, answer.value):
-        parts = answer.expect(list[list[int]], "a list of lists of nodes, or None when stuck")
+        parts = answer.expect(
+            list[list[int]], tr("The result must be a list of lists of nodes, or None when stuck.")
+        )
     if not parts:
         raise answer.wrong(
-            "returned no parts.",
-            rule="When you are stuck, return None, not [].",
-            advice="If you are not stuck: is `return` inside the loop, or is no part ever added?",
+            tr("{call} returned no parts.", call=answer.call),
+            rule=tr("When you are stuck, return None, not []."),
+            advice=tr(
+                "If you are not stuck: is `return` inside the loop, or is no part ever added?"
+            ),
         )
     times = Counter(node for part in parts for node in part)
     for node in [*tree, *times]:
         if times[node] != 1 or node not in tree:
             raise answer.wrong(
-                f"has node {node} in {times[node]} of its parts, {str(parts)[:200]}:",
+                tr(
+                    "{call} has node {node} in {times} of its parts, {parts}:",
+                    call=answer.call,
+                    node=node,
+                    times=times[node],
+                    parts=str(parts)[:200],
+                ),
                 drawing=draw_tree(tree, marked={node}),
-                rule="Every node of the tree is in exactly one part.",
+                rule=tr("Every node of the tree is in exactly one part."),
                 advice=for_misplaced_node(node, times[node], parts),
             )
     for part in parts:
         if not min_size <= len(part) <= max_size:
             if len(part) == len(tree) and (tree, min_size, max_size) in NEVER_STUCK:
-                advice = "Nothing was cut. Check your comparisons with max_size and min_size."
+                advice = tr("Nothing was cut. Check your comparisons with max_size and min_size.")
             elif len(part) > max_size:
-                advice = "Look at both sides again after a cut. If a part is stuck, return None."
+                advice = tr(
+                    "Look at both sides again after a cut. If a part is stuck, return None."
+                )
             else:
                 advice = for_small_part(student)
             raise answer.wrong(
-                f"returned the part {part}, of size {len(part)}:",
+                tr(
+                    "{call} returned the part {part}, of size {size}:",
+                    call=answer.call,
+                    part=part,
+                    size=len(part),
+                ),
                 drawing=draw_tree(tree, marked=part),
-                rule="Every part has min_size to max_size nodes.",
+                rule=tr("Every part has min_size to max_size nodes."),
                 advice=advice,
             )
         if not nx.is_connected(tree.subgraph(part)):
             raise answer.wrong(
-                f"returned the part {part}, which is not connected:",
+                tr(
+                    "{call} returned the part {part}, which is not connected:",
+                    call=answer.call,
+                    part=part,
+                ),
                 drawing=draw_tree(tree, marked=part),
-                rule="The nodes of a part hang together by edges of the tree.",
-                advice="Collect a part by walking along the edges that are left.",
+                rule=tr("The nodes of a part hang together by edges of the tree."),
+                advice=tr("Collect a part by walking along the edges that are left."),
             )
 
 
@@ -102,9 +125,9 @@ def ask_for_successes(student, tree, min_size, max_size, times):
     for answer in answers:
         if answer.value is None:
             raise answer.wrong(
-                "returned None, but this tree cannot get stuck:",
+                tr("{call} returned None, but this tree cannot get stuck:", call=answer.call),
                 drawing=draw_tree(tree),
-                rule="None means that a part is too big and none of its edges can be cut.",
+                rule=tr("None means that a part is too big and none of its edges can be cut."),
                 advice=for_giving_up(student, answers, tree, max_size),
             )
     return answers
@@ -132,5 +155,5 @@ def test_cuts_are_random(student):
         answers,
         [frozenset(map(frozenset, answer.value)) for answer in answers],
         one_in=10,
-        advice="Do you always cut the first edge that is allowed?",
+        advice=tr("Do you always cut the first edge that is allowed?"),
     )

@@ -5,6 +5,8 @@ from functools import partial
 
 import networkx as nx
 
+from grading.harness import tr
+
 from .advice import advised_by
 from .advice.tree import for_count, for_counting_line, for_no_count, for_no_tree, for_tree
 from .drawings import draw_board, draw_edges, draw_tree
@@ -24,44 +26,71 @@ def ask_for_trees(student, graph, times, draw=draw_edges):
 
 
 def expect_spanning_tree(answer, graph, draw):
-    edges = answer.expect(list[tuple[int, int]], "a list of edges, such as [(0, 1), (1, 2)]")
+    edges = answer.expect(
+        list[tuple[int, int]], tr("The result must be a list of edges, such as [(0, 1), (1, 2)].")
+    )
     for a, b in edges:
         if not graph.has_edge(a, b):
             raise answer.wrong(
-                f"returned the edge ({a}, {b}), which is not in the graph:",
+                tr(
+                    "{call} returned the edge ({a}, {b}), which is not in the graph:",
+                    call=answer.call,
+                    a=a,
+                    b=b,
+                ),
                 drawing=draw(list(graph.edges)),
-                rule="The tree may use only the edges that it is given.",
-                advice="Do you keep the edge itself, or the labels of its ends?",
+                rule=tr("The tree may use only the edges that it is given."),
+                advice=tr("Do you keep the edge itself, or the labels of its ends?"),
             )
     tree = nx.empty_graph(len(graph))
     tree.add_edges_from(edges)
     if len(edges) == len(graph) - 1 and nx.is_connected(tree):
         return frozenset(map(frozenset, edges))
-    rule = "A tree joins all n nodes with n - 1 edges, and has no cycle."
+    rule = tr("A tree joins all n nodes with n - 1 edges, and has no cycle.")
     for (a, b), times in Counter(tuple(sorted(edge)) for edge in edges).items():
         if times > 1:
             raise answer.wrong(
-                f"returned the edge ({a}, {b}) {times} times:",
+                tr(
+                    "{call} returned the edge ({a}, {b}) {times} times:",
+                    call=answer.call,
+                    a=a,
+                    b=b,
+                    times=times,
+                ),
                 drawing=draw(edges, marked={a, b}),
                 rule=rule,
-                advice="Once you keep an edge, its two ends must have the same label.\n"
-                "Print the labels after each edge. Did the whole group get the new label?",
+                advice=tr(
+                    "Once you keep an edge, its two ends must have the same label.\n"
+                    "Print the labels after each edge. Did the whole group get the new label?"
+                ),
             )
     if not nx.is_forest(tree):
         cycle = [a for a, _ in nx.find_cycle(tree)]
         raise answer.wrong(
-            f"returned the cycle {'-'.join(map(str, cycle + cycle[:1]))}:",
+            tr(
+                "{call} returned the cycle {cycle}:",
+                call=answer.call,
+                cycle="-".join(map(str, cycle + cycle[:1])),
+            ),
             drawing=draw(edges),
             rule=rule,
-            advice="Print the labels after each edge. Did the whole group get the new label?\n"
-            "Does your loop compare with a label that it overwrites on the way?",
+            advice=tr(
+                "Print the labels after each edge. Did the whole group get the new label?\n"
+                "Does your loop compare with a label that it overwrites on the way?"
+            ),
         )
     apart = min(set(graph) - nx.node_connected_component(tree, 0))
     raise answer.wrong(
-        f"returned {len(edges)} of {len(graph) - 1} edges, with no path from 0 to {apart}:",
+        tr(
+            "{call} returned {found} of {needed} edges, with no path from 0 to {apart}:",
+            call=answer.call,
+            found=len(edges),
+            needed=len(graph) - 1,
+            apart=apart,
+        ),
         drawing=draw(edges),
         rule=rule,
-        advice="Do you stop too early, or count an edge that you did not keep?",
+        advice=tr("Do you stop too early, or count an edge that you did not keep?"),
     )
 
 
@@ -85,22 +114,27 @@ def test_tree_is_random(student):
         expect_variety(
             *ask_for_trees(student, graph, 150),
             one_in=100,
-            advice="Is every edge picked at random, or do you take them in the order given?",
+            advice=tr("Is every edge picked at random, or do you take them in the order given?"),
         )
 
 
 def expect_count(student, tree, node, *previous):
     with advised_by(for_no_count):
         answer = student.call("count_nodes", as_neighbors(tree), node, *previous)
-    count = answer.expect(int, "a whole number")
+    count = answer.expect(int, tr("The result must be a whole number."))
     reached = nx.node_connected_component(nx.restricted_view(tree, previous, []), node)
     if count == len(reached):
         return
     with advised_by(for_counting_line, student):
         raise answer.wrong(
-            f"returned {count}, but {len(reached)} is right (the nodes in brackets):",
+            tr(
+                "{call} returned {count}, but {right} is right (the nodes in brackets):",
+                call=answer.call,
+                count=count,
+                right=len(reached),
+            ),
             drawing=draw_tree(tree, marked=reached, root=node),
-            rule="Count what can be reached from `node` without crossing to `previous`.",
+            rule=tr("Count what can be reached from `node` without crossing to `previous`."),
             advice=for_count(count, len(reached), tree, node, previous),
         )
 

@@ -3,6 +3,8 @@
 from functools import cache
 from itertools import accumulate
 
+from grading.harness import tr
+
 FALSE_ALARM = 1e-8  # at most, for each use of the check
 
 
@@ -32,11 +34,18 @@ def expect_variety(answers, results, *, one_in, at_least=None, advice=""):
         raise ValueError(f"Asking for more than {safe} results would fail valid answers.")
     different = len(set(results))
     if different < at_least:
-        happened = f"gave only {different} different results in {len(answers)} calls."
+        call, calls = answers[0].call, len(answers)
+        happened = tr(
+            "{call} gave only {different} different results in {calls} calls.",
+            call=call,
+            different=different,
+            calls=calls,
+        )
         if different == 1:
-            happened = f"gave the same result in {len(answers)} calls."
+            happened = tr("{call} gave the same result in {calls} calls.", call=call, calls=calls)
+        no_seed = tr("Do not call random.seed yourself: it makes the choices repeat.")
         raise answers[0].wrong(
             happened,
-            rule=f"No result may have more than a 1 in {one_in} chance.",
-            advice=f"{advice}\nDo not call random.seed yourself: it makes the choices repeat.",
+            rule=tr("No result may have more than a 1 in {one_in} chance.", one_in=one_in),
+            advice=f"{advice}\n{no_seed}",
         )

@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
+from grading.harness import tr
+
 from ..a1.drawings import draw_cells
+
+_HEADINGS = {
+    "regions": tr("regions"),
+    "nodes": tr("nodes"),
+    "letters": tr("letters"),
+    "yours": tr("yours"),
+    "right": tr("right"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,8 @@ class Board:
         grids = grids or {"nodes": nodes}
         grids = {"regions": list(zip(*self.region_number, strict=True))} | grids
         columns = [
-            [f" {name}", *draw_cells(rows, cells).split("\n")] for name, rows in grids.items()
+            [f" {_HEADINGS.get(name, name)}", *draw_cells(rows, cells).split("\n")]
+            for name, rows in grids.items()
         ]
         padded = [[line.ljust(max(map(len, column)) + 3) for line in column] for column in columns]
         return "\n".join("".join(lines).rstrip() for lines in zip(*padded, strict=True))

@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import accumulate
 from math import comb
 
+from grading.harness import tr
+
 # Where words run out, a call must end in a ValueError. Its message is the answer.
 _CATCH = """
 try:
@@ -20,10 +22,16 @@ def expect_no_word_twice(answer, picked, drawing=""):
     for word, times in Counter(picked).items():
         if times > 1:
             raise answer.wrong(
-                f"used {word!r} {times} times: {picked}",
+                tr(
+                    "{call} used {word} {times} times: {picked}",
+                    call=answer.call,
+                    word=repr(word),
+                    times=times,
+                    picked=picked,
+                ),
                 drawing=drawing,
-                rule="No word is used twice, even if the list holds it twice.",
-                advice="Can a word that you have picked come up again? What about its copies?",
+                rule=tr("No word is used twice, even if the list holds it twice."),
+                advice=tr("Can a word that you have picked come up again? What about its copies?"),
             )
 
 
@@ -40,17 +48,28 @@ def expect_every_word_everywhere(answers, results, words):
         word = min(fitting, key=seen.count)
         if (times := seen.count(word)) >= fewest:
             continue
-        happened = f"picked {word!r} as word {place} in only {times} of {len(seen)} calls."
-        if not times:
-            happened = (
-                f"never picked {word!r} as word {place} in {len(seen)} calls, "
-                f"only {sorted(set(seen))}."
+        blanks = {"call": answers[0].call, "word": repr(word), "place": place, "calls": len(seen)}
+        if times:
+            happened = tr(
+                "{call} picked {word} as word {place} in only {times} of {calls} calls.",
+                times=times,
+                **blanks,
+            )
+        else:
+            happened = tr(
+                "{call} never picked {word} as word {place} in {calls} calls, only {others}.",
+                others=sorted(set(seen)),
+                **blanks,
             )
         raise answers[0].wrong(
             happened,
-            rule="Each of k words of the right length has at least a 1 in 2k chance at each place.",
-            advice="Do you pick at random among all of them, the first and the last too?\n"
-            "Do not call random.seed yourself: it makes the choices repeat.",
+            rule=tr(
+                "Each of k words of the right length has at least a 1 in 2k chance at each place."
+            ),
+            advice=tr(
+                "Do you pick at random among all of them, the first and the last too?\n"
+                "Do not call random.seed yourself: it makes the choices repeat."
+            ),
         )
 
 
@@ -62,19 +81,27 @@ def _fewest_picks(calls, k):
 
 
 def expect_refusal(student, function, *arguments, length):
-    shown = f"{function}({', '.join(map(repr, arguments))}), which must raise a ValueError,"
+    call = f"{function}({', '.join(map(repr, arguments))})"
+    shown = tr("{call}, which must raise a ValueError,", call=call)
     answer = student.run(_CATCH.format(function=function), shown=shown, arguments=arguments)
-    ending, text = answer.expect(tuple[str, str], "a ValueError")
+    ending, text = answer.expect(tuple[str, str], tr("The result must be a ValueError."))
     if ending == "returned":
         raise answer.wrong(
-            f"returned {text[:200]}",
-            rule="If there are too few different words of some length, raise a ValueError.",
-            advice=f"Count the different words of {length} letters. "
-            "`raise` ends a call with an error;\n`print` and `return` do not.",
+            tr("{call} returned {value}", call=answer.call, value=text[:200]),
+            rule=tr("If there are too few different words of some length, raise a ValueError."),
+            advice=tr(
+                "Count the different words of {length} letters. "
+                "`raise` ends a call with an error;\n"
+                "`print` and `return` do not.",
+                length=length,
+            ),
         )
     if str(length) not in re.findall(r"\d+", text):
         raise answer.wrong(
-            f"raised one that says {text[:200]!r}",
-            rule="The message names the length that has too few words, in digits.",
-            advice=f"Here it is {length}. Check for that yourself, and write a message that helps.",
+            tr("{call} raised one that says {value}", call=answer.call, value=repr(text[:200])),
+            rule=tr("The message names the length that has too few words, in digits."),
+            advice=tr(
+                "Here it is {length}. Check for that yourself, and write a message that helps.",
+                length=length,
+            ),
         )

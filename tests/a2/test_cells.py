@@ -1,29 +1,48 @@
 """Steps 1 to 3: from regions to nodes, from letters to words, and back."""
 
+from grading.harness import tr
+
 from .boards import BENT, STRAIGHT, drawable
 
 
 def ask_for_regions(student, board):
     answer = student.call("region_cells", board.region_number)
-    regions = answer.expect(list[list[int]], "a list of lists of nodes, such as [[0, 2], [1, 3]]")
+    regions = answer.expect(
+        list[list[int]],
+        tr("The result must be a list of lists of nodes, such as [[0, 2], [1, 3]]."),
+    )
     if len(regions) != len(board.regions):
         raise answer.wrong(
-            f"returned {len(regions)} lists for {len(board.regions)} regions:",
+            tr(
+                "{call} returned {lists} lists for {regions} regions:",
+                call=answer.call,
+                lists=len(regions),
+                regions=len(board.regions),
+            ),
             drawing=board.draw(),
-            rule="There is one list for each region.",
-            advice="The numbers start at 0, so there is one region more than the highest number.\n"
-            "Do you look for the highest number in every column?",
+            rule=tr("There is one list for each region."),
+            advice=tr(
+                "The numbers start at 0, so there is one region more than the highest number.\n"
+                "Do you look for the highest number in every column?"
+            ),
         )
     for nodes in board.regions:
         if nodes not in map(sorted, regions):
-            advice = "region_number[x][y] is the region of node x + width * y.\n"
-            advice += "So the width is len(region_number). Are x and y the right way round?"
+            advice = tr(
+                "region_number[x][y] is the region of node x + width * y.\n"
+                "So the width is len(region_number). Are x and y the right way round?"
+            )
             if len(regions) > 1 and all(other == regions[0] for other in regions):
-                advice = "All your lists are the same. [[]] * n is one list, n times over."
+                advice = tr("All your lists are the same. [[]] * n is one list, n times over.")
             raise answer.wrong(
-                f"returned {str(regions)[:200]}, which lacks the region {nodes}:",
+                tr(
+                    "{call} returned {value}, which lacks the region {nodes}:",
+                    call=answer.call,
+                    value=str(regions)[:200],
+                    nodes=nodes,
+                ),
                 drawing=board.draw(nodes),
-                rule="A region's list holds each of its nodes, once.",
+                rule=tr("A region's list holds each of its nodes, once."),
                 advice=advice,
             )
     return answer, regions
@@ -42,10 +61,15 @@ def test_nodes_are_in_reading_order(student):
         for nodes in regions:
             if nodes != sorted(nodes):
                 raise answer.wrong(
-                    f"lists a region as {nodes}, not as {sorted(nodes)}:",
+                    tr(
+                        "{call} lists a region as {nodes}, not as {right}:",
+                        call=answer.call,
+                        nodes=nodes,
+                        right=sorted(nodes),
+                    ),
                     drawing=board.draw(nodes),
-                    rule="Reading order is row by row, and each row from left to right.",
-                    advice="Which of your two loops is the outer one?",
+                    rule=tr("Reading order is row by row, and each row from left to right."),
+                    advice=tr("Which of your two loops is the outer one?"),
                 )
 
 
@@ -56,23 +80,43 @@ def test_regions_are_in_order_of_their_numbers(student):
         for number, nodes in enumerate(board.regions):
             if sorted(regions[number]) != nodes:
                 raise answer.wrong(
-                    f"has {regions[number]} at position {number}, but that region is {nodes}:",
+                    tr(
+                        "{call} has {found} at position {number}, but that region is {nodes}:",
+                        call=answer.call,
+                        found=regions[number],
+                        number=number,
+                        nodes=nodes,
+                    ),
                     drawing=board.draw(nodes),
-                    rule="The list at position i belongs to region i.",
-                    advice="Region 0 need not be the first that you meet. Make all lists first.",
+                    rule=tr("The list at position i belongs to region i."),
+                    advice=tr(
+                        "Region 0 need not be the first that you meet. Make all lists first."
+                    ),
                 )
 
 
 def ask_for_strings(student, function, *arguments, one_for_each, count):
     answer = student.call(function, *arguments)
-    strings = answer.expect(list[str], f"a list with one string for each {one_for_each}")
-    if len(strings) != count:
-        raise answer.wrong(
-            f"returned {str(strings)[:200]}, but the number of {one_for_each}s is {count}.",
-            rule=f"The result has one string for each {one_for_each}.",
-            advice='"".join(letters) makes one string of several letters. Do you do that once for\n'
-            f"each {one_for_each}? Is your `return` outside the loop?",
+    blanks = {"call": answer.call, "value": str(answer.value)[:200], "count": count}
+    if one_for_each == "row":
+        shape = tr("The result must be a list with one string for each row.")
+        happened = tr("{call} returned {value}, but the number of rows is {count}.", **blanks)
+        rule = tr("The result has one string for each row.")
+        advice = tr(
+            '"".join(letters) makes one string of several letters. Do you do that once for\n'
+            "each row? Is your `return` outside the loop?"
         )
+    else:
+        shape = tr("The result must be a list with one string for each region.")
+        happened = tr("{call} returned {value}, but the number of regions is {count}.", **blanks)
+        rule = tr("The result has one string for each region.")
+        advice = tr(
+            '"".join(letters) makes one string of several letters. Do you do that once for\n'
+            "each region? Is your `return` outside the loop?"
+        )
+    strings = answer.expect(list[str], shape)
+    if len(strings) != count:
+        raise answer.wrong(happened, rule=rule, advice=advice)
     return answer, strings
 
 
@@ -88,11 +132,19 @@ def expect_words(student, board):
     for nodes, word, right in zip(board.regions, words, board.words, strict=True):
         if word != right:
             raise answer.wrong(
-                f"reads the region {nodes} as {word[:40]!r}, not as {right!r}:",
+                tr(
+                    "{call} reads the region {nodes} as {word}, not as {right}:",
+                    call=answer.call,
+                    nodes=nodes,
+                    word=repr(word[:40]),
+                    right=repr(right),
+                ),
                 drawing=board.draw(nodes, letters=board.rows),
-                rule="A region spells the letters of its nodes. The words keep their order.",
-                advice="Which row is node i in, and which column? A row is len(rows[0]) wide.\n"
-                "Does each word start out empty?",
+                rule=tr("A region spells the letters of its nodes. The words keep their order."),
+                advice=tr(
+                    "Which row is node i in, and which column? A row is len(rows[0]) wide.\n"
+                    "Does each word start out empty?"
+                ),
             )
 
 
@@ -118,11 +170,13 @@ def expect_rows(student, board):
     )
     if rows != board.rows:
         raise answer.wrong(
-            f"returned {str(rows)[:200]}:",
+            tr("{call} returned {value}:", call=answer.call, value=str(rows)[:200]),
             drawing=board.draw(yours=drawable(rows), right=board.rows),
-            rule="The first letter of a word goes to the first node of its region, and so on.",
-            advice="Which row is node i in, and which column?\n"
-            'If your rows are all alike: [[""] * width] * height is one row, many times over.',
+            rule=tr("The first letter of a word goes to the first node of its region, and so on."),
+            advice=tr(
+                "Which row is node i in, and which column?\n"
+                'If your rows are all alike: [[""] * width] * height is one row, many times over.'
+            ),
         )
 
 

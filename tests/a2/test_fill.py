@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from assignments.toolkit.board import board_svg
+from grading.harness import tr
 
 from .boards import BENT, CAT_AND_DOG, FULL, STRAIGHT, drawable
 from .picking import expect_every_word_everywhere, expect_no_word_twice, expect_refusal
@@ -15,14 +16,21 @@ def ask_for_fillings(student, board, words, times):
 
 
 def expect_filling(answer, board, words):
-    rows = answer.expect(list[str], 'a list with one string for each row, such as ["cdo", "atg"]')
+    rows = answer.expect(
+        list[str],
+        tr('The result must be a list with one string for each row, such as ["cdo", "atg"].'),
+    )
     width, height = board.size
     if list(map(len, rows)) != [width] * height:
         raise answer.wrong(
-            f"returned {str(rows)[:200]}:",
+            tr("{call} returned {value}:", call=answer.call, value=str(rows)[:200]),
             drawing=board.draw(),
-            rule="There is one string for each row, with one letter for each column.",
-            advice=f"The width is len(region_number), here {width}, and the height is {height}.",
+            rule=tr("There is one string for each row, with one letter for each column."),
+            advice=tr(
+                "The width is len(region_number), here {width}, and the height is {height}.",
+                width=width,
+                height=height,
+            ),
         )
     spelled = defaultdict(str)
     for number, letter in zip(board.numbers, "".join(rows), strict=True):
@@ -30,10 +38,15 @@ def expect_filling(answer, board, words):
     for number, word in spelled.items():
         if word not in words:
             raise answer.wrong(
-                f"made region {number} spell {word!r}, which is not in the list:",
+                tr(
+                    "{call} made region {number} spell {word}, which is not in the list:",
+                    call=answer.call,
+                    number=number,
+                    word=repr(word),
+                ),
                 drawing=board.draw(board.regions[number], yours=drawable(rows)),
-                rule="Each region spells a word of the list, in reading order.",
-                advice="Does each word go to the region whose length it was picked for?",
+                rule=tr("Each region spells a word of the list, in reading order."),
+                advice=tr("Does each word go to the region whose length it was picked for?"),
             )
     return [spelled[number] for number in sorted(spelled)]
 

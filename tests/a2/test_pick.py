@@ -1,5 +1,7 @@
 """Step 4: picking random words."""
 
+from grading.harness import tr
+
 from .picking import expect_every_word_everywhere, expect_no_word_twice, expect_refusal
 
 ANIMALS = ["cat", "ox", "wolf", "dog", "horse", "bear", "owl", "hen", "frog", "eel", "elephant"]
@@ -24,18 +26,29 @@ TOO_FEW = [
 def ask_for_words(student, lengths, words, times):
     answers = student.call_often(times, "pick_words", lengths, words)
     for answer in answers:
-        picked = answer.expect(list[str], 'a list of words, such as ["cat", "ox"]')
+        picked = answer.expect(
+            list[str], tr('The result must be a list of words, such as ["cat", "ox"].')
+        )
         if list(map(len, picked)) != lengths:
             raise answer.wrong(
-                f"returned {str(picked)[:200]}, of the lengths {list(map(len, picked))[:20]}.",
-                rule="There is one word for each of the lengths, in their order.",
-                advice="Go through `lengths`, and pick among the words of exactly that length.",
+                tr(
+                    "{call} returned {value}, of the lengths {lengths}.",
+                    call=answer.call,
+                    value=str(picked)[:200],
+                    lengths=list(map(len, picked))[:20],
+                ),
+                rule=tr("There is one word for each of the lengths, in their order."),
+                advice=tr("Go through `lengths`, and pick among the words of exactly that length."),
             )
         if strangers := [word for word in picked if word not in words]:
             raise answer.wrong(
-                f"returned {strangers[0]!r}, which is not in the list.",
-                rule="Words are taken from `words`, just as they are.",
-                advice="Do you cut or change a word, or keep words from an earlier call?",
+                tr(
+                    "{call} returned {word}, which is not in the list.",
+                    call=answer.call,
+                    word=repr(strangers[0]),
+                ),
+                rule=tr("Words are taken from `words`, just as they are."),
+                advice=tr("Do you cut or change a word, or keep words from an earlier call?"),
             )
     return answers
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from grading.harness.text import counted
+from grading.harness import tr, tr_count
 
 
 def as_cover(regions):
@@ -11,8 +11,20 @@ def as_cover(regions):
 
 
 def expect_covers(answer, task, noun, advice):
-    """`task` has n, the right `covers`, draw_cover and expect_region. `advice` is for a miss."""
-    shape = f"a list of {noun}s, each a list of regions, such as [[[0, 1], [2]]], or []"
+    """`task` has n, the right `covers`, draw_cover and expect_region. `advice` is for a miss.
+
+    `noun` chooses the wording, and is "cover" or "solution".
+    """
+    if noun == "solution":
+        shape = tr(
+            "The result must be a list of solutions, each a list of regions, such as [[[0, 1], "
+            "[2]]], or []."
+        )
+    else:
+        shape = tr(
+            "The result must be a list of covers, each a list of regions, such as [[[0, 1], "
+            "[2]]], or []."
+        )
     found = Counter(map(as_cover, answer.expect(list[list[list[int]]], shape)))
     right = task.covers
     for cover, times in found.items():
@@ -21,34 +33,67 @@ def expect_covers(answer, task, noun, advice):
                 task.expect_region(answer, region)
             raise _not_a_cover(answer, task, cover, noun)
         if times > 1:
-            raise answer.wrong(
-                f"lists this {noun} {times} times:",
-                drawing=task.draw_cover(cover),
-                rule=f"The same regions in another order are the same {noun}. List it once.",
-                advice="Do you try only the regions that hold one particular free node?\n"
-                "Is a region in your list twice?",
-            )
+            raise _repeated(answer, task, cover, noun, times)
     if missing := right - set(found):
+        blanks = {"call": answer.call, "found": len(found)}
+        if noun == "solution":
+            happened = tr_count(
+                "{call} found {found} of {count} solution. This one is missing:",
+                "{call} found {found} of {count} solutions. This one is missing:",
+                len(right),
+                **blanks,
+            )
+            rule = tr("The result holds every solution.")
+        else:
+            happened = tr_count(
+                "{call} found {found} of {count} cover. This one is missing:",
+                "{call} found {found} of {count} covers. This one is missing:",
+                len(right),
+                **blanks,
+            )
+            rule = tr("The result holds every cover.")
         raise answer.wrong(
-            f"found {len(found)} of {counted(len(right), noun)}. This one is missing:",
-            drawing=task.draw_cover(min(missing)),
-            rule=f"The result holds every {noun}.",
-            advice=advice,
+            happened, drawing=task.draw_cover(min(missing)), rule=rule, advice=advice
         )
+
+
+def _repeated(answer, task, cover, noun, times):
+    if noun == "solution":
+        happened = tr("{call} lists this solution {times} times:", call=answer.call, times=times)
+        rule = tr("The same regions in another order are the same solution. List it once.")
+    else:
+        happened = tr("{call} lists this cover {times} times:", call=answer.call, times=times)
+        rule = tr("The same regions in another order are the same cover. List it once.")
+    advice = tr(
+        "Do you try only the regions that hold one particular free node?\n"
+        "Is a region in your list twice?"
+    )
+    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, advice=advice)
 
 
 def _not_a_cover(answer, task, cover, noun):
     times = Counter(node for region in cover for node in region)
     node = next(node for node in range(task.n) if times[node] != 1)
-    advice = "Before you take a region, are all of its nodes still free?"
+    blanks = {"call": answer.call, "node": node, "times": times[node]}
+    if noun == "solution":
+        happened = tr("{call} has a solution in which node {node} is in {times} regions:", **blanks)
+        rule = tr("A solution holds every node exactly once.")
+        if_empty = tr(
+            "No solution at all is [], not [[]]. And do you store a copy of your list of\n"
+            "chosen regions? The list itself is emptied again as you go back."
+        )
+    else:
+        happened = tr("{call} has a cover in which node {node} is in {times} regions:", **blanks)
+        rule = tr("A cover holds every node exactly once.")
+        if_empty = tr(
+            "No cover at all is [], not [[]]. And do you store a copy of your list of\n"
+            "chosen regions? The list itself is emptied again as you go back."
+        )
+    advice = tr("Before you take a region, are all of its nodes still free?")
     if not cover:
-        advice = f"No {noun} at all is [], not [[]]. And do you store a copy of your list of\n"
-        advice += "chosen regions? The list itself is emptied again as you go back."
+        advice = if_empty
     elif not times[node]:
-        advice = "Do you stop before all nodes are taken? Do you free them again as you go back?"
-    return answer.wrong(
-        f"has a {noun} in which node {node} is in {times[node]} regions:",
-        drawing=task.draw_cover(cover),
-        rule=f"A {noun} holds every node exactly once.",
-        advice=advice,
-    )
+        advice = tr(
+            "Do you stop before all nodes are taken? Do you free them again as you go back?"
+        )
+    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, advice=advice)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import networkx as nx
 
+from grading.harness import tr
+
 from ..a1.drawings import draw_cells
 from ..a1.graphs import board
 from .covering import as_cover
@@ -62,49 +64,72 @@ class Puzzle:
 
     def expect_region(self, answer, region):
         """Raise if the region breaks a rule of the game."""
-        if fault := self._fault(region):
+        if fault := self._fault(answer.call, region):
             happened, rule, advice = fault
-            raise answer.wrong(
-                f"has the region {str(list(region))[:100]}, which {happened}:",
-                drawing=self.draw(region),
-                rule=rule,
-                advice=advice,
-            )
+            raise answer.wrong(happened, drawing=self.draw(region), rule=rule, advice=advice)
 
-    def _fault(self, region):
+    def _fault(self, call, region):
+        blanks = {"call": call, "region": str(list(region))[:100]}
         if not region or len(set(region) & set(range(self.n))) != len(region):
             return (
-                f"is not made of different nodes from 0 to {self.n - 1}",
-                "A region is a list of nodes. Cell (x, y) is node x + width * y.",
-                "Do you step over the border? Python reads rows[y][-1] without complaint.\n"
-                "If a list changes after you have stored it, store a copy.",
+                tr(
+                    "{call} has the region {region}, "
+                    "which is not made of different nodes from 0 to {last}:",
+                    last=self.n - 1,
+                    **blanks,
+                ),
+                tr("A region is a list of nodes. Cell (x, y) is node x + width * y."),
+                tr(
+                    "Do you step over the border? Python reads rows[y][-1] without complaint.\n"
+                    "If a list changes after you have stored it, store a copy."
+                ),
             )
         if not self.sizes[0] <= len(region) <= self.sizes[1]:
             return (
-                f"is of size {len(region)}",
-                "A region has min_size to max_size cells.",
-                "The list may hold any word. Do you use both limits, and pass them on?",
+                tr(
+                    "{call} has the region {region}, which is of size {size}:",
+                    size=len(region),
+                    **blanks,
+                ),
+                tr("A region has min_size to max_size cells."),
+                tr("The list may hold any word. Do you use both limits, and pass them on?"),
             )
         if not self.is_connected(region):
             return (
-                "is not connected",
-                "A region is connected. Cells are neighbours only when they share a side.",
-                "Does a region run off one side of the board and come back on the other?\n"
-                "Do you check that its pieces have joined up by the end?",
+                tr("{call} has the region {region}, which is not connected:", **blanks),
+                tr("A region is connected. Cells are neighbours only when they share a side."),
+                tr(
+                    "Does a region run off one side of the board and come back on the other?\n"
+                    "Do you check that its pieces have joined up by the end?"
+                ),
             )
         if self.spell(region) not in self.words:
             return (
-                f"spells {self.spell(region)!r}, not a word of the list",
-                "A region spells its word row by row, each row from left to right.",
-                "Do you read in the order of the nodes, or in the order that you found them?\n"
-                "Is this only the beginning of a word, or a word from an earlier call?",
+                tr(
+                    "{call} has the region {region}, which spells {word}, not a word of the list:",
+                    word=repr(self.spell(region)),
+                    **blanks,
+                ),
+                tr("A region spells its word row by row, each row from left to right."),
+                tr(
+                    "Do you read in the order of the nodes, or in the order that you found them?\n"
+                    "Is this only the beginning of a word, or a word from an earlier call?"
+                ),
             )
         return None
 
 
 def show_list(items):
     """Short lists in full, so that the call can be typed in."""
-    return repr(items) if len(items) <= 12 else f"{repr(items[:3])[:-1]}, ... {len(items)} in all]"
+    if len(items) <= 12:
+        return repr(items)
+    return tr("[{first}, ... {count} in all]", first=repr(items[:3])[1:-1], count=len(items))
+
+
+def show_call(call, items):
+    """`call` with the list in place of its {}. `tr` keeps the English, which seeds the call."""
+    template = call.format("{items}")
+    return tr(template, items=show_list(items))
 
 
 def _marked(picture, mark):

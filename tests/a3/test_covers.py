@@ -4,8 +4,10 @@ import random
 from dataclasses import dataclass
 from itertools import chain, product
 
+from grading.harness import tr
+
 from .covering import as_cover, expect_covers
-from .puzzles import show_list
+from .puzzles import show_call
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,13 @@ class Choice:
     def expect_region(self, answer, region):
         if list(region) not in self.regions:
             raise answer.wrong(
-                f"has a cover with the region {str(list(region))[:100]}, which was not given.",
-                rule="A cover is a list of regions, taken from `regions` just as they are.",
-                advice="Do you return the regions themselves, or their positions in the list?",
+                tr(
+                    "{call} has a cover with the region {region}, which was not given.",
+                    call=answer.call,
+                    region=str(list(region))[:100],
+                ),
+                rule=tr("A cover is a list of regions, taken from `regions` just as they are."),
+                advice=tr("Do you return the regions themselves, or their positions in the list?"),
             )
 
 
@@ -95,28 +101,29 @@ def planted(seed):
 
 def expect_all_covers(student, choices, advice):
     for task in choices:
-        shown = f"covers({task.n}, {show_list(task.regions)})"
+        shown = show_call(f"covers({task.n}, {{}})", task.regions)
         answer = student.run("covers(n, regions)", shown=shown, n=task.n, regions=task.regions)
         expect_covers(answer, task, "cover", advice)
 
 
 def test_one_cover(student):
     """The only cover is found, also after a dead end."""
-    advice = "After a dead end, do you undo your last choice and try the next region?"
+    advice = tr("After a dead end, do you undo your last choice and try the next region?")
     expect_all_covers(student, ONE_COVER, advice)
 
 
 def test_no_cover(student):
     """Gaps and overlaps do not make a cover."""
-    expect_all_covers(student, ONE_COVER[:2] + NO_COVER, "Is a cover stored once no node is free?")
+    advice = tr("Is a cover stored once no node is free?")
+    expect_all_covers(student, ONE_COVER[:2] + NO_COVER, advice)
 
 
 def test_several_covers(student):
     """Every cover is found, once."""
-    expect_all_covers(student, SEVERAL_COVERS, "Do you go on searching after the first cover?")
+    expect_all_covers(student, SEVERAL_COVERS, tr("Do you go on searching after the first cover?"))
 
 
 def test_many_regions(student):
     """It copes with 84 nodes and 100 regions."""
-    advice = "Do you try every region that could cover the next free node?"
+    advice = tr("Do you try every region that could cover the next free node?")
     expect_all_covers(student, map(planted, range(2)), advice)

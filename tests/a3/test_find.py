@@ -8,8 +8,10 @@ from string import ascii_lowercase
 
 import networkx as nx
 
+from grading.harness import tr
+
 from ..a1.graphs import board
-from .puzzles import Puzzle, show_list
+from .puzzles import Puzzle, show_call
 from .recorded import FULL_SIZE
 
 TREE = Puzzle("tr ee", "tree", [[0, 1, 2, 3]])
@@ -47,10 +49,10 @@ def random_node_sets(width, height):
 def ask_for_places(student, puzzle, index="prepare(words)", before=""):
     call = f"find_words(rows, {index}{puzzle.size_arguments})"
     shown = f"{before}{call}".replace("(rows", f"({puzzle.rows}")
-    shown = shown.replace("(words)", f"({show_list(puzzle.words)})")
+    shown = show_call(shown.replace("(words)", "({})"), puzzle.words)
     answer = student.run(before + call, shown=shown, rows=puzzle.rows, words=puzzle.words)
     return answer, answer.expect(
-        list[list[int]], "a list of regions, such as [[0, 1, 2, 3]], or []"
+        list[list[int]], tr("The result must be a list of regions, such as [[0, 1, 2, 3]], or [].")
     )
 
 
@@ -65,9 +67,14 @@ def expect_places(student, puzzle, advice="", **how):
             expect_places(student, with_one_word(puzzle, region), advice, **how)
         puzzle.expect_region(answer, region)
         raise answer.wrong(
-            f"misses {puzzle.spell(region)!r} in the region {list(region)}:",
+            tr(
+                "{call} misses {word} in the region {region}:",
+                call=answer.call,
+                word=repr(puzzle.spell(region)),
+                region=list(region),
+            ),
             drawing=puzzle.draw(region),
-            rule="Every connected region that spells a word is in the result.",
+            rule=tr("Every connected region that spells a word is in the result."),
             advice=advice or why_missed(puzzle, region, found),
         )
     return answer
@@ -76,15 +83,15 @@ def expect_places(student, puzzle, advice="", **how):
 def why_missed(puzzle, region, found):
     beginnings = [region[:end] for end in range(1, len(region))]
     if found.intersection(beginnings):
-        return "Do you go on after a find? A word may begin a longer word."
+        return tr("Do you go on after a find? A word may begin a longer word.")
     if any(puzzle.spell(other) == puzzle.spell(region) for other in found):
-        return "You found this word in other cells. A word may fit in several places."
+        return tr("You found this word in other cells. A word may fit in several places.")
     if not all(map(puzzle.is_connected, beginnings)):
-        return (
+        return tr(
             "Read in order, the first cells of this region do not touch each other yet.\n"
             "Do you drop a beginning as soon as it is not connected? Can you go left?"
         )
-    return (
+    return tr(
         "Do you start at every cell, and reach the last row, the last column and max_size?\n"
         "The next letter need not touch the one before: it may begin the next row."
     )
@@ -157,11 +164,16 @@ def test_each_place_is_listed_once(student):
         answer = expect_places(student, puzzle)
         for region, times in Counter(map(tuple, answer.value)).items():
             if times > 1 or list(region) != sorted(region):
+                blanks = {"call": answer.call, "region": list(region)}
+                repeated = tr("{call} lists {region} {times} times:", times=times, **blanks)
+                unsorted = tr("{call} lists {region} out of order:", **blanks)
                 raise answer.wrong(
-                    f"lists {list(region)} {f'{times} times' if times > 1 else 'out of order'}:",
+                    repeated if times > 1 else unsorted,
                     drawing=puzzle.draw(region),
-                    rule="Each region is in the result once, as a sorted list of nodes.",
-                    advice="Can you reach the same cells in two ways? Is a word in the list twice?",
+                    rule=tr("Each region is in the result once, as a sorted list of nodes."),
+                    advice=tr(
+                        "Can you reach the same cells in two ways? Is a word in the list twice?"
+                    ),
                 )
 
 
@@ -169,7 +181,7 @@ def test_size_limits(student):
     """Regions have min_size to max_size cells."""
     words = "a at ten tent attent attention"
     places = [[0], [0, 1], [2, 3, 4], [2, 3, 4, 5], list(range(6)), list(range(9))]
-    advice = "Do you use min_size and max_size, or 4 and 8? Both limits are allowed sizes."
+    advice = tr("Do you use min_size and max_size, or 4 and 8? Both limits are allowed sizes.")
     for low, high in [(4, 8), (3, 3), (1, 2), (4, 5), (6, 9)]:
         fitting = [place for place in places if low <= len(place) <= high]
         expect_places(student, Puzzle("attention", words, fitting, sizes=(low, high)), advice)
@@ -177,9 +189,9 @@ def test_size_limits(student):
 
 def test_index_can_be_used_again(student):
     """Any iterable makes an index for many boards."""
-    advice = "An iterator can be run through only once. Does prepare keep it, or loop twice?"
+    advice = tr("An iterator can be run through only once. Does prepare keep it, or loop twice?")
     expect_places(student, TREE, advice, index="prepare(iter(words))")
-    advice = "Does find_words change the index? Does prepare keep the words anywhere else?"
+    advice = tr("Does find_words change the index? Does prepare keep the words anywhere else?")
     for between in ["find_words(['tree'], index)", "prepare(['bird'])"]:
         before = f"index = prepare(words); {between}; "
         puzzle = Puzzle("bird tree", "tree", [[4, 5, 6, 7]])

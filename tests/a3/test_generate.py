@@ -1,6 +1,6 @@
 """Step 4: waiting for a puzzle with exactly one solution."""
 
-from grading.harness.text import counted
+from grading.harness import tr
 
 from .puzzles import Puzzle
 
@@ -32,35 +32,73 @@ outcome
 def expect_first_unique(student, candidates, words="{}"):
     all_rows = [puzzle.rows for puzzle in candidates]
     words = words.format(WORDS.split())
-    listed = ", ".join(map(str, all_rows)) if len(all_rows) < 6 else f"{len(all_rows)} candidates"
-    shown = f"generate(make_candidate, {words}),\nwhere make_candidate() gives {listed} in turn,\n"
-    answer = student.run(_CALL.format(words=words), shown=shown + "it", candidates=all_rows)
+    shown = _shown(words, all_rows)
+    answer = student.run(_CALL.format(words=words), shown=shown, candidates=all_rows)
     right = next(puzzle for puzzle in candidates if len(puzzle.solutions) == 1)
     if answer.value == [right.rows]:
         return
-    happened, advice = _fault(answer.value, candidates)
+    happened, advice = _fault(answer, candidates)
     raise answer.wrong(
-        f"{happened}. The first with exactly one solution is:",
+        happened,
         drawing=right.draw(),
-        rule="The result is the rows of the first candidate that has exactly one solution.",
+        rule=tr("The result is the rows of the first candidate that has exactly one solution."),
         advice=advice,
     )
 
 
-def _fault(outcome, candidates):
-    passed_over = "Do you call make_candidate() once in each round, and keep what it gives?\n"
-    passed_over += "`words` may be an iterator, which can be run through only once."
-    if not outcome:
-        return "accepted none", passed_over
-    returned = f"returned {str(outcome)[1:-1][:200]}"
-    taken = next((puzzle for puzzle in candidates if [puzzle.rows] == outcome), None)
+def _shown(words, all_rows):
+    if len(all_rows) < 6:
+        return tr(
+            "generate(make_candidate, {words}),\n"
+            "where make_candidate() gives {candidates} in turn,\nit",
+            words=words,
+            candidates=", ".join(map(str, all_rows)),
+        )
+    return tr(
+        "generate(make_candidate, {words}),\n"
+        "where make_candidate() gives {count} candidates in turn,\nit",
+        words=words,
+        count=len(all_rows),
+    )
+
+
+def _fault(answer, candidates):
+    passed_over = tr(
+        "Do you call make_candidate() once in each round, and keep what it gives?\n"
+        "`words` may be an iterator, which can be run through only once."
+    )
+    if not answer.value:
+        return (
+            tr("{call} accepted none. The first with exactly one solution is:", call=answer.call),
+            passed_over,
+        )
+    blanks = {"call": answer.call, "rows": str(answer.value)[1:-1][:200]}
+    taken = next((puzzle for puzzle in candidates if [puzzle.rows] == answer.value), None)
     if taken is None:
-        return returned, "Return the rows themselves. Do you give up after a number of candidates?"
+        return (
+            tr("{call} returned {rows}. The first with exactly one solution is:", **blanks),
+            tr("Return the rows themselves. Do you give up after a number of candidates?"),
+        )
     if len(taken.solutions) == 1:
-        return f"{returned}, which comes later", passed_over
+        return (
+            tr(
+                "{call} returned {rows}, which comes later. "
+                "The first with exactly one solution is:",
+                **blanks,
+            ),
+            passed_over,
+        )
     return (
-        f"{returned}, which has {counted(len(taken.solutions), 'solution')}",
-        "Count the solutions with regions of 4 to 8 cells. None is too few, and two are too many.",
+        tr(
+            "{call} returned {rows}, which has {count} solutions. "
+            "The first with exactly one solution is:",
+            count=len(taken.solutions),
+            **blanks,
+        ),
+        tr(
+            "Count the solutions with regions of 4 to 8 cells. "
+            "None is too few, and two are too many."
+        ),
     )
 
 

@@ -5,15 +5,17 @@ All of this runs only after a test has failed, and chooses words, never points.
 
 from contextlib import contextmanager
 
-from grading.harness import Mistake
+from grading.harness import Mistake, tr
 from grading.harness.answer import NotStarted
 
-NODES_ARE_NUMBERS = "A node is one number, not a pair: cell (x, y) is node x + width * y."
-WIDTH_FOR_HEIGHT = (
+NODES_ARE_NUMBERS = tr("A node is one number, not a pair: cell (x, y) is node x + width * y.")
+WIDTH_FOR_HEIGHT = tr(
     "Your code is right on a square board, so it mixes up width and height somewhere.\n"
     "Cell (x, y) is node x + width * y: each row has `width` nodes."
 )
-FIXED_SIZE = "Your code is right on 7 x 12. Is a 7 or a 12 written where width or height belongs?"
+FIXED_SIZE = tr(
+    "Your code is right on 7 x 12. Is a 7 or a 12 written where width or height belongs?"
+)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Advice for steps 1 and 2."""
 
+from grading.harness import tr
 from grading.harness.answer import fits
 
 from ..graphs import board
@@ -10,7 +11,7 @@ def for_edge_shape(mistake, value):
     if value and fits(value, list[list[list[int]]]):
         return NODES_ARE_NUMBERS
     if value and fits(value, list[int]):
-        return "Add each edge as one pair: append((a, b)). With += or extend, it falls apart."
+        return tr("Add each edge as one pair: append((a, b)). With += or extend, it falls apart.")
     return None
 
 
@@ -24,14 +25,16 @@ def for_edges(mistake, student):
     if _edges(student, 7, 12) == _in_order(board(7, 12).edges):
         return FIXED_SIZE
     if {(a - 1, b - 1) for a, b in found} == right:
-        return "All your nodes are 1 too high. The first cell is node 0."
+        return tr("All your nodes are 1 too high. The first cell is node 0.")
     if found < right:
         return _for_too_few_edges(found)
     if not found > right or any(b - a not in (1, 3) for a, b in found):
-        return "Cell (x, y) is node x + width * y. Which node is right of it, and which is below?"
+        return tr(
+            "Cell (x, y) is node x + width * y. Which node is right of it, and which is below?"
+        )
     if any(a < 0 or b > 8 for a, b in found):
-        return "Do you step over the border? Cells at the border have fewer neighbours."
-    return "Is the last cell of one row joined to the first of the next?"
+        return tr("Do you step over the border? Cells at the border have fewer neighbours.")
+    return tr("Is the last cell of one row joined to the first of the next?")
 
 
 def _edges(student, width, height):
@@ -46,23 +49,25 @@ def _in_order(edges):
 def _for_too_few_edges(found):
     starts = {a for a, _ in found}
     if not found:
-        return "You find no edge at all. Are the edges added to the list that you return?"
+        return tr("You find no edge at all. Are the edges added to the list that you return?")
     if starts <= {0, 1, 2} or starts <= {0, 3, 6}:
-        return "Your edges end after the first row or column. Is `return` indented into a loop?"
+        return tr("Your edges end after the first row or column. Is `return` indented into a loop?")
     if starts <= {6, 7, 8} or starts <= {2, 5, 8}:
-        return "Only the last row or column is left. Is the list made anew inside a loop?"
+        return tr("Only the last row or column is left. Is the list made anew inside a loop?")
     if len({b - a for a, b in found}) == 1:
-        return "All your edges run in one direction. Cells share a side both across and down."
+        return tr("All your edges run in one direction. Cells share a side both across and down.")
     if len(starts) == len(found) == 8:
-        return "Each cell adds only one edge, but most need two. Is there an `elif` for an `if`?"
+        return tr(
+            "Each cell adds only one edge, but most need two. Is there an `elif` for an `if`?"
+        )
     if 0 not in starts:
-        return "Do your loops and conditions include row 0 and column 0?"
-    return "Do your loops reach the last row and the last column, in both directions?"
+        return tr("Do your loops and conditions include row 0 and column 0?")
+    return tr("Do your loops reach the last row and the last column, in both directions?")
 
 
 def for_no_neighbours(mistake):
     if mistake.error == "IndexError" and not mistake.is_certain:
-        return "Do you make n lists, one for each node, before you go through the edges?"
+        return tr("Do you make n lists, one for each node, before you go through the edges?")
     return None
 
 
@@ -70,17 +75,19 @@ def for_neighbours(lists, graph):
     pairs = [(node, other) for node, others in enumerate(lists) for other in others]
     found = set(pairs)
     if not found:
-        return "All your lists are empty. Are the neighbours added to the lists that you return?"
+        return tr(
+            "All your lists are empty. Are the neighbours added to the lists that you return?"
+        )
     if len(lists[0]) > 1 and all(others == lists[0] for others in lists):
-        return "All your lists are the same. [[]] * n is one list, n times over."
+        return tr("All your lists are the same. [[]] * n is one list, n times over.")
     if any(node == other for node, other in found):
-        return "A node is not its own neighbour. Its list gets the other end of each edge."
+        return tr("A node is not its own neighbour. Its list gets the other end of each edge.")
     if not all(graph.has_edge(*pair) for pair in found):
-        return "Follow the first edge through your code. Which lists does it change?"
+        return tr("Follow the first edge through your code. Which lists does it change?")
     if len(pairs) > len(found):
-        return "A neighbour is listed twice. Does your code meet each edge more than once?"
+        return tr("A neighbour is listed twice. Does your code meet each edge more than once?")
     if not any((other, node) in found for node, other in found):
-        return "Your edges count in one direction only. Each edge changes two lists."
+        return tr("Your edges count in one direction only. Each edge changes two lists.")
     if any((other, node) not in found for node, other in found):
-        return "Does a new neighbour replace the earlier ones? It must be added to them."
-    return "Whole edges are missing. Is `return` inside the loop, or are the lists made in it?"
+        return tr("Does a new neighbour replace the earlier ones? It must be added to them.")
+    return tr("Whole edges are missing. Is `return` inside the loop, or are the lists made in it?")

@@ -2,6 +2,7 @@
 
 import ast
 
+from grading.harness import tr
 from grading.harness.causes.crashes import wrapped
 from grading.harness.causes.kinds import called_name
 from grading.harness.causes.scene import text
@@ -12,7 +13,9 @@ def pointed_at(student, function, is_suspect, advice):
     source = student.source
     used = [each for each in source.definitions if each.name in source.used_by(function)]
     lines = {node.lineno for each in used for node in ast.walk(each) if is_suspect(node, source)}
-    return f"Look at {source.quote(*lines)}\n{wrapped(advice)}" if len(lines) == 1 else None
+    if len(lines) != 1:
+        return None
+    return tr("Look at {place}", place=source.quote(*lines)) + "\n" + wrapped(advice)
 
 
 def appends_a_recursive_result(node, source):

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from grading.harness import tr
 from grading.harness.answer import fits
 
 from ..graphs import board
@@ -10,7 +11,7 @@ from . import NODES_ARE_NUMBERS
 
 def for_no_path(mistake, width, height):
     if width == height == 1 and mistake.error in ("IndexError", "ValueError", "timeout"):
-        return "The only cell of this board has no neighbour, so there is no move to make."
+        return tr("The only cell of this board has no neighbour, so there is no move to make.")
     return None
 
 
@@ -21,11 +22,11 @@ def for_path_shape(mistake, value):
 def for_jump(path, width, height):
     turned = board(height, width)
     if all(turned.has_edge(a, b) for a, b in pairwise(path)):
-        return "This path fits a board with width and height swapped. Do you mix them up?"
+        return tr("This path fits a board with width and height swapped. Do you mix them up?")
     graph = board(width, height)
     if all(graph.has_edge(a, b) or abs(a - b) == 1 for a, b in pairwise(path)):
-        return "Does your first path start each row on the left? A snake runs back and forth."
-    return (
+        return tr("Does your first path start each row on the left? A snake runs back and forth.")
+    return tr(
         "Is your first path right before any move? If so, trace one move on paper.\n"
         "Which piece of the path must turn round?"
     )

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+from grading.harness import tr
 from grading.harness.answer import fits
 
 from ..graphs import board
@@ -61,44 +62,48 @@ def _cause(student):
     if advice := _for_argument(neighbors, board(5, 4)):
         return advice
     if sizes == _SIZES[::-1]:
-        return "You give split_tree max_size before min_size. It takes min_size first."
+        return tr("You give split_tree max_size before min_size. It takes min_size first.")
     if len(oblong.calls) > 2:
-        return "Your loop goes on although split_tree has returned parts. Leave it at that point."
+        return tr(
+            "Your loop goes on although split_tree has returned parts. Leave it at that point."
+        )
     if not oblong.shows_rows:
         return _for_storing(student)
     if advice := _for_starting_again(_watch(student, 5, 4, stuck=_STUCK).calls):
         return advice
     if sizes != _SIZES:
-        return "split_tree gets other sizes. Do you use self.min_size and self.max_size?"
+        return tr("split_tree gets other sizes. Do you use self.min_size and self.max_size?")
     return None
 
 
 def _for_argument(neighbors, graph):
     n = len(graph)
     if len(neighbors) == n - 1 and all(len(nodes) == 2 for nodes in neighbors):
-        return "You give split_tree the tree's edges. It needs the tree's neighbour lists."
+        return tr("You give split_tree the tree's edges. It needs the tree's neighbour lists.")
     if len(neighbors) == 7 * 12:
-        return "Your tree always has 84 nodes. Do you use self.width and self.height?"
+        return tr("Your tree always has 84 nodes. Do you use self.width and self.height?")
     if len(neighbors) != n:
-        return "Your tree does not have one node for each cell. There are width * height of them."
+        return tr(
+            "Your tree does not have one node for each cell. There are width * height of them."
+        )
     pairs = [(node, other) for node, others in enumerate(neighbors) for other in others]
     if len(pairs) == 2 * graph.number_of_edges():
-        return "You give split_tree the whole board, with its cycles. It needs a tree."
+        return tr("You give split_tree the whole board, with its cycles. It needs a tree.")
     if not all(graph.has_edge(*pair) for pair in pairs):
-        return "Your tree has edges that this board lacks. Does grid_edges get the width first?"
+        return tr("Your tree has edges that this board lacks. Does grid_edges get the width first?")
     return None
 
 
 def _for_storing(student):
     square = _watch(student, 4, 4)
     if len({number for column in square.columns for number in column}) == 4 * 4:
-        advice = (
+        advice = tr(
             "This line is inside the loop over a part's nodes, so every cell gets its own number. "
             "Indent it less, so that it runs once for each part."
         )
         return pointed_at(student, "random_regions", counts_in_an_inner_loop, advice)
     if square.shows_columns:
-        return (
+        return tr(
             "Are x and y swapped? It is region_number[x][y], with the column first.\n"
             "Node i is the cell x = i % width, y = i // width."
         )
@@ -109,17 +114,17 @@ def _for_storing(student):
 
 def _for_starting_again(calls):
     if len(calls) == 1:
-        return (
+        return tr(
             "When split_tree gets stuck and returns None, your code does not try again.\n"
             "Start again with a new tree, and leave the loop only when you have parts."
         )
     if len(calls) > 1 and all(call == calls[0] for call in calls):
-        return (
+        return tr(
             "When split_tree gets stuck, you give it the same tree again, but some trees cannot\n"
             "be split at all. Make a new tree and new neighbour lists inside the loop."
         )
     if 1 < len(calls) <= _STUCK:
-        return "split_tree can get stuck many times in a row, and your code gives up too soon."
+        return tr("split_tree can get stuck many times in a row, and your code gives up too soon.")
     return None
 
 

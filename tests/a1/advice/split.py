@@ -4,6 +4,7 @@ import ast
 
 import networkx as nx
 
+from grading.harness import tr
 from grading.harness.answer import fits
 
 from ..graphs import as_neighbors
@@ -17,7 +18,9 @@ from .lines import (
 
 _ENDLESS = ("timeout", "MemoryError", "RecursionError")
 _WHEN_NO_EDGE_IS_LEFT = ("IndexError", "ValueError", "TypeError", "UnboundLocalError", *_ENDLESS)
-_EXACTLY_MIN_SIZE = "A cut may leave exactly min_size nodes. Do you compare with > in place of >=?"
+_EXACTLY_MIN_SIZE = tr(
+    "A cut may leave exactly min_size nodes. Do you compare with > in place of >=?"
+)
 # Notices a walk through the lists while only one of them holds the middle edge.
 _CUTS_AT_ONE_END = """
 class Lists(list):
@@ -42,7 +45,7 @@ def for_failed_cut(mistake, student, tree, max_size):
     if len(tree) <= max_size:
         return None
     if probe(student, _CUTS_AT_ONE_END):
-        return (
+        return tr(
             "Your cut removes the edge at one end only, so a walk can still cross it.\n"
             "An edge (a, b) is in two lists: b is in neighbors[a], and a is in neighbors[b]."
         )
@@ -52,7 +55,7 @@ def for_failed_cut(mistake, student, tree, max_size):
     if _splits_path(student, 6, 2, 5):
         return _EXACTLY_MIN_SIZE
     if mistake.error in _ENDLESS:
-        return (
+        return tr(
             "Your code never finishes with a part that is too big. Does it find an edge to cut,\n"
             "remove it at both ends, and then look at the two smaller parts?"
         )
@@ -61,10 +64,12 @@ def for_failed_cut(mistake, student, tree, max_size):
 
 def for_parts_shape(mistake, student, value):
     if value and fits(value, list[int]):
-        return "Your parts have run together. Add each as one item, with `append`, not `extend`."
+        return tr(
+            "Your parts have run together. Add each as one item, with `append`, not `extend`."
+        )
     parts = value if isinstance(value, list) else []
     if any(isinstance(node, list) for part in parts if isinstance(part, list) for node in part):
-        advice = (
+        advice = tr(
             "Your parts hold lists in place of nodes. `append` adds a list as one item.\n"
             "To add each of its items, use `extend`."
         )
@@ -73,11 +78,11 @@ def for_parts_shape(mistake, student, value):
 
 
 def for_small_part(student):
-    advice = (
+    advice = tr(
         "This allows a cut when only one side is big enough, but both must be. "
         "Are `and` and `or` mixed up?"
     )
-    return pointed_at(student, "split_tree", lets_one_side_suffice, advice) or (
+    return pointed_at(student, "split_tree", lets_one_side_suffice, advice) or tr(
         "Before a cut, check the size of both sides.\n"
         "To count one side only, count_nodes needs the edge's other end as `previous`."
     )
@@ -86,7 +91,7 @@ def for_small_part(student):
 def for_stuck_tree(mistake):
     """The trees that cannot get stuck have all passed by now."""
     if mistake.error in _WHEN_NO_EDGE_IS_LEFT:
-        return (
+        return tr(
             "This tree can get stuck: a part is too big, but none of its edges may be cut.\n"
             "Notice that, and return None for the whole tree, even after earlier cuts."
         )
@@ -97,20 +102,20 @@ def for_giving_up(student, answers, tree, max_size):
     if not _splits_path(student, 3, 1, 5):
         return _for_none_without_a_cut(student)
     if not _splits_path(student, 3, 2, 3):
-        return "A part of exactly max_size nodes is fine, and needs no cut."
+        return tr("A part of exactly max_size nodes is fine, and needs no cut.")
     if len(tree) <= max_size:
-        return "A part that is small enough needs no cut, so it cannot be stuck."
-    advice = (
+        return tr("A part that is small enough needs no cut, so it cannot be stuck.")
+    advice = tr(
         "Without `previous`, this counts the whole part. To count one side of an edge, "
         "give it the edge's other end too."
     )
     if pointer := pointed_at(student, "split_tree", counts_across_the_edge, advice):
         return pointer
     if any(answer.value is not None for answer in answers):
-        return "Other calls split this tree. Do you try every edge before you give up?"
+        return tr("Other calls split this tree. Do you try every edge before you give up?")
     if _splits_path(student, 6, 2, 5) and not _splits_path(student, 4, 2, 3):
         return _EXACTLY_MIN_SIZE
-    return (
+    return tr(
         "Print the sizes that you find on the two sides of each edge. Do they add up to the part?\n"
         "Is `return None` inside the loop over the edges, so that it comes too early?"
     )
@@ -119,24 +124,24 @@ def for_giving_up(student, answers, tree, max_size):
 def _for_none_without_a_cut(student):
     match student.source.function("split_tree"):
         case ast.FunctionDef(body=[*_, ast.Return(value=ast.Name())]):
-            return (
+            return tr(
                 "Even a tree that needs no cut gives None. Keep a part that is small enough, and\n"
                 "do not cut it. Is an `else` or `continue` missing, or a comparison reversed?"
             )
-    return "Even a tree that needs no cut gives None. Did you forget the `return` at the end?"
+    return tr("Even a tree that needs no cut gives None. Did you forget the `return` at the end?")
 
 
 def for_misplaced_node(node, times, parts):
     if times == 0 and all(len(part) < 2 for part in parts):
-        return "A part lists all its nodes. Do you keep what the calls for neighbours collect?"
+        return tr("A part lists all its nodes. Do you keep what the calls for neighbours collect?")
     if times == 0:
-        return (
+        return tr(
             "After a cut, do you go on with both sides, and return only when all parts are done?\n"
             "Does each part include the node that its walk starts from?"
         )
     if any(part.count(node) > 1 for part in parts):
-        return "The walk that collects a part adds a node twice. Each node adds only itself."
-    return (
+        return tr("The walk that collects a part adds a node twice. Each node adds only itself.")
+    return tr(
         "Do you remove a cut edge at both ends?\n"
         "Do you keep a part that is then cut, or collect a part from several of its nodes?"
     )

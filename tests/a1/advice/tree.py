@@ -1,5 +1,6 @@
 """Advice for steps 3 and 4."""
 
+from grading.harness import tr
 from grading.harness.answer import fits
 
 from . import probe
@@ -27,7 +28,7 @@ edges.looks > 100
 
 def for_no_tree(mistake, student):
     if mistake.error == "timeout" and probe(student, _PICKS_FOR_EVER):
-        return (
+        return tr(
             "Your loop goes on picking edges when all nodes are joined. A tree has n - 1 edges.\n"
             "Does the loop wait for more, or does it fail to count those that you keep?"
         )
@@ -43,19 +44,19 @@ def for_tree(mistake, answers, graph):
         return None
     lengths = {len(tree) for tree in trees}
     if lengths == {0}:
-        return (
+        return tr(
             "You keep no edge. Does each node start with its own label, and do you keep an edge\n"
             "when its labels differ? Does your loop run n - 1 times?"
         )
     if lengths == {1} and len(graph) > 2:
-        return "You stop after the first edge. Is `return` or `break` indented into the loop?"
+        return tr("You stop after the first edge. Is `return` or `break` indented into the loop?")
     if min(lengths) < len(graph) - 1:
-        return (
+        return tr(
             "Does an edge that you do not keep use up one of the n - 1 rounds?\n"
             "Do you remove edges from a list while you loop over it? That skips some."
         )
     if min(lengths) >= len(graph):
-        return (
+        return tr(
             "You always keep too many edges. Do you compare the labels of an edge's ends, and\n"
             "change labels when you keep it? `for label in labels: label = ...` changes no list."
         )
@@ -64,7 +65,7 @@ def for_tree(mistake, answers, graph):
 
 def for_no_count(mistake):
     if mistake.error == "RecursionError" and not mistake.is_certain:
-        return (
+        return tr(
             "Two neighbours keep asking each other. Do you skip `previous`?\n"
             "In the call for a neighbour, the previous node is the one you are at now."
         )
@@ -76,29 +77,35 @@ def for_counting_line(mistake, student):
         student,
         "count_nodes",
         recurses_on_its_own_node,
-        "This call starts from `node` again. Give it the neighbour first, "
-        "and then `node` as the previous one.",
+        tr(
+            "This call starts from `node` again. Give it the neighbour first, "
+            "and then `node` as the previous one."
+        ),
     ) or pointed_at(
         student,
         "count_nodes",
         goes_only_to_previous,
-        "This goes on only to `previous`, the one neighbour to skip. Did you mean `!=`?",
+        tr("This goes on only to `previous`, the one neighbour to skip. Did you mean `!=`?"),
     )
 
 
 def for_count(count, right, tree, node, previous):
     if count > right and previous == (0,):
-        return "Node 0 is a node too, but `if previous:` treats it like None."
+        return tr("Node 0 is a node too, but `if previous:` treats it like None.")
     if count > right and previous:
-        return "You count nodes on the side of `previous`. Skip that neighbour altogether."
+        return tr("You count nodes on the side of `previous`. Skip that neighbour altogether.")
     if count == len(tree) > right:
-        return "The tree may be in pieces. Count only what you reach from `node`."
+        return tr("The tree may be in pieces. Count only what you reach from `node`.")
     if count > right:
-        return "Some node counts twice. Each call adds 1 for its own node, and for no other."
+        return tr("Some node counts twice. Each call adds 1 for its own node, and for no other.")
     if count == 0:
-        return "`node` itself counts too, even if it has no neighbours."
+        return tr("`node` itself counts too, even if it has no neighbours.")
     if count == 1:
-        return "Only `node` itself is counted. Do you add up what the calls for neighbours return?"
+        return tr(
+            "Only `node` itself is counted. Do you add up what the calls for neighbours return?"
+        )
     if count == 1 + len(set(tree[node]) - set(previous)):
-        return "You count the direct neighbours only. Each of them has more nodes behind it."
-    return "A branch is missing. Is `return` inside the loop, or does `=` stand where `+=` belongs?"
+        return tr("You count the direct neighbours only. Each of them has more nodes behind it.")
+    return tr(
+        "A branch is missing. Is `return` inside the loop, or does `=` stand where `+=` belongs?"
+    )
