@@ -22,6 +22,11 @@ def tr_count(singular: str, plural: str, count: int, /, **blanks: object) -> str
     return _catalogue(language()).ngettext(singular, plural, count).format(count=count, **blanks)
 
 
+def translatable(text: str) -> str:
+    """Puts a text into the catalogue. It stays English until `tr` is given it."""
+    return text
+
+
 def language() -> str:
     """The grader's, if it runs this; else the one that the teacher published."""
     default = _LOCALE / "default.txt"

@@ -3,14 +3,8 @@
 from collections.abc import Collection
 from itertools import pairwise
 
-from .language import tr
+from .language import tr, translatable
 from .pictures import Edge, Picture, draw_graph, grid_places
-
-
-def translatable(text: str) -> str:
-    """Puts a text into the catalogue. It stays English until `tr` is given it."""
-    return text
-
 
 SMALL_BOARD = [(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)]
 # The edge that was picked, whether it was kept, and the labels afterwards.

@@ -4,6 +4,7 @@ import ast
 import io
 import re
 from collections.abc import Iterator
+from contextlib import redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -121,8 +122,9 @@ def _course_messages(course: Course) -> Found:
 
 def _marked(paths: list[Path], method: str = "python") -> Found:
     for path in paths:
-        for _, key, _, _ in extract_from_file(method, path, _KEYWORDS):
-            yield path, key
+        with redirect_stderr(io.StringIO()):  # Babel warns of an f-string even as a blank's value
+            found = extract_from_file(method, path, _KEYWORDS)
+        yield from ((path, key) for _, key, _, _ in found)
 
 
 def _titles(assignment: Assignment) -> Found:

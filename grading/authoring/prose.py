@@ -90,12 +90,20 @@ def _literal(node: ast.Constant | ast.JoinedStr, translate: Translate, is_docstr
     if (new := translate(text)) == text:
         return ""
     if not is_docstring:
-        return ("f" if isinstance(node, ast.JoinedStr) else "") + json.dumps(
-            new, ensure_ascii=False
-        )
+        return _quoted(new, node)
     indent = " " * node.col_offset
     body = textwrap.indent(new.replace("\\", "\\\\"), indent).lstrip()
     return f'"""{body}\n{indent}"""' if "\n" in new or new.endswith('"') else f'"""{body}"""'
+
+
+def _quoted(text: str, node: ast.Constant | ast.JoinedStr) -> str:
+    """A string that took several lines gets a line for each sentence."""
+    prefix = "f" if isinstance(node, ast.JoinedStr) else ""
+    sentences = (
+        re.split(r"(?<=\. )(?=[A-ZÄÖÜ])", text) if node.lineno != node.end_lineno else [text]
+    )
+    parts = [prefix + json.dumps(sentence, ensure_ascii=False) for sentence in sentences]
+    return parts[0] if len(parts) == 1 else "(" + f"\n {' ' * node.col_offset}".join(parts) + ")"
 
 
 def _template(node: ast.JoinedStr) -> str:

@@ -12,6 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--through", required=True, metavar="NAME", help="the last assignment to publish")
     add("--solutions", metavar="NAME", help="also publish the solutions up to this assignment")
     add(
+        "--language", metavar="CODE", help="what students read, such as de; the target remembers it"
+    )
+    add(
         "--dry-run", action="store_true", help="run the checks and list the files, but send nothing"
     )
 
@@ -22,6 +25,9 @@ def run(options: argparse.Namespace) -> int:
 
     course = Course.find()
     target = Target.find(options.target, course)
-    for line in publish(course, target, options.through, options.solutions, options.dry_run):
+    report = publish(
+        course, target, options.through, options.solutions, options.dry_run, options.language
+    )
+    for line in report:
         print(printable(line))
     return 0

@@ -10,6 +10,7 @@ import grading
 from grading.authoring.stubs import stub
 from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
+from grading.harness.language import COURSE_LOCALE
 from grading.harness.text import decode
 
 Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
@@ -21,11 +22,17 @@ _TEXT = (".py", ".md", ".toml", ".txt", ".ipynb", ".svg", ".html", ".css", ".js"
 _SHARED = (
     "LICENSE",
     "assignments/__init__.py",
+    f"{COURSE_LOCALE}/*/LC_MESSAGES/*.mo",
     *(f"assignments/toolkit/**/*.{ending}" for ending in ("py", "html", "css", "js")),
     "assignments/toolkit/*/**/*",  # data, such as word lists with their licences
     "tests/__init__.py",
 )
-_HARNESS = ("grading/__init__.py", "grading/harness/**/*.py", "grading/harness/replay/page.*")
+_HARNESS = (
+    "grading/__init__.py",
+    "grading/harness/**/*.py",
+    "grading/harness/replay/page.*",
+    "grading/harness/locale/*/LC_MESSAGES/*.mo",
+)
 _PER_ASSIGNMENT = (
     f"assignments/{{}}/{MANIFEST}",
     "assignments/{}/README.md",
@@ -37,7 +44,6 @@ _PER_ASSIGNMENT = (
 )
 _CLUTTER = re.compile(r"\..*|__pycache__|Thumbs\.db|desktop\.ini|.*(~|\.(bak|orig|pyc|swp))")
 _TEMPLATES = {
-    "README.md": "README.md",
     "requirements.txt": "requirements.txt",
     "pytest.ini": "pytest.ini",
     ".gitignore": "gitignore",
@@ -79,7 +85,7 @@ def keeping_students_files(tree: Tree, published: Tree) -> Tree:
 
     If its source has changed, the new version goes beside it.
     """
-    kept = {path: content for path, content in published.items() if _students_edit(path)}
+    kept = {path: content for path, content in published.items() if students_edit(path)}
     corrected = {
         path + CORRECTED: tree[path] for path in kept if tree.get(path, kept[path]) != kept[path]
     }
@@ -93,7 +99,7 @@ def left_out(assignment: Assignment) -> list[str]:
     return sorted(found - _assignment_files(assignment).keys())
 
 
-def _students_edit(path: str) -> bool:
+def students_edit(path: str) -> bool:
     return bool(re.fullmatch(r"[^/]+\.py|assignments/[^/]+/notebooks/[^/]+\.ipynb", path))
 
 
@@ -127,8 +133,8 @@ def _linked_pages(assignment: Assignment) -> Tree:
 def _from_templates(course: Course, first: Assignment) -> Tree:
     folder = Path(__file__).with_name("templates")
     tree = {path: _bytes(folder / name, is_text=True) for path, name in _TEMPLATES.items()}
-    readme = Template(tree["README.md"].decode()).substitute(name=first.name, file=first.file)
-    tree["README.md"] = readme.encode()
+    for name, readme in _read(folder, ["README*.md"]).items():
+        tree[name] = Template(readme.decode()).substitute(name=first.name, file=first.file).encode()
     for additions in _read(course.root, ["assignments/requirements.txt"]).values():
         tree["requirements.txt"] += additions
     return tree

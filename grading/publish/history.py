@@ -11,6 +11,7 @@ from .contents import Tree, keeping_students_files, release_tree, solution_tree
 from .git import Repository
 from .leaks import refuse_leaks
 from .target import MAIN, SOLUTION, TAGS
+from .translation import language_of, translated
 
 _RELEASE = "Release "
 _SOLUTIONS = "Solutions through "
@@ -30,7 +31,7 @@ class Commit:
 class History:
     """What is out is never taken back, so asking for less than that only sends fixes."""
 
-    def __init__(self, course: Course, repository: Repository) -> None:
+    def __init__(self, course: Course, repository: Repository, language: str | None = None) -> None:
         self._course = course
         self._repository = repository
         self._assignments = course.assignments()
@@ -44,6 +45,7 @@ class History:
         self._has_solutions = subject.startswith(_SOLUTIONS)
         self._solved = self._through(subject.removeprefix(_SOLUTIONS))
         self.commits: list[Commit] = []
+        self.language = language or language_of(self._latest_tree())
 
     @property
     def released(self) -> list[Assignment]:
@@ -63,7 +65,7 @@ class History:
         if self._solved[-1] not in self.released:
             raise UserError(f"{through} itself is not published yet. Use --through {through}.")
         parent = SOLUTION if self._has_solutions else None
-        tree = solution_tree(self._course, self._solved)
+        tree = translated(solution_tree(self._course, self._solved), self.language, self._course)
         self._append(SOLUTION, _SOLUTIONS + self._solved[-1].name, tree, parent)
 
     def refuse_leaks(self) -> None:
@@ -82,6 +84,9 @@ class History:
         names = [assignment.name for assignment in self._assignments]
         return self._assignments[: names.index(name) + 1] if name in names else []
 
+    def _latest_tree(self) -> Tree:
+        return self._repository.tree(TAGS + self.tags[-1]) if self.tags else {}
+
     def _name_of_fix(self) -> str:
         """After the latest assignment, since the line of history brings that along."""
         latest = self.released[-1].name
@@ -90,8 +95,8 @@ class History:
 
     def _add_tag(self, tag: str, assignments: Sequence[Assignment]) -> None:
         parent = TAGS + self.tags[-1] if self.tags else None
-        published = self._repository.tree(parent) if parent else {}
-        tree = keeping_students_files(release_tree(self._course, assignments), published)
+        tree = translated(release_tree(self._course, assignments), self.language, self._course)
+        tree = keeping_students_files(tree, self._latest_tree())
         if self._append(TAGS + tag, _RELEASE + tag, tree, parent):
             self.tags.append(tag)
 

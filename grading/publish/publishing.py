@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grading.harness.course import Course
+from grading.harness.language import known
 from grading.harness.text import counted
 
 from .contents import CORRECTED, left_out
@@ -15,13 +16,19 @@ from .target import MAIN, SOLUTION, Target
 
 
 def publish(
-    course: Course, target: Target, through: str, solutions: str | None, dry_run: bool
+    course: Course,
+    target: Target,
+    through: str,
+    solutions: str | None,
+    dry_run: bool,
+    language: str | None = None,
 ) -> list[str]:
     """Returns the lines of a report. The target changes in one step, after every check."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         repository = Repository(Path(folder))
         target.fetch(repository)
-        history = _checked_history(course, repository, through, solutions)
+        history = History(course, repository, language and known(language, course.root))
+        _extend_and_check(course, history, through, solutions)
         refs = [commit.ref for commit in history.commits]
         notes = list(_notes(history, target))
         if refs and not target.is_own_clone and history.main_can_follow():
@@ -35,10 +42,9 @@ def publish(
     return [*_summary(history, target), *notes]
 
 
-def _checked_history(
-    course: Course, repository: Repository, through: str, solutions: str | None
-) -> History:
-    history = History(course, repository)
+def _extend_and_check(
+    course: Course, history: History, through: str, solutions: str | None
+) -> None:
     history.add_tags(course.assignment(through).name)
     if solutions:
         history.add_solutions(course.assignment(solutions).name)
@@ -46,7 +52,6 @@ def _checked_history(
     if history.commits:
         history.refuse_leaks()
         refuse_wrong_marks(course, history.released)
-    return history
 
 
 def _listing(commits: list[Commit]) -> Iterator[str]:

@@ -27,9 +27,11 @@ def target(tmp_path):
 
 @pytest.fixture
 def publish(course, target):
-    def run(through, solutions=None, *, to=target, dry_run=False, root=course):
+    def run(through, solutions=None, *, to=target, dry_run=False, root=course, language=None):
         found = Target.find(str(to), Course(root))
-        return "\n".join(publishing.publish(Course(root), found, through, solutions, dry_run))
+        return "\n".join(
+            publishing.publish(Course(root), found, through, solutions, dry_run, language)
+        )
 
     return run
 

@@ -25,7 +25,13 @@ def test_a_tag_holds_the_students_files_and_no_others(course, target, publish):
         write(course / path, "text")
     report = publish("a1")
     assert {path for path in files(target, "a1") if not path.startswith("grading/harness/")} == {
-        *("README.md", "requirements.txt", "pytest.ini", ".gitignore", ".gitattributes"),
+        *("README.md", "README.de.md", "requirements.txt", "pytest.ini"),
+        *(
+            ".gitignore",
+            ".gitattributes",
+            ".jupyterlab/pyproject.toml",
+            ".jupyterlab/settings.json",
+        ),
         *(".github/workflows/score.yml", "digits.py", "grading/__init__.py"),
         *("assignments/__init__.py", "assignments/toolkit/__init__.py"),
         *("assignments/a1/README.md", "assignments/a1/assignment.toml"),

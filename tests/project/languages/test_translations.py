@@ -1,0 +1,32 @@
+"""Each English text has a translation, and that one is up to date."""
+
+import hashlib
+
+import pytest
+
+from grading.authoring.catalogues import catalogues, problems
+
+from .helpers import COURSE, english_in
+
+PAGES = sorted(
+    [*COURSE.root.glob("assignments/*/*.de.md"), *COURSE.root.glob("grading/**/*.de.md")]
+)
+
+
+@pytest.mark.parametrize("catalogue", catalogues(COURSE, "de"), ids=lambda each: each.domain)
+def test_the_catalogue_is_complete_and_swiss(catalogue):
+    assert problems(catalogue.updated()) == []
+    assert "ß" not in catalogue.source.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_a_page_translates_todays_english(page):
+    english = page.with_name(page.name.replace(".de.", ".")).read_text(encoding="utf-8")
+    german = page.read_text(encoding="utf-8")
+    ending = f"<!-- en: {hashlib.sha256(english.encode()).hexdigest()[:10]} -->"
+    assert german.splitlines()[-1] == ending, f"Update {page}, then end it with {ending}"
+    assert "ß" not in german
+
+
+def test_english_is_noticed():
+    assert english_in("Gut.\nDid you forget `return`?\nNimm `the`.") == ["Did you forget ?"]
