@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grading.gradebook.marks import Mark
 from grading.handins.people import Person
+from grading.harness.language import tr
 from grading.harness.report.notebooks import notebook_report
 from grading.harness.report.table import report
 from grading.harness.text import printable
@@ -110,7 +111,8 @@ def _annotated(feedback: Feedback, mark: Mark) -> str:
         lines += ["", f"# ---- {name} ----"]
         for line in code:
             indent = line.text[: len(line.text) - len(line.text.lstrip())]
-            lines += [f"{indent}# >>> Your teacher: {printable(text)}" for text in line.comments]
+            said = (tr("Your teacher: {comment}", comment=text) for text in line.comments)
+            lines += [f"{indent}# >>> {printable(text)}" for text in said]
             lines.append(line.text)
     return "\n".join([*lines, ""])
 

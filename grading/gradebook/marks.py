@@ -7,6 +7,7 @@ from typing import Any, Literal
 from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
 from grading.handins.people import Person
+from grading.harness.language import retold
 from grading.harness.report.results import total
 from grading.run.result import CODE, Result
 
@@ -82,8 +83,15 @@ class Mark:
 
     @property
     def notes(self) -> list[str]:
-        """For the student."""
+        """In English, as release 1.0 had them."""
         return [note for note in (*self.handin.notes, self.lateness.note) if note]
+
+    @property
+    def retold_notes(self) -> list[str]:
+        """For the student, in their language."""
+        late = " ".join(map(retold, self.lateness.sentences)) or self.lateness.note
+        notes = [retold(note) for note in (self.handin.refusal, *self.handin.notes) if note]
+        return [*notes, late] if late else notes
 
     @property
     def doubts(self) -> list[str]:

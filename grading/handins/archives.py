@@ -14,6 +14,8 @@ from datetime import datetime
 from functools import partial
 from typing import IO
 
+from grading.harness.language import translatable
+
 from .entries import (
     LINK,
     MAX_FOLDER_DEPTH,
@@ -83,18 +85,20 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
 
 def _problem(name: str, info: zipfile.ZipInfo) -> str:
     if ".." in name.split("/") or re.match("/.|[A-Za-z]:/", name):
-        return "is a path that leads out of its zip"
+        return translatable("{path} is a path that leads out of its zip.")
     if name.count("/") >= MAX_FOLDER_DEPTH:
         return TOO_DEEP
     if stat.S_ISLNK(info.external_attr >> 16):
         return LINK
     if info.flag_bits & _ENCRYPTED:
-        return "is locked with a password"
+        return translatable("{path} is locked with a password.")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # Python unpacks the other methods without a bound on memory.
-        return "is packed in an unusual way; zip it with the standard method, Deflate"
+        return translatable(
+            "{path} is packed in an unusual way; zip it with the standard method, Deflate."
+        )
     if not 0 <= info.header_offset < 2**40:
-        return "is damaged"
+        return translatable("{path} is damaged.")
     return ""
 
 
@@ -123,7 +127,11 @@ class Unpacker:
             if is_zip(entry):
                 yield from self.files(self._inside(entry, depth), depth + 1)
             elif is_archive(entry):
-                self.unopened.append(f"{entry.path} was not opened: only zip archives are read.")
+                self.unopened.append(
+                    translatable(
+                        "{path} was not opened: only zip archives are read.", path=entry.path
+                    )
+                )
             elif entry.name == ".git":
                 self._check_branch(entry)
             elif entry.name:
@@ -132,16 +140,22 @@ class Unpacker:
     def _admit(self, entries: list[Entry]) -> None:
         for entry in entries:
             if entry.problem:
-                raise Refusal(f"{entry.path} {entry.problem}.")
+                raise entry.refusal()
         self.count += len(entries)
         self.size += sum(entry.size for entry in entries if is_zip(entry) or not entry.on_disk)
         self.zips += sum(map(is_zip, entries))
         if self.zips > MAX_ZIPS:
-            raise Refusal(f"The hand-in holds more than {MAX_ZIPS} zips.")
+            raise Refusal(translatable("The hand-in holds more than {limit} zips.", limit=MAX_ZIPS))
         if self.count > MAX_FILES:
-            raise Refusal(f"The hand-in holds more than {MAX_FILES} files.")
+            raise Refusal(
+                translatable("The hand-in holds more than {limit} files.", limit=MAX_FILES)
+            )
         if self.size > MAX_UNPACKED_MEGABYTES * MEGABYTE:
-            raise Refusal(f"The hand-in unpacks to more than {MAX_UNPACKED_MEGABYTES} MB.")
+            raise Refusal(
+                translatable(
+                    "The hand-in unpacks to more than {limit} MB.", limit=MAX_UNPACKED_MEGABYTES
+                )
+            )
 
     def _check_branch(self, head: Entry) -> None:
         if not head.on_disk and not head.read().strip().endswith(f"/{WORK_BRANCH}".encode()):
@@ -156,16 +170,30 @@ class Unpacker:
         while chunk := file.read(MEGABYTE):
             self.members += chunk.count(_MEMBER_MARK)
             if self.members > MAX_ZIP_MEMBERS:
-                raise Refusal(f"{archive.path} holds more than {MAX_ZIP_MEMBERS} files.")
+                raise Refusal(
+                    translatable(
+                        "{path} holds more than {limit} files.",
+                        path=archive.path,
+                        limit=MAX_ZIP_MEMBERS,
+                    )
+                )
         return file
 
     def _inside(self, archive: Entry, depth: int) -> list[Entry]:
         if depth == MAX_ZIP_DEPTH:
-            raise Refusal(f"{archive.path}: zips are nested more than {MAX_ZIP_DEPTH} deep.")
+            raise Refusal(
+                translatable(
+                    "{path}: zips are nested more than {limit} deep.",
+                    path=archive.path,
+                    limit=MAX_ZIP_DEPTH,
+                )
+            )
         try:
             members = list_zip(self._open(archive))
         except DAMAGE:
-            self.unopened.append(f"{archive.path} is damaged, or is not a zip.")
+            self.unopened.append(
+                translatable("{path} is damaged, or is not a zip.", path=archive.path)
+            )
             return []
         return [
             replace(

@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import IntEnum
 
 from grading.harness.code.helpers import MAX_HELPERS, imported_by
+from grading.harness.language import translatable
 from grading.harness.notebooks.statements import parse
 from grading.harness.text import decode
 
@@ -217,9 +218,15 @@ def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) 
     choice.entries[name] = best
     choice.contents[name] = content = _content(best, name)
     if content != best.read():
-        choice.notes.append(f"{best.path} is a notebook, so its code cells were graded as {name}.")
+        choice.notes.append(
+            translatable(
+                "{path} is a notebook, so its code cells were graded as {name}.",
+                path=best.path,
+                name=name,
+            )
+        )
     elif best.name != name:
-        choice.notes.append(f"{best.path} was graded as {name}.")
+        choice.notes.append(translatable("{path} was graded as {name}.", path=best.path, name=name))
     if like is Likeness.ONLY_ONE or not is_own(best):
         choice.warnings.append(f"There is no {name} where expected, so {best.path} was graded.")
     rivals = [
@@ -229,18 +236,31 @@ def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) 
     ]
     if any((file.path, file.upload) == (best.path, best.upload) for file in rivals):
         raise Refusal(
-            f"Two different files are both at {best.path}. Two folders of the download have the "
-            "same id, or names that only look the same, since an accent can be stored in two "
-            "ways. Rename one of them, or delete the older."
+            translatable(
+                "Two different files are both at {path}. Two folders of the download have the "
+                "same id, or names that only look the same, since an accent can be stored in two "
+                "ways. Rename one of them, or delete the older.",
+                path=best.path,
+            )
         )
     readable = (file for file in rivals if not file.is_too_large)
     untouched = [file for file in readable if starter.is_untouched(name, _content(file, name))]
     if (first := ranked[0][1]) in untouched:
-        choice.notes.append(f"{first.path} has no answers in it, so {best.path} counts instead.")
+        choice.notes.append(
+            translatable(
+                "{empty} has no answers in it, so {path} counts instead.",
+                empty=first.path,
+                path=best.path,
+            )
+        )
     if passed_over := [file.path for file in rivals if file not in untouched]:
         choice.tell_both(
-            f"Several different files could be {name}. "
-            f"Graded: {best.path}. Not graded: {some_of(passed_over)}."
+            translatable(
+                "Several different files could be {name}. Graded: {path}. Not graded: {others}.",
+                name=name,
+                path=best.path,
+                others=first_of(passed_over),
+            )
         )
 
 
@@ -253,18 +273,37 @@ def _name_left_out(choice: Choice, files: list[Entry], wanted: Sequence[str]) ->
             others.append(file.path)
         elif name.endswith(_NOTEBOOK):
             choice.notes.append(
-                f"{file.path} was not graded, since it is not the notebook itself. "
-                f"Hand in {name}, as Jupyter saves it."
+                translatable(
+                    "{path} was not graded, since it is not the notebook itself. "
+                    "Hand in {name}, as Jupyter saves it.",
+                    path=file.path,
+                    name=name,
+                )
             )
         else:
             choice.notes.append(
-                f"{file.path} was not graded, since your code could not be read from it. "
-                f"Hand in {name}, as your editor saves it."
+                translatable(
+                    "{path} was not graded, since your code could not be read from it. "
+                    "Hand in {name}, as your editor saves it.",
+                    path=file.path,
+                    name=name,
+                )
             )
     if others:
-        choice.notes.append(f"These files were handed in, but not graded: {some_of(others)}.")
+        choice.notes.append(
+            translatable(
+                "These files were handed in, but not graded: {files}.", files=first_of(others)
+            )
+        )
+
+
+def first_of(names: Sequence[str]) -> str:
+    """Without words, so that it fits into a sentence of any language."""
+    more = len(names) - _MAX_NAMED
+    return ", ".join(names[:_MAX_NAMED]) + (f", ... (+{more})" if more > 0 else "")
 
 
 def some_of(names: Sequence[str]) -> str:
+    """In English, for the teacher."""
     more = len(names) - _MAX_NAMED
     return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")

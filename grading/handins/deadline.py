@@ -3,13 +3,14 @@
 import argparse
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from grading.harness.errors import UserError
+from grading.harness.language import translatable
 from grading.harness.text import counted
 
 from .extensions import Extension, read_extensions
@@ -33,8 +34,9 @@ class Lateness:
     share: float = 0  # of the marks earned, to deduct
     seconds_late: float = 0
     due: datetime | None = None  # with this student's extension
-    note: str = ""
+    note: str = ""  # for the teacher
     needs_review: bool = False
+    sentences: tuple[str, ...] = ()  # the same for the student, each to be `retold`
 
 
 class Deadline:
@@ -68,8 +70,8 @@ class Deadline:
     def lateness(self, submission: Handin, until: datetime | None = None) -> Lateness:
         """`until` is the student's extension. By default it is looked up by the hand-in."""
         if not self.due:
-            is_late = submission.marked_late
-            return Lateness(note="The platform marks this as late." if is_late else "")
+            note = translatable("The platform marks this as late.")
+            return _noted(note) if submission.marked_late else Lateness()
         extensions = (
             [until] if until else [e.until for e in self.extensions if e.is_for(submission)]
         )
@@ -83,7 +85,7 @@ class Deadline:
     def _with_time(self, handin: Handin, time: datetime, due: datetime) -> Lateness:
         seconds = time.timestamp() - due.timestamp()
         days = self._days(seconds)
-        note = f"Handed in {time.astimezone(self.zone):%Y-%m-%d %H:%M}"
+        note = f"Handed in {self._shown(time)}"
         if handin.time_is_claim:
             dated = "commit" if handin.commit else "file"
             note += f" (the {dated}'s date, which is only the student's own claim)"
@@ -94,29 +96,69 @@ class Deadline:
         if seconds > 0 and not days:
             note += " within the grace period"
         if due != self.due:
-            note += f" with the extension to {due.astimezone(self.zone):%Y-%m-%d %H:%M}"
+            note += f" with the extension to {self._shown(due)}"
         # Copying a file can change its date, so the teacher should confirm such a penalty.
         by_file_date = bool(days) and handin.time_is_claim and not handin.commit
         share = self._share(days)
         is_doubtful = by_file_date or hour_matters
-        return Lateness(share, max(0, seconds), due, note + self._cost(days), is_doubtful)
+        sentences = (*self._when(handin, time, due, hour_matters), *self._verdict(seconds))
+        note += self._cost(days)
+        return Lateness(share, max(0, seconds), due, note, is_doubtful, sentences)
+
+    def _when(
+        self, handin: Handin, time: datetime, due: datetime, hour_matters: bool
+    ) -> Iterator[str]:
+        yield translatable("Handed in {time}.", time=self._shown(time))
+        if handin.time_is_claim and handin.commit:
+            yield translatable("That is the commit's date.")
+        elif handin.time_is_claim:
+            yield translatable("That is the file's date.")
+        if hour_matters:
+            yield translatable("Only the day is known, so its start counts.")
+        if due != self.due:
+            yield translatable("You have an extension to {time}.", time=self._shown(due))
+
+    def _verdict(self, seconds_late: float) -> Iterator[str]:
+        if days := self._days(seconds_late):
+            yield translatable("Started days after the deadline: {days}.", days=days)
+            yield from self._deduction(days)
+        elif seconds_late > 0:
+            yield translatable("That is on time, within the grace period.")
+        else:
+            yield translatable("That is on time.")
+
+    def _deduction(self, days: int) -> Iterator[str]:
+        if share := self._share(days):
+            yield translatable("{percent} % of the marks are deducted.", percent=f"{100 * share:g}")
+
+    def _shown(self, time: datetime) -> str:
+        return f"{time.astimezone(self.zone):%Y-%m-%d %H:%M}"
 
     def _days(self, seconds_late: float) -> int:
         return math.ceil(seconds_late / _DAY) if seconds_late > self.grace_seconds else 0
 
     def _without_time(self, handin: Handin, due: datetime) -> Lateness:
         if handin.marked_on_time:
-            return Lateness(due=due, note="The platform marks this as on time.")
+            return _noted(translatable("The platform marks this as on time."), due)
         if not handin.marked_late:
-            note = "The time of handing in is not known, so nothing is deducted."
-            return Lateness(due=due, note=note, needs_review=True)
-        note = "The platform marks this as late without saying how late"
-        if due != self.due or self.grace_seconds:
-            allowance = "an extension" if due != self.due else "a grace period"
-            note += f"; there is {allowance}, so nothing is deducted."
-            return Lateness(due=due, note=note, needs_review=True)
-        note += f", so one day is counted{self._cost(1)}"
-        return Lateness(self._share(1), due=due, note=note, needs_review=True)
+            note = translatable("The time of handing in is not known, so nothing is deducted.")
+        elif due != self.due:
+            note = translatable(
+                "The platform marks this as late without saying how late; "
+                "there is an extension, so nothing is deducted."
+            )
+        elif self.grace_seconds:
+            note = translatable(
+                "The platform marks this as late without saying how late; "
+                "there is a grace period, so nothing is deducted."
+            )
+        else:
+            one_day = translatable(
+                "The platform marks this as late without saying how late, so one day is counted."
+            )
+            note = one_day.removesuffix(".") + self._cost(1)
+            return Lateness(self._share(1), 0, due, note, True, (one_day, *self._deduction(1)))
+        return _noted(note, due, needs_review=True)
 
     def _share(self, days: int) -> float:
         return min(1, round(days * self.share_per_day, 6))
@@ -124,6 +166,11 @@ class Deadline:
     def _cost(self, days: int) -> str:
         share = self._share(days)
         return f": {100 * share:g} % of the marks are deducted." if share else "."
+
+
+def _noted(sentence: str, due: datetime | None = None, needs_review: bool = False) -> Lateness:
+    """Nothing is deducted, and the teacher and the student read the same."""
+    return Lateness(due=due, note=sentence, needs_review=needs_review, sentences=(sentence,))
 
 
 def _zone(name: str) -> tzinfo:

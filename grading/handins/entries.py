@@ -11,13 +11,18 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
+from grading.harness.language import translatable
+
 from .handin import Refusal
 
 MEGABYTE = 2**20
 MAX_FILE_MEGABYTES = 20
 MAX_FOLDER_DEPTH = 30
-LINK = "is a symbolic link, which could point at someone else's file"
-TOO_DEEP = f"lies more than {MAX_FOLDER_DEPTH} folders deep"
+_PATH = "{path}"  # stays open until the hand-in is refused, as an entry may move
+LINK = translatable("{path} is a symbolic link, which could point at someone else's file.")
+TOO_DEEP = translatable(
+    "{path} lies more than {limit} folders deep.", path=_PATH, limit=MAX_FOLDER_DEPTH
+)
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db"}
 
@@ -30,7 +35,7 @@ class Entry:
     open: Callable[[], IO[bytes]] = BytesIO
     size: int = 0
     time: datetime | None = None  # naive in a zip, which knows no time zone
-    problem: str = ""  # why the hand-in that holds this is refused
+    problem: str = ""  # why the hand-in that holds this is refused, with the blank {path}
     on_disk: Path | None = None
     upload: int = 0  # where the platform numbers its uploads, a later one is higher
     origin: str = ""  # its name in the download, where feedback must come back under that
@@ -50,9 +55,16 @@ class Entry:
     def below(self, depth: int) -> "Entry":
         return replace(self, parts=self.parts[depth:])
 
+    def refusal(self, folder: str = "") -> Refusal:
+        return Refusal(self.problem.replace(_PATH, folder + self.path))
+
     def read(self) -> bytes:
         if self.is_too_large:
-            raise Refusal(f"{self.path} is larger than {MAX_FILE_MEGABYTES} MB.")
+            raise Refusal(
+                translatable(
+                    "{path} is larger than {limit} MB.", path=self.path, limit=MAX_FILE_MEGABYTES
+                )
+            )
         with self.open() as file:
             return file.read(self.size + 1)  # past the end, so that a zip tests its checksum
 
@@ -93,7 +105,10 @@ def walk(folder: Path, parts: Parts = ()) -> Iterator[Entry]:
         try:
             yield from _visit(Path(child.path), child_parts)
         except OSError as error:
-            yield Entry(child_parts, problem=f"cannot be read ({error.strerror})")
+            problem = translatable(
+                "{path} cannot be read ({error}).", path=_PATH, error=error.strerror
+            )
+            yield Entry(child_parts, problem=problem)
 
 
 def _visit(path: Path, parts: Parts) -> Iterator[Entry]:
@@ -110,7 +125,7 @@ def _visit(path: Path, parts: Parts) -> Iterator[Entry]:
     elif stat.S_ISREG(status.st_mode):
         yield file_entry(path, parts, status)
     else:
-        yield Entry(parts, problem="is not an ordinary file")
+        yield Entry(parts, problem=translatable("{path} is not an ordinary file."))
 
 
 def file_entry(path: Path, parts: Parts, status: os.stat_result) -> Entry:

@@ -12,6 +12,7 @@ from io import BytesIO
 from pathlib import Path
 
 from grading.harness.errors import UserError
+from grading.harness.language import translatable
 from grading.harness.text import decode, shorten
 
 from .entries import LINK, Entry, decode_name, walk, without_clutter
@@ -46,8 +47,12 @@ class Repository:
     def __init__(self, git_folder: Path, stack: ExitStack) -> None:
         self._files = {entry.path: entry for entry in walk(git_folder) if entry.parts[0] in _NEEDED}
         for entry in self._files.values():
-            if entry.problem or entry.path.lower() == "objects/info/alternates":
-                raise Refusal(f".git/{entry.path} {entry.problem or 'points at other files'}.")
+            if entry.problem:
+                raise entry.refusal(".git/")
+            if entry.path.lower() == "objects/info/alternates":
+                raise Refusal(
+                    translatable("{path} points at other files.", path=f".git/{entry.path}")
+                )
         own = _scratch(stack)
         (own / "refs").mkdir()
         (own / "HEAD").write_bytes(b"ref: refs/heads/none\n")
@@ -142,10 +147,20 @@ def _git(arguments: list[str], environment: dict[str, str]) -> bytes:
     except FileNotFoundError:
         raise UserError("These hand-ins are git repositories. Please install git.") from None
     except subprocess.TimeoutExpired:
-        raise Refusal(f"git {arguments[0]} took more than {TIMEOUT_SECONDS} seconds.") from None
+        raise Refusal(
+            translatable(
+                "git {command} took more than {limit} seconds.",
+                command=arguments[0],
+                limit=TIMEOUT_SECONDS,
+            )
+        ) from None
     if done.returncode:
         reason = " ".join(decode(done.stderr).split())
         if "No space left on device" in reason:
             raise UserError("The disk is full. Make room, then run the same command again.")
-        raise Refusal(f"git {arguments[0]} failed: {shorten(reason, 300)}")
+        raise Refusal(
+            translatable(
+                "git {command} failed: {error}", command=arguments[0], error=shorten(reason, 300)
+            )
+        )
     return done.stdout

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from grading.harness.answer import Mistake
 from grading.harness.code.reading import MAX_BYTES
+from grading.harness.language import translatable
 from grading.harness.notebooks.cells import MAX_CELLS, MAX_CHARACTERS, TooManyCells, parse_cells
 
 from .entries import MEGABYTE
@@ -18,15 +19,20 @@ def within_limits(handin: Handin) -> Handin:
 
 def _problem(name: str, content: bytes) -> str:
     if not name.endswith(".ipynb"):
-        is_large = len(content) > MAX_BYTES
-        return f"{name} is larger than {MAX_BYTES // MEGABYTE} MB." if is_large else ""
+        if len(content) <= MAX_BYTES:
+            return ""
+        return translatable(
+            "{path} is larger than {limit} MB.", path=name, limit=MAX_BYTES // MEGABYTE
+        )
     try:
         cells = parse_cells(content)
     except TooManyCells:
-        return f"{name} has more than {MAX_CELLS} cells."
+        return translatable("{name} has more than {limit} cells.", name=name, limit=MAX_CELLS)
     except Mistake:  # a damaged notebook costs its own points, and says why
         return ""
     answers = (cell for cell in cells if cell.is_code_answer)
     if any(len(cell.source) >= MAX_CHARACTERS for cell in answers):
-        return f"An answer in {name} has more than {MAX_CHARACTERS} characters."
+        return translatable(
+            "An answer in {name} has more than {limit} characters.", name=name, limit=MAX_CHARACTERS
+        )
     return ""

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from pathlib import Path
 
+from grading.harness.language import translatable
 from grading.harness.old_names import old_names
 
 from .archives import DAMAGE, Unpacker
-from .choosing import Choice, Identify, choose, some_of
+from .choosing import Choice, Identify, choose, first_of, some_of
 from .entries import Entry
 from .extras import is_own
 from .git import SOLUTION_BRANCH, WORK_BRANCH, Branch, Repository, clone
@@ -53,7 +54,9 @@ class Reader:
                 files = list(unpacker.files(entries))
                 choice = choose(files, self.wanted, self.identify, self.starter)
             except (*DAMAGE, PermissionError) as error:
-                raise Refusal(f"A file cannot be read: {error}.") from None
+                raise Refusal(
+                    translatable("A file cannot be read: {error}.", error=error)
+                ) from None
         if unpacker.unopened and not choice.entries:
             raise Refusal(unpacker.unopened[0])
         for problem in unpacker.unopened:
@@ -88,10 +91,18 @@ class Reader:
             works = begun or works or others
         branch = max(works, key=lambda b: (bool(works[b].entries), works[b].time))
         work = works[branch]
-        work.notes.append(f"Graded commit {branch.commit[:10]} of {branch.name}.")
+        work.notes.append(
+            translatable(
+                "Graded commit {commit} of {branch}.", commit=branch.commit[:10], branch=branch.name
+            )
+        )
         if rivals := _rivals(repository, branches, work):
             work.tell_both(
-                f"Branch {branch.name} was graded, but there is other work on {some_of(rivals)}."
+                translatable(
+                    "Branch {branch} was graded, but there is other work on {others}.",
+                    branch=branch.name,
+                    others=first_of(rivals),
+                )
             )
         return work
 

@@ -7,6 +7,7 @@ from datetime import datetime, time, tzinfo
 from pathlib import Path
 
 from grading.harness.errors import UserError
+from grading.harness.language import translatable
 
 from .handin import Handin
 from .moments import joined, read_moment
@@ -27,7 +28,7 @@ _HEADINGS = (
         "hour": "time|(uhr)?zeit",
     }
 )
-NO_FILES = "The roster has a time for this hand-in, but the download has no files."
+NO_FILES = translatable("The roster has a time for this hand-in, but the download has no files.")
 NOT_LISTED = "Not on the roster."
 _DRAFT = "Moodle has this as a draft, which was not submitted."
 

@@ -17,7 +17,7 @@ import pytest
 
 from .code.grader import GRADER, Grader
 from .errors import UserError
-from .language import ENGLISH, known, published_language, speaking
+from .language import ENGLISH, known, published_language, speaking, tr
 from .limits.watched import Surroundings
 from .report.notebooks import notebook_report
 from .report.results import Check, StepResult
@@ -52,9 +52,11 @@ def pytest_configure(config: pytest.Config) -> None:
     if language != ENGLISH and option.verbose <= 0:
         option.verbose = -2  # pytest's own first and last lines are English
     if option.notebooks and not find_spec("ipykernel"):
-        raise pytest.UsageError("--notebooks needs Jupyter: pip install -r requirements.txt")
+        raise pytest.UsageError(tr("--notebooks needs Jupyter: pip install -r requirements.txt"))
     if option.replay and option.in_process:
-        raise pytest.UsageError("--replay does not work with --in-process. Leave one of them out.")
+        raise pytest.UsageError(
+            tr("--replay does not work with --in-process. Leave one of them out.")
+        )
     postpones = not option.wait and option.seed is None
     option.seed = option.seed or 0
     surroundings = None if option.in_process else Surroundings()
@@ -100,11 +102,13 @@ def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
     if config.option.collectonly or grader.interrupted:
         return
     for file in hidden_modules(config.rootpath) if grader.assignments else ():
-        _show(
-            config,
-            f"Note: Your file {file.name} hides the module {file.stem}, so `import {file.stem}` "
+        note = tr(
+            "Note: Your file {file} hides the module {module}, so `import {module}` "
             "finds yours\nwhen you run a program. Give the file another name.",
+            file=file.name,
+            module=file.stem,
         )
+        _show(config, note)
     for result in grader.results():
         if any(check.status != "not run" for check in result.checks):
             _show(config, report(result, config.stash.get(_TOLD, None)))
@@ -134,10 +138,13 @@ def _replay(config: pytest.Config) -> None:
 
     path, failure = config.rootpath / _REPLAY, config.stash[GRADER].first_failure()
     if failure and save_replay(failure[0], failure[1].title, failure[2], path):
-        _show(config, f"The replay is in {path}. If no browser opens, open that file yourself.")
+        _show(
+            config,
+            tr("The replay is in {path}. If no browser opens, open that file yourself.", path=path),
+        )
         webbrowser.open(path.as_uri())
     else:
-        _show(config, "There is nothing to replay: no test has failed in a call of your code.")
+        _show(config, tr("There is nothing to replay: no test has failed in a call of your code."))
 
 
 def _show(config: pytest.Config, text: str) -> None:

@@ -9,6 +9,7 @@ from grading.handins.handin import BY_HAND, Handin
 from grading.handins.names import student_id
 from grading.handins.roster import NOT_LISTED, Roster
 from grading.harness.errors import UserError
+from grading.harness.language import translatable
 
 from . import corrections, identity, versions, wrong_download
 from .record import Record, Round
@@ -110,7 +111,10 @@ def _completed(handin: Handin, before: Handin) -> Handin:
         handin,
         files=before.files | handin.files,
         digests=before.digests | handin.digests,
-        notes=(*handin.notes, f"From your earlier hand-in: {', '.join(lacking)}."),
+        notes=(
+            *handin.notes,
+            translatable("From your earlier hand-in: {files}.", files=", ".join(lacking)),
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from datetime import tzinfo
 from grading.handins.handin import BY_HAND, Handin
 from grading.handins.roster import NO_FILES
 from grading.harness.errors import UserError
+from grading.harness.language import translatable
 
 from .record import Round
 
@@ -61,7 +62,7 @@ def _add_without_files(round: Round, new: Handin, known: list[Handin], zone: tzi
     if current.has_work and current.digests:
         if _is_after(current, new, zone):
             return "An older hand-in has nothing to grade. The newer one counts."
-        refusal = new.refusal or "The newest hand-in holds none of the wanted files."
+        refusal = new.refusal or translatable("The newest hand-in holds none of the wanted files.")
         new = replace(new, refusal=refusal, warnings=(*new.warnings, _TO_GO_BACK))
     round.handins[:] = [h for h in round.handins if h not in earlier] + [new]
     return ""

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from grading.harness.language import tr
 from grading.harness.notebooks.cells import as_cell
 from grading.harness.text import decode, printable
 
@@ -15,7 +16,7 @@ _MAX_PICTURES = 10
 
 
 def answer_text(text: str) -> str:
-    return printable(_PICTURE_MARKUP.sub("[picture]", text))
+    return printable(_PICTURE_MARKUP.sub(tr("[picture]"), text))
 
 
 def answer_pictures(text: str, notebook: Path | None) -> list[str]:

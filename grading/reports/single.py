@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grading.harness.language import tr
 from grading.harness.report.notebooks import notebook_report
 from grading.harness.report.results import Check, NotebookResult, StepResult
 from grading.harness.report.table import report
@@ -15,7 +16,7 @@ def as_text(result: Result, notes: Sequence[str]) -> str:
     if result.notebooks:
         parts += [
             notebook_report(result.notebooks),
-            f"Total: {result.score:g}/{result.max_score:g}",
+            tr("Total: {score}", score=f"{result.score:g}/{result.max_score:g}"),
         ]
     return "\n\n".join(parts)
 
@@ -27,7 +28,10 @@ def as_gradescope(result: Result, notes: Sequence[str]) -> dict[str, Any]:
     remarks += [
         f"{notebook.name}: {note}" for notebook in result.notebooks for note in notebook.notes
     ]
-    remarks += [result.grader_fault, f"To replay this run: pytest --seed {result.code.seed}"]
+    remarks += [
+        result.grader_fault,
+        tr("To replay this run: pytest --seed {seed}", seed=result.code.seed),
+    ]
     return {
         "score": None if result.grader_fault else result.score,
         "max_score": result.max_score,
@@ -39,8 +43,9 @@ def as_gradescope(result: Result, notes: Sequence[str]) -> dict[str, Any]:
 def _code_test(step: StepResult, check: Check) -> dict[str, Any]:
     output = check.feedback
     if step.waits_for and output:
-        output += f"\n\nThis uses step {step.waits_for}. Fix that first."
-    name = f"{step.number} {'Bonus: ' * step.bonus}{step.function}: {check.title}"
+        output += "\n\n" + tr("This uses step {step}. Fix that first.", step=step.waits_for)
+    function = tr("Bonus: {title}", title=step.function) if step.bonus else step.function
+    name = f"{step.number} {function}: {check.title}"
     test = _test(name, check.score, 0 if step.bonus else check.points, output)
     return test | {"status": "passed" if check.status == "passed" else "failed"}
 
@@ -50,7 +55,7 @@ def _notebook_tests(notebook: NotebookResult) -> Iterator[dict[str, Any]]:
         output = notebook.problem or check.message
         yield _test(f"{notebook.name}: {check.title}", check.score, check.points, output)
     for answer in notebook.written:
-        output = "Pending: your teacher marks this answer." if answer.text else "No answer."
+        output = tr("Pending: your teacher marks this answer.") if answer.text else tr("No answer.")
         yield _test(f"{notebook.name}: {answer.name}", 0, answer.points, notebook.problem or output)
 
 

@@ -2,20 +2,20 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection
 from pathlib import Path
 
 from grading.exports.spreadsheet import write_csv
 from grading.files import write_atomically
+from grading.harness.language import ENGLISH, speaking, tr
 from grading.harness.text import decode
 from grading.run.store import Store
 
 GRADES = "grades.csv"
 _BODY = b"<body>"
-_BANNER = (
-    b'<body><p class="stale">This page may be out of date: marks were being changed. '
-    b"<code>celltower mark</code> or <code>celltower grade</code> brings it up to date.</p>"
-)
+_BANNER = re.compile(rb'<body><p class="stale">.*?</p>')
+_LANGUAGE = re.compile(rb'<html lang="([\w-]+)">')
 
 
 def flag(store: Store, students: Collection[str], is_a_run: bool = False) -> None:
@@ -32,12 +32,25 @@ def flag(store: Store, students: Collection[str], is_a_run: bool = False) -> Non
         write_csv(path, columns, [[row[column] for column in columns] for row in rows])
     for page in (store.class_page, *map(store.feedback_page, () if is_a_run else students)):
         if page.is_file() and not is_stale(page):
-            write_atomically(page, page.read_bytes().replace(_BODY, _BANNER, 1))
+            write_atomically(page, _flagged(page.read_bytes()))
 
 
 def is_stale(page: Path) -> bool:
-    return page.is_file() and _BANNER in page.read_bytes()
+    return page.is_file() and bool(_BANNER.search(page.read_bytes()))
 
 
 def unflagged(page: bytes) -> bytes:
-    return page.replace(_BANNER, _BODY, 1)
+    return _BANNER.sub(_BODY, page, count=1)
+
+
+def _flagged(page: bytes) -> bytes:
+    """In the page's own language."""
+    language = _LANGUAGE.search(page)
+    with speaking(language[1].decode() if language else ENGLISH):
+        warning = tr(
+            "This page may be out of date: marks were being changed. "
+            "{mark} or {grade} brings it up to date.",
+            mark="<code>celltower mark</code>",
+            grade="<code>celltower grade</code>",
+        )
+    return page.replace(_BODY, f'<body><p class="stale">{warning}</p>'.encode(), 1)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from grading.gradebook.marks import Mark
+from grading.harness.language import tr, translatable
+from grading.harness.report.results import total, with_bonus
 from grading.run.result import CODE
 
 from .exercises import Exercise
@@ -10,16 +12,20 @@ from .listing import Listing, read_listing
 from .mistakes import title_of
 
 _STATES = {
-    "missing": "Nothing was handed in. If you did hand in, tell your teacher.",
-    "refused": "Not marked yet. Your hand-in could not be read. Please hand it in again.",
-    "error": "Not marked yet. The grader could not check all of your work. That is not your fault.",
-    "unfinished": "Not marked yet. Grading has not finished.",
+    "missing": translatable("Nothing was handed in. If you did hand in, tell your teacher."),
+    "refused": translatable(
+        "Not marked yet. Your hand-in could not be read. Please hand it in again."
+    ),
+    "error": translatable(
+        "Not marked yet. The grader could not check all of your work. That is not your fault."
+    ),
+    "unfinished": translatable("Not marked yet. Grading has not finished."),
 }
 
 
 def state(mark: Mark) -> str:
     """Why there is no total, if there is none."""
-    return _STATES.get(mark.status, "")
+    return tr(_STATES[mark.status]) if mark.status in _STATES else ""
 
 
 def teachers_words(
@@ -39,37 +45,56 @@ def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
     """In Markdown."""
     if not mark.result:
         return []
-    steps, code = [], mark.result.code
+    steps: list[str] = []
+    code = mark.result.code
     if code.unreadable_at:
-        steps.append(f"Correct the syntax error in {code.unreadable_at}. Then run `pytest` again.")
+        steps.append(
+            tr(
+                "Correct the syntax error in {place}. Then run `pytest` again.",
+                place=code.unreadable_at,
+            )
+        )
     elif step := code.next_step:
         steps.append(
-            f"Work on step {step.number}, `{step.function}`. There are hints for it in "
-            f"`assignments/{mark.assignment}/hints.md`. Check your progress with `pytest`."
+            tr(
+                "Work on step {step}, `{function}`. There are hints for it in "
+                "`{hints}`. Check your progress with `pytest`.",
+                step=step.number,
+                function=step.function,
+                hints=f"assignments/{mark.assignment}/hints.md",
+            )
         )
     for notebook in (notebook for notebook in mark.result.notebooks if notebook.max_score):
         name = title_of(exercises, notebook.name)
         open_checks = (c for c in notebook.checks if c.status in ("failed", "not started"))
         if notebook.problem:
-            steps.append(f"Work through the notebook “{name}”, and hand it in next time.")
+            steps.append(
+                tr("Work through the notebook “{name}”, and hand it in next time.", name=name)
+            )
         elif check := next(open_checks, None):
             exercise = title_of(exercises, f"{notebook.name}/{check.name}")
-            steps.append(f"In the notebook “{name}”, go on with {exercise}.")
+            steps.append(
+                tr("In the notebook “{name}”, go on with {exercise}.", name=name, exercise=exercise)
+            )
     return steps
 
 
 def short_summary(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
     """Plain lines: the points, the teacher's words, and the first thing to do."""
     listing = read_listing(mark.handin.files, mark.parts[CODE].comments.get(CODE, ""))
-    lines = [f"Points: {mark.out_of}. {state(mark)}".rstrip()]
+    score = with_bonus(f"{total([mark.score, -mark.bonus]):g}/{mark.max_score:g}", mark.bonus)
+    points = tr("Points: {score}.", score=score)  # a second export knows our comment by the score
+    lines = [f"{points} {state(mark)}".rstrip()]
     if mark.late_penalty:
-        lines.append(f"That is after {mark.late_penalty:g} off for being late.")
+        lines.append(
+            tr("That is after {points} off for being late.", points=f"{mark.late_penalty:g}")
+        )
     lines += [
         f"{about}: {text}" if about else text
         for about, text in teachers_words(mark, listing, exercises)
     ]
     lines += [
-        f"{name}, line {line.number}: {comment}"
+        tr("{file}, line {line}", file=name, line=line.number) + f": {comment}"
         for name, line in listing.line_comments
         for comment in line.comments
     ]

@@ -82,7 +82,7 @@ def _write_feedback(store: Store, title: str, marks: list[Mark]) -> None:
             common,
             mark,
             mark.parts,
-            mark.notes,
+            mark.lateness,
             mark.handin,
             mark.handin.is_kept,
             mark.result,

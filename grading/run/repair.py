@@ -8,6 +8,7 @@ The notebook may be of an earlier release, whose prose was worded differently.
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from grading.harness.language import tr
 from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.statements import defined_names
 
@@ -55,7 +56,10 @@ def repair(handed_in: list[Cell], released: list[Cell]) -> tuple[list[Cell], lis
         cells += [cell, *own_cells_after[name]]
 
     restored = [cell.name for cell in released if cell.role == "test" and cell not in intact]
-    note = f"These checks were missing or differed, so your teacher's ran: {', '.join(restored)}."
+    note = tr(
+        "These checks were missing or differed, so your teacher's ran: {checks}.",
+        checks=", ".join(restored),
+    )
     return cells, [note] if restored else []
 
 

@@ -10,6 +10,7 @@ from nbgrader.utils import determine_grade, is_grade, is_solution
 
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
+from grading.harness.language import tr
 from grading.harness.notebooks.cells import in_language_of, read_cells
 from grading.harness.notebooks.kernel import CellRun
 from grading.harness.notebooks.running import (
@@ -65,7 +66,7 @@ def check_notebook(
     lesson: Lesson, file: Path | None, runner: NotebookRunner
 ) -> tuple[NotebookResult, nbformat.NotebookNode]:
     if file is None:
-        return _not_run(lesson, "Not handed in.")
+        return _not_run(lesson, tr("Not handed in."))
     try:
         cells, repairs = repair(in_language_of(lesson.cells, read_cells(file)), lesson.cells)
     except Mistake as mistake:
@@ -86,6 +87,6 @@ def _not_run(lesson: Lesson, problem: str) -> tuple[NotebookResult, nbformat.Not
     cells = lesson.cells
     checks = [unjudged(cell) for cell in cells if cell.role == "test"]
     written = written_answers(cells, cells)
-    failure = CellRun("NotRun", problem or "The grader could not run this notebook.")
+    failure = CellRun("NotRun", problem or tr("The grader could not run this notebook."))
     runs = [failure if cell.role == "test" else CellRun() for cell in cells]
     return NotebookResult(lesson.name, checks, written, problem), autograded(cells, runs, cells)

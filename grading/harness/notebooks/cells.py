@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..answer import Mistake
-from ..language import in_every_language, translatable
+from ..language import in_every_language, tr, translatable
 from ..text import decode
 
 Role = Literal["", "given", "answer", "test", "task"]
@@ -85,19 +85,24 @@ def read_cells(path: Path) -> list[Cell]:
 
 def parse_cells(content: bytes) -> list[Cell]:
     text = decode(content)
-    advice = "Open the notebook in Jupyter, save it there, and hand in the .ipynb file."
+    advice = tr("Open the notebook in Jupyter, save it there, and hand in the .ipynb file.")
     try:
         notebook = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         if "\n<<<<<<< " in text:
-            advice = "Git left both sides of a merge in it. Restore one version of the file."
-        place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise Mistake(f"The file is damaged: its JSON breaks off{place}.", advice=advice) from None
+            advice = tr("Git left both sides of a merge in it. Restore one version of the file.")
+        damage = tr("The file is damaged: its JSON breaks off.")
+        if isinstance(error, json.JSONDecodeError):
+            damage = tr(
+                "The file is damaged: its JSON breaks off at line {line}.", line=error.lineno
+            )
+        raise Mistake(damage, advice=advice) from None
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
-        raise Mistake("The file is not a notebook: it has no cells.", advice=advice)
+        raise Mistake(tr("The file is not a notebook: it has no cells."), advice=advice)
     if len(notebook["cells"]) > MAX_CELLS:
         raise TooManyCells(
-            f"It has more than {MAX_CELLS} cells.", advice="Delete those you do not need."
+            tr("It has more than {limit} cells.", limit=MAX_CELLS),
+            advice=tr("Delete those you do not need."),
         )
     return [as_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
 

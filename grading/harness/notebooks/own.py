@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..answer import Mistake
 from ..course import Assignment
+from ..language import tr
 from ..limits.watched import Surroundings
 from ..report.results import Check, NotebookResult, Status, WrittenAnswer
 from ..text import printable
@@ -29,7 +30,11 @@ def check_own_notebooks(assignment: Assignment, seed: int) -> list[NotebookResul
 
 
 def _not_counted(other: Notebook, counted: Notebook) -> str:
-    return f"{other.path.name} does not count, since {counted.path.name} does."
+    return tr(
+        "{file} does not count, since {counted} does.",
+        file=other.path.name,
+        counted=counted.path.name,
+    )
 
 
 def _check(name: str, path: Path, runner: NotebookRunner) -> NotebookResult:
@@ -47,7 +52,9 @@ def _check(name: str, path: Path, runner: NotebookRunner) -> NotebookResult:
     result = NotebookResult(name, list(checks.values()), _written(cells), notes=notes(cells, runs))
     if result.status == "passed":
         empty = (answer for answer in result.written if not answer.text)
-        result.notes += [f"{titles[answer.name]} is not answered yet." for answer in empty]
+        result.notes += [
+            tr("{exercise} is not answered yet.", exercise=titles[answer.name]) for answer in empty
+        ]
     return result
 
 

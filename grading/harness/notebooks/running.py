@@ -1,7 +1,8 @@
 """Runs a student's notebooks, and judges their test cells."""
 
+import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from ..answer import Mistake
 from ..code.scratch import copy_data
 from ..code.source import Source
 from ..course import AFTER_A_HANG, Assignment
+from ..language import ENGLISH, speaking, tr
 from ..limits.watched import Surroundings
 from ..report.results import Check, WrittenAnswer
 from ..text import printable, shorten
@@ -16,6 +18,7 @@ from .cells import Cell
 from .kernel import MAX_PRINTED, CellRun, Kernel
 from .statements import holds_a_stub, statements
 from .tries import tries
+from .words import ANSWER_CELL, CHECK, LEFT_OUT, OTHER_CELL
 
 _MAX_RESTARTS = 10  # for one notebook
 _FRESH_START = """
@@ -28,26 +31,6 @@ sys.modules["assignments"].__path__ = [{assignments!r}]
 random.seed({seed})
 get_ipython().reset(new_session=False)
 """
-_EXPLANATIONS = {
-    "timeout": "did not finish in time, and was stopped. Is there an endless loop?",
-    "died": "made the kernel die. Look for a call that ends the program.",
-    "SystemExit": "tried to exit the program. Use `return` to leave a function.",
-    "MemoryError": "used too much memory, and was stopped. Does a list keep growing?",
-    "disk": "wrote too much to the disk, and was stopped.",
-    "StdinNotImplementedError": "waited for input(), but nobody types while it is graded.",
-    "not run": "did not run, since too many cells before it had to be stopped.",
-    "hidden": "passed, but a further test of your teacher's did not. Try more unusual cases.",
-}
-_LEFT_OUT = {
-    "timeout": "The line `{line}` was left out, since it did not finish in time.",
-    "died": "The line `{line}` was left out, since it made the kernel die.",
-    "SystemExit": "The line `{line}` was left out, since it ends the program.",
-    "MemoryError": "The line `{line}` was left out, since it used too much memory.",
-    "disk": "The line `{line}` was left out, since it wrote too much to the disk.",
-    "StdinNotImplementedError": "The line `{line}` was left out, since it waits for input().",
-    "not run": "The line `{line}` was left out, since too much before it had to be stopped.",
-}
-_FAILED = "The line `{line}` was left out, since it stopped with {error}."
 _MAX_LEFT_OUT = 3  # that are named for one cell
 
 
@@ -175,11 +158,11 @@ def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
         if not run.error:
             check.status = "passed"
         elif not answer_run.error and holds_a_stub(answer.source):
-            check.status, check.message = "not started", "Not started."
+            check.status, check.message = "not started", tr("Not started.")
         elif answer_run.error:
-            check.status, check.message = "failed", explain(answer_run, "Your answer cell")
+            check.status, check.message = "failed", _explain(answer_run, ANSWER_CELL)
         else:
-            check.status, check.message = "failed", explain(run, "The check")
+            check.status, check.message = "failed", _explain(run, CHECK)
             check.message = "\n".join([check.message, *_left_out(answer_run)])
     return checks
 
@@ -198,7 +181,7 @@ def notes(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[str]:
     found = []
     for cell, run in zip(cells, runs, strict=True):
         if run.ended and not cell.role:
-            found.append(explain(run, f"The cell that begins {shorten(cell.source.strip(), 40)!r}"))
+            found.append(_explain(run, OTHER_CELL, start=repr(shorten(cell.source.strip(), 40))))
         elif cell.role or any(part.ended for part in run.left_out.values()):
             found += _left_out(run)
     told = {line for check in judge(cells, runs) for line in check.message.splitlines()}
@@ -211,8 +194,8 @@ def _left_out(run: CellRun) -> list[str]:
         lines = (line.strip() for line in statement.split("\n"))
         line = next((line for line in lines if line and not line.startswith("#")), "")
         error = f"{failure.error}: {failure.message}".partition("\n")[0].rstrip(":. ")
-        sentence = _LEFT_OUT.get(failure.error, _FAILED)
-        sentences.append(sentence.format(line=shorten(line, 60), error=shorten(error, 200)))
+        sentence = LEFT_OUT.get(failure.error, LEFT_OUT["error"])
+        sentences.append(tr(sentence, line=shorten(line, 60), error=shorten(error, 200)))
     return [printable(sentence) for sentence in sentences[:_MAX_LEFT_OUT]]
 
 
@@ -221,9 +204,14 @@ def unjudged(test: Cell) -> Check:
 
 
 def explain(run: CellRun, subject: str) -> str:
-    if run.error in _EXPLANATIONS:
-        return f"{subject} {_EXPLANATIONS[run.error]}"
+    """In English, for the teacher."""
+    with speaking(ENGLISH):
+        return re.sub("^The check", lambda _: subject, _explain(run, CHECK))
+
+
+def _explain(run: CellRun, sentences: Mapping[str, str], start: str = "") -> str:
     is_a_verdict = run.error == "AssertionError" or not run.error.endswith("Error")
-    if is_a_verdict and run.message:
+    if is_a_verdict and run.message and run.error not in CHECK:
         return printable(run.message)
-    return printable(f"{subject} stopped with {run.error}: {run.message}".rstrip(": "))
+    sentence = sentences.get(run.error, sentences["error"])
+    return printable(tr(sentence, start=start, error=f"{run.error}: {run.message}".rstrip(": ")))

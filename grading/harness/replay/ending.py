@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .recording import Recording, Step
-from .words import WORDS
+from .words import say
 
 _MIN_ROUNDS = 3
 _MIN_REPEATING_STEPS = 100  # a few equal rounds can be chance
@@ -22,10 +22,10 @@ def explain_ending(recording: Recording, call: str) -> Ending:
     total = recording.total
     if recording.ending == "finished":
         key = "crashed" if recording.error else "returned"
-        sentences = [WORDS[key].format(call=call, step=total, error=recording.error)]
+        sentences = [say(key, call=call, step=total, error=recording.error)]
     else:
         key = "too_deep" if recording.ending == "too deep" else "stopped"
-        sentences = [WORDS[key].format(call=call, step=total)]
+        sentences = [say(key, call=call, step=total)]
     sentences += _left_out(recording)
     if recording.ending == "finished":
         return Ending(sentences)
@@ -36,15 +36,15 @@ def explain_ending(recording: Recording, call: str) -> Ending:
     else:
         return Ending(sentences)
     blanks = {"first": repeating.start, "last": repeating[-1], "again": repeating.stop}
-    return Ending([*sentences, WORDS[key].format(**blanks)], repeating)
+    return Ending([*sentences, say(key, **blanks)], repeating)
 
 
 def _left_out(recording: Recording) -> list[str]:
     numbers = [step.number for step in recording.steps]
     gaps = [(before, after) for before, after in pairwise(numbers) if after > before + 1]
-    sentences = [WORDS["no_middle"].format(before=before, after=after) for before, after in gaps]
+    sentences = [say("no_middle", before=before, after=after) for before, after in gaps]
     if numbers[-1] < recording.total:
-        sentences.append(WORDS["no_end"].format(step=numbers[-1]))
+        sentences.append(say("no_end", step=numbers[-1]))
     return sentences
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from string import Template
 
 from ..code.source import Source
+from ..language import current
 from .ending import explain_ending
 from .recording import Recording
-from .words import WORDS
+from .words import WORDS, say
 
 
 def render(recording: Recording, source: Source, title: str, call: str, failure: str) -> str:
@@ -17,7 +18,7 @@ def render(recording: Recording, source: Source, title: str, call: str, failure:
     lines = {step.line for step in recording.steps}
     lines |= {frame.called_at for frame in recording.frames if frame.caller >= 0}
     data = {
-        "words": WORDS,
+        "words": {key: say(key) for key in WORDS} | {"language": current()},
         "title": title,
         "failure": failure,
         "ending": ending.sentences,

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from ..language import tr
 from .results import NotebookResult, total
 from .table import WIDTH, explanation, row
 
 
 def notebook_report(results: Sequence[NotebookResult]) -> str:
-    paragraphs, lines = [], [" notebooks ".center(WIDTH, "-")]
+    heading = tr("notebooks")
+    paragraphs, lines = [], [f" {heading} ".center(WIDTH, "-")]
     for result in results:
         paragraphs += [f"{result.name}: {text}" for text in [result.problem, *result.notes] if text]
         for check in result.checks:
@@ -15,16 +17,16 @@ def notebook_report(results: Sequence[NotebookResult]) -> str:
                 paragraphs.append(explanation(f"{result.name}: {check.title}", check.points, check))
         lines.append(_row(result))
     score, points = total(r.score for r in results), total(r.max_score for r in results)
-    lines += ["-" * WIDTH, f"Notebooks: {score:g}/{points:g}"]
+    lines += ["-" * WIDTH, tr("Notebooks: {score}", score=f"{score:g}/{points:g}")]
     return "\n\n".join([*paragraphs, "\n".join(lines)])
 
 
 def _row(result: NotebookResult) -> str:
     status, remark = result.status, ""
     if status == "passed" and len(result.to_mark) < len(result.written):
-        status, remark = "not started", "not answered yet"
+        status, remark = "not started", tr("not answered yet")
     elif waiting := total(answer.points for answer in result.to_mark):
-        remark = f"{waiting:g} left to your teacher"
+        remark = tr("{points} left to your teacher", points=f"{waiting:g}")
     elif status == "not started" and not result.score:
-        remark = "not started"
+        remark = tr("not started")
     return row(status, result.name, result.score, result.max_score, remark)

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..language import in_every_language, tr, translatable
+
 Status = Literal["passed", "failed", "not started", "not run", "grader fault"]
-GRADER_FAULT = "Could not check. The grader is at fault, not you."
-POSTPONED = "Not checked yet. This is slow, and uses a step that does not work."
+GRADER_FAULT = translatable("Could not check. The grader is at fault, not you.")
+POSTPONED = translatable("Not checked yet. This is slow, and uses a step that does not work.")
 
 
 @dataclass
@@ -25,12 +27,13 @@ class Check:
         return self.points if self.status == "passed" else 0
 
     def blame_grader(self, reason: str) -> None:
-        self.status, self.message = "grader fault", f"{GRADER_FAULT}\n\n{reason}"
+        self.status, self.message = "grader fault", f"{tr(GRADER_FAULT)}\n\n{reason}"
 
     @property
     def feedback(self) -> str:
         if self.repeats:
-            return f"{self.message.splitlines()[0].rstrip(':')}\nSame cause as in {self.repeats}."
+            same = tr("Same cause as in {check}.", check=self.repeats)
+            return f"{self.message.splitlines()[0].rstrip(':')}\n{same}"
         return self.message
 
 
@@ -57,19 +60,21 @@ class StepResult:
 
     @property
     def is_postponed(self) -> bool:
-        return any(check.message == POSTPONED for check in self.checks)
+        return any(check.message in in_every_language(POSTPONED) for check in self.checks)
 
     @property
     def heading(self) -> str:
-        return f"Bonus: {self.title}" if self.bonus else self.title
+        return tr("Bonus: {title}", title=self.title) if self.bonus else self.title
 
     @property
     def remark(self) -> str:
         if self.status == "grader fault":
-            return "could not check"
+            return tr("could not check")
         if self.waits_for:
-            return f"fix step {self.waits_for} first"
-        return "" if self.status in ("passed", "failed") else self.status
+            return tr("fix step {step} first", step=self.waits_for)
+        if self.status == "not started":
+            return tr("not started")
+        return tr("not run") if self.status == "not run" else ""
 
 
 @dataclass
@@ -174,6 +179,10 @@ def _worst(checks: list[Check]) -> Status:
     worst_first: list[Status] = ["grader fault", "failed", "not started", "not run"]
     present = {check.status for check in checks}
     return next((status for status in worst_first if status in present), "passed")
+
+
+def with_bonus(score: str, bonus: float) -> str:
+    return tr("{score} + {bonus} bonus", score=score, bonus=f"{bonus:g}") if bonus else score
 
 
 def total(points: Iterable[float]) -> float:

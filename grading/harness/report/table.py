@@ -2,8 +2,9 @@
 
 import textwrap
 
+from ..language import tr
 from ..old_names import old_names
-from .results import Check, CodeResult, Status, StepResult
+from .results import Check, CodeResult, Status, StepResult, with_bonus
 
 __getattr__ = old_names(__name__)
 WIDTH = 66
@@ -23,7 +24,7 @@ def report(result: CodeResult, told: Check | None = None) -> str:
 
 def explanations(result: CodeResult, told: Check | None = None) -> list[str]:
     """One for each step that has a fault of its own. The next shows once that is mended."""
-    paragraphs = [f"Note: {note}" for note in result.notes]
+    paragraphs: list[str] = [tr("Note: {note}", note=note) for note in result.notes]
     for step in result.steps:
         failures = (check for check in step.checks if check.status in ("failed", "grader fault"))
         first = next((check for check in failures if not check.repeats), None)
@@ -37,7 +38,8 @@ def step_explanation(step: StepResult, check: Check, seed: int) -> str:
     title, points = (step.title, step.points) if whole else (check.title, check.points)
     text = explanation(f"{step.number}  {title}", points, check)
     command = f"pytest --replay -k {step.function}" + (f" --seed {seed}" if seed else "")
-    return f"{text}\n\n  To watch your code do this, run: {command}" if check.can_replay else text
+    offer = tr("To watch your code do this, run: {command}", command=command)
+    return f"{text}\n\n  {offer}" if check.can_replay else text
 
 
 def explanation(title: str, points: float, check: Check) -> str:
@@ -50,43 +52,51 @@ def score_table(result: CodeResult) -> str:
     for step in result.steps:
         title = f"{step.number}  {step.heading}"
         is_open = any(check.status == "not run" for check in step.checks)
-        lines.append(
-            row(step.status, title, None if is_open else step.score, step.points, step.remark)
-        )
+        score = None if is_open else step.score
+        lines.append(row(step.status, title, score, step.points, step.remark))
         if step.status == "failed" and step.score and not step.waits_for:
             lines += [
-                f"       ✗ {check.title}" for check in step.checks if check.status == "failed"
+                textwrap.fill(f"       ✗ {check.title}", WIDTH, subsequent_indent=" " * 9)
+                for check in step.checks
+                if check.status == "failed"
             ]
-    return "\n".join([*lines, "-" * WIDTH, *_score(result), *_next(result)])
+    return "\n".join([*lines, "-" * WIDTH, *_score(result), *filter(None, [_next(result)])])
 
 
 def _score(result: CodeResult) -> list[str]:
     if any(check.status == "not run" and not check.message for check in result.checks):
-        return ["Only some of the tests ran. Plain `pytest` shows your score."]
-    bonus = f" + {result.bonus:g} bonus" if result.bonus else ""
-    score = f"{result.score - result.bonus:g}/{result.max_score:g}{bonus}"
+        return [tr("Only some of the tests ran. Plain `pytest` shows your score.")]
+    score = with_bonus(f"{result.score - result.bonus:g}/{result.max_score:g}", result.bonus)
     if not any(step.is_postponed for step in result.steps):
-        return [f"Score: {score}"]
+        return [tr("Score: {score}", score=score)]
     return [
-        f"Score: at least {score}",
-        "A step with ? was not waited for. `pytest --wait` gives its points.",
+        tr("Score: at least {score}", score=score),
+        tr("A step with ? was not waited for. `pytest --wait` gives its points."),
     ]
 
 
-def _next(result: CodeResult) -> list[str]:
-    step = result.next_step
-    if result.unreadable_at and step:
-        if any(other.waits_for == step.number for other in result.steps):
-            return [f"Next: step {step.number}, the syntax error in {result.unreadable_at}"]
-        return [f"Next: the syntax error in {result.unreadable_at}"]
-    hints = f"assignments/{result.assignment}/hints.md"
-    return [f"Next: step {step.number}, {step.function}. Hints are in {hints}"] if step else []
+def _next(result: CodeResult) -> str:
+    step, place = result.next_step, result.unreadable_at
+    if step is None:
+        return ""
+    if place and any(other.waits_for == step.number for other in result.steps):
+        return tr("Next: step {step}, the syntax error in {place}", step=step.number, place=place)
+    if place:
+        return tr("Next: the syntax error in {place}", place=place)
+    return tr(
+        "Next: step {step}, {function}. Hints are in {hints}",
+        step=step.number,
+        function=step.function,
+        hints=f"assignments/{result.assignment}/hints.md",
+    )
 
 
 def row(status: Status, title: str, score: float | None, points: float, remark: str = "") -> str:
     earned = "?" if score is None else f"{score:g}"
     right = f"{remark}  {f'{earned}/{points:g}':>5}"
-    return f"{_SYMBOLS[status]} {title}".ljust(WIDTH - len(right) - 1) + f" {right}"
+    left, room = f"{_SYMBOLS[status]} {title}", WIDTH - len(right) - 1
+    first, *rest = textwrap.wrap(left, room, subsequent_indent=" " * 5)
+    return "\n".join([f"{first:{room}} {right}", *rest])
 
 
 def encodable(text: str, encoding: str | None) -> str:
