@@ -23,5 +23,5 @@ jobs:
         run: |
           python -m pytest --wait --notebooks | tee "$RUNNER_TEMP/report.txt"
           sed 's/^/    /' "$RUNNER_TEMP/report.txt" >> "$GITHUB_STEP_SUMMARY"
-          grep -E '^(Score|Notebooks): ' "$RUNNER_TEMP/report.txt" > "$RUNNER_TEMP/scores.txt"
+          grep -E '^[^ :]+: [0-9.]+/[0-9]' "$RUNNER_TEMP/report.txt" > "$RUNNER_TEMP/scores.txt"
           sed 's/^/::notice::/' "$RUNNER_TEMP/scores.txt"

@@ -7,7 +7,7 @@ COURSE = Course(Path(__file__).parents[3])
 _ENGLISH = re.compile(r"(?i)\b(the|your?|with|does|returned|should|has|of|this|that|are|yet)\b")
 # Code, links and what Python itself says stay English.
 _NO_PROSE = re.compile(
-    r"(?s:```.*?```)|`[^`]*`|\(http\S+|\w+(Error|Exception).*|(?m:^ *(\d+ +[|│] |with ).*)"
+    r"(?s:```.*?```)|`[^`]*`|'\w+'|\(http\S+|\w+(Error|Exception).*|(?m:^ *(\d+ +[|│] |with ).*)"
 )
 
 

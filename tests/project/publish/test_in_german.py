@@ -17,7 +17,9 @@ pytestmark = pytest.mark.usefixtures("without_grading")
 
 def run(student, *arguments):
     """On a Windows console's encoding."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST"))}
+    environment = {
+        k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST", "CELLTOWER"))
+    }
     environment["PYTHONIOENCODING"] = "cp1252"
     return subprocess.run(
         [sys.executable, *arguments],
