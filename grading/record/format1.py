@@ -42,7 +42,7 @@ def read_into(record: Record) -> None:
         path.parent.name: _read(path) for path in sorted(record.out.glob("results/*/class.json"))
     }
     for name, data in lists.items():
-        record.rounds[name] = Round(name, data["title"], data["settings"])
+        record.rounds[name] = Round(name, data["title"], settings=data["settings"])
     if not any(data["entries"] for data in lists.values()):
         if (record.out / database.FILE).exists() and not lists:
             raise UserError(
