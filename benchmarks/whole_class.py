@@ -68,11 +68,12 @@ def measure(folder: Path, *module: str) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 2**20
 
 
-def grade(assignment: Assignment, folder: Path) -> tuple[float, float]:
-    paths = (str(folder / "handins"), "--out", str(folder / "marks"))
-    return measure(
-        assignment.root, "grading", "grade", assignment.name, *paths, "--require-sandbox"
-    )
+def grade(
+    assignment: Assignment, folder: Path, out: str = "marks", *options: str
+) -> tuple[float, float]:
+    """With the grader that lies beside the assignment."""
+    options = (str(folder / "handins"), "--out", str(folder / out), "--require-sandbox", *options)
+    return measure(assignment.root, "grading", "grade", assignment.name, *options)
 
 
 def mean_score(grades: Path) -> float:
@@ -84,6 +85,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=30)
     parser.add_argument("--large", type=int, default=300, help="a second class; 0 leaves it out")
+    parser.add_argument("--baseline", type=Path, metavar="DIR", help="a checkout to compare with")
     options = parser.parse_args()
     a1 = Course.find().assignment("a1")
     with tempfile.TemporaryDirectory() as temporary:
@@ -94,9 +96,17 @@ def main() -> None:
         again, _ = grade(a1, small)
         print(f"Again: {again:.1f} s, {again / first:.1%} of that (target: 10 %)", flush=True)
 
+        one_core, _ = grade(a1, small, "one-core", "--jobs=1")
+        print(f"One student at a time: {one_core:.1f} s", flush=True)
+        if options.baseline:
+            earlier, _ = grade(Course(options.baseline).assignment("a1"), small, "baseline")
+            mean = mean_score(small / "baseline" / "grades.csv")
+            print(f"Baseline: {earlier:.1f} s, {earlier / first:.2f} times ours (target: 1.8)")
+            print(f"Its mean score: {mean:.1f}", flush=True)
+
         write_nbgrader_course(a1, small / "handins", plain)
         theirs, _ = measure(plain, "nbgrader", "autograde", a1.name)
-        print(f"nbgrader autograde: {theirs:.1f} s, {theirs / first:.2f} times ours (target: 1.5)")
+        print(f"nbgrader autograde: {theirs:.1f} s, {theirs / first:.2f} times ours (target: 9)")
         measure(plain, "nbgrader", "export")
         scores = [mean_score(folder / "grades.csv") for folder in (small / "marks", plain)]
         print("Mean score {:.1f}; theirs, with no part marks for code, {:.1f}".format(*scores))

@@ -17,7 +17,7 @@ from grading.harness.text import counted
 from .grades import Export, Policy
 from .rows import owners
 from .scales import Line
-from .spreadsheet import as_text, number
+from .spreadsheet import defused, number
 
 _STUDENTS_TEXT = (*NAME_HEADINGS, "online text")
 _EXCUSED = "EX"
@@ -91,7 +91,7 @@ def fill(
 def _with_comment(old: str, ours: str) -> str:
     """What the teacher wrote on the platform stays. Ours stands in brackets, and is replaced."""
     theirs = re.sub(r"(?s)(<br ?/?>|\s)*\[ [^\[\]]*\d/\d.* \]", "", old).strip()
-    return as_text(f"{theirs}<br>[ {ours} ]" if theirs else f"[ {ours} ]")
+    return defused(f"{theirs}<br>[ {ours} ]" if theirs else f"[ {ours} ]")
 
 
 def _maximum(sheet: Sheet) -> float | None:
@@ -152,7 +152,7 @@ def _check_scale(policy: Policy, maximum: float) -> list[str]:
 
 def _safe(table: Table, row: list[str]) -> list[str]:
     columns = {table.columns.get(meaning) for meaning in _STUDENTS_TEXT}
-    return [as_text(cell) if index in columns else cell for index, cell in enumerate(row)]
+    return [defused(cell) if index in columns else cell for index, cell in enumerate(row)]
 
 
 def _content(sheet: Sheet, rows: list[list[str]]) -> bytes:

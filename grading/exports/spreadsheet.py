@@ -7,6 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grading.files import write_atomically
+from grading.harness.old_names import old_names
+
+__getattr__ = old_names(__name__)
 
 Cell = str | float | None
 
@@ -32,9 +35,9 @@ def _cell(cell: Cell, decimal: str) -> str:
         return ""
     if not isinstance(cell, str):
         return number(cell, decimal)
-    return as_text(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", cell))
+    return defused(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", cell))
 
 
-def as_text(cell: str) -> str:
+def defused(cell: str) -> str:
     """Defuse a formula, also after a separator: a spreadsheet may split where we do not."""
     return re.sub(r"""(^|[,;\t\n])(?=[\s"]*[=+\-@]\s*\S)""", r"\1'", cell)

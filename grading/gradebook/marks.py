@@ -8,7 +8,7 @@ from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
 from grading.handins.people import Person
 from grading.harness.language import retold
-from grading.harness.report.results import total
+from grading.harness.report.scores import total
 from grading.run.result import CODE, Result
 
 # Only "graded" is final. "error" is a fault of the grader.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from grading.harness.old_names import old_names
-from grading.harness.report.results import total
+from grading.harness.report.scores import total
 from grading.record import identity
 from grading.record.record import Enrolment, OwnMark, Record, Round
 from grading.run.result import CODE, Result

@@ -9,7 +9,7 @@ from nbgrader import api
 from sqlalchemy import text
 
 from grading.harness.old_names import old_names
-from grading.harness.report.results import total
+from grading.harness.report.scores import total
 from grading.record import late_work
 from grading.record.record import Enrolment, OwnMark, Record, Revision, Round
 from grading.run.result import CODE, Result

@@ -18,7 +18,7 @@ from .handin import Handin, Refusal
 from .names import made_unique, student_id
 from .reading import Reader
 from .roster import Roster
-from .sources import read_source
+from .sources import read_download
 from .starter import NO_STARTER, Starter
 from .upload import Upload
 
@@ -43,7 +43,7 @@ def collect(
         return _staged(student, upload, partial(reader.read, upload), staging)
 
     with ExitStack() as stack:
-        uploads = read_source(source, wanted, stack)
+        uploads = read_download(source, wanted, stack)
         students = made_unique(
             [student_id(upload.name, upload.platform_id) for upload in uploads],
             [u.url or f"{u.name}/{u.platform_id or u.origin}" for u in uploads],

@@ -13,10 +13,13 @@ from pathlib import Path
 
 from grading.harness.errors import UserError
 from grading.harness.language import translatable
+from grading.harness.old_names import old_names
 from grading.harness.text import decode, shorten
 
 from .entries import LINK, Entry, decode_name, walk, without_clutter
 from .handin import Refusal
+
+__getattr__ = old_names(__name__)
 
 WORK_BRANCH = "dev"
 SOLUTION_BRANCH = "solution"
@@ -41,7 +44,7 @@ def clone(url: str, stack: ExitStack) -> Path:
     return target
 
 
-class Repository:
+class BorrowedRepository:
     """An empty repository of our own that borrows the objects of the student's."""
 
     def __init__(self, git_folder: Path, stack: ExitStack) -> None:

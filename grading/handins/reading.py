@@ -13,7 +13,7 @@ from .archives import DAMAGE, Unpacker
 from .choosing import Choice, Identify, choose, first_of, some_of
 from .entries import Entry
 from .extras import is_own
-from .git import SOLUTION_BRANCH, WORK_BRANCH, Branch, Repository, clone
+from .git import SOLUTION_BRANCH, WORK_BRANCH, BorrowedRepository, Branch, clone
 from .handin import Refusal
 from .moments import in_zone
 from .starter import NO_STARTER, Starter
@@ -33,9 +33,9 @@ class Reader:
     def read(self, handin: Upload) -> Choice:
         with ExitStack() as stack:
             if handin.url:
-                return self._committed(Repository(clone(handin.url, stack), stack))
+                return self._committed(BorrowedRepository(clone(handin.url, stack), stack))
             if git_folder := _git_folder(handin.entries):
-                return self._clone(handin.entries, Repository(git_folder, stack))
+                return self._clone(handin.entries, BorrowedRepository(git_folder, stack))
             return self.plain(handin.entries)
 
     def plain(self, entries: list[Entry]) -> Choice:
@@ -67,7 +67,7 @@ class Reader:
             choice.warnings.append(f"None of the wanted files is there, only {found}.")
         return choice
 
-    def _clone(self, entries: list[Entry], repository: Repository) -> Choice:
+    def _clone(self, entries: list[Entry], repository: BorrowedRepository) -> Choice:
         """A copied checkout may hold work that was never committed."""
         on_disk = self.plain(entries)
         head = repository.head()
@@ -79,7 +79,7 @@ class Reader:
         )
         return on_disk
 
-    def _committed(self, repository: Repository) -> Choice:
+    def _committed(self, repository: BorrowedRepository) -> Choice:
         branches = _students_own(repository.branches())
         if not branches:
             return Choice()
@@ -106,7 +106,7 @@ class Reader:
             )
         return work
 
-    def _at(self, repository: Repository, branch: Branch) -> Choice:
+    def _at(self, repository: BorrowedRepository, branch: Branch) -> Choice:
         choice = self._choose(repository.entries(branch.commit))
         paths = [entry.path for entry in choice.entries.values()]
         # Later commits, say for the next assignment, do not make this one late.
@@ -124,7 +124,7 @@ def _students_own(branches: list[Branch]) -> list[Branch]:
     return [b for b in branches if b.commit not in solutions or b.name.lower() == WORK_BRANCH]
 
 
-def _rivals(repository: Repository, branches: list[Branch], work: Choice) -> list[str]:
+def _rivals(repository: BorrowedRepository, branches: list[Branch], work: Choice) -> list[str]:
     others = {branch.commit: branch.name for branch in reversed(branches[:_MAX_BRANCHES])}
     paths = [entry.path for entry in work.entries.values()]
     return [

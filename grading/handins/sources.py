@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from grading.harness.errors import UserError
+from grading.harness.old_names import old_names
 from grading.harness.text import decode, shorten
 
 from . import schools
@@ -15,11 +16,13 @@ from .entries import MEGABYTE, Entry, walk
 from .layouts import holds_several_people, is_from_platform, split_class
 from .upload import Upload
 
+__getattr__ = old_names(__name__)
+
 _FORMS = "Give the platform's zip, a folder with one folder per student, or a list of git URLs."
 _URL = re.compile(r"(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^\s,;\"]+")
 
 
-def read_source(source: Path, wanted: Sequence[str], stack: ExitStack) -> list[Upload]:
+def read_download(source: Path, wanted: Sequence[str], stack: ExitStack) -> list[Upload]:
     if not source.exists():
         raise UserError(f"{source} does not exist. {_FORMS}")
     if source.is_dir():

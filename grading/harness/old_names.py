@@ -11,12 +11,15 @@ from typing import Any
 _RELEASED = "grading.released"
 # By old module: the modules that hold its names now, and the names that have changed.
 _MOVED: dict[str, list[str]] = {
+    "grading.exports.spreadsheet": ["grading.exports.spreadsheet"],
     "grading.gradebook.reading": [_RELEASED],
     "grading.gradebook.recording": [_RELEASED],
     "grading.gradebook.shape": [_RELEASED],
     "grading.handins": ["grading.handins.handin"],
+    "grading.handins.git": ["grading.handins.git"],
     "grading.handins.layouts": ["grading.handins.upload"],
     "grading.handins.reading": [_RELEASED],
+    "grading.handins.sources": ["grading.handins.sources"],
     "grading.handins.submission": ["grading.handins.handin"],
     "grading.harness.cells": ["grading.harness.notebooks.cells"],
     "grading.harness.crashes": ["grading.harness.causes.crashes"],
@@ -27,7 +30,7 @@ _MOVED: dict[str, list[str]] = {
     "grading.harness.own_notebooks": ["grading.harness.notebooks.own"],
     "grading.harness.process": ["grading.harness.code.process"],
     "grading.harness.report.table": ["grading.harness.report.notebooks"],
-    "grading.harness.results": ["grading.harness.report.results"],
+    "grading.harness.results": ["grading.harness.report.scores"],
     "grading.harness.scorecard": ["grading.harness.code.scorecard"],
     "grading.harness.source": ["grading.harness.code.source", "grading.harness.code.reading"],
     "grading.harness.student": ["grading.harness.code.student"],
@@ -38,6 +41,10 @@ _MOVED: dict[str, list[str]] = {
     "grading.run.store": [_RELEASED],
 }
 _RENAMED = {
+    "grading.exports.spreadsheet.as_text": "defused",
+    "grading.handins.git.Repository": "BorrowedRepository",
+    "grading.handins.sources.read_source": "read_download",
+    "grading.harness.notebooks.explain": "explain_to_teacher",
     "grading.handins.Submission": "Handin",
     "grading.handins.layouts.Handin": "Upload",
     "grading.handins.submission.Submission": "Handin",

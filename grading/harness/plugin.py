@@ -20,7 +20,7 @@ from .errors import UserError
 from .language import ENGLISH, known, published_language, speaking, tr
 from .limits.watched import Surroundings
 from .report.notebooks import notebook_report
-from .report.results import Check, StepResult
+from .report.scores import Check, StepResult
 from .report.table import encodable, report, step_explanation
 
 _GRADER_FAULT = pytest.ExitCode.INTERNAL_ERROR

@@ -10,7 +10,7 @@ from grading.gradebook import database, keeping
 from grading.gradebook.marks import Mark
 from grading.gradebook.own_marks import doubt, put
 from grading.gradebook.reading import is_behind, marks_of
-from grading.harness.report.results import total
+from grading.harness.report.scores import total
 from grading.record import storage
 from grading.record.record import OwnMark, Record, Round
 from grading.reports import staleness

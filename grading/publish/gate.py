@@ -12,7 +12,7 @@ from grading.authoring.build import stale_files
 from grading.authoring.notebooks import read_source
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.report.results import Check
+from grading.harness.report.scores import Check
 from grading.run.lesson import lessons
 from grading.run.result import Result
 from grading.run.submission import check_submission

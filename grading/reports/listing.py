@@ -33,7 +33,7 @@ _MAX_WIDTH = 500
 
 
 @dataclass
-class Line:
+class CommentedLine:
     number: int
     text: str
     comments: list[str] = field(default_factory=list)
@@ -45,11 +45,11 @@ class Line:
 
 @dataclass
 class Listing:
-    files: dict[str, list[Line]]
+    files: dict[str, list[CommentedLine]]
     remark: str  # the rest of the teacher's comment, with line comments that have lost their line
 
     @property
-    def line_comments(self) -> list[tuple[str, Line]]:
+    def line_comments(self) -> list[tuple[str, CommentedLine]]:
         return [
             (name, line) for name, lines in self.files.items() for line in lines if line.comments
         ]
@@ -72,13 +72,15 @@ def read_listing(files: Mapping[str, Path], comment: str) -> Listing:
     return Listing(listed, _LINE_COMMENT.sub(attach, comment).strip())
 
 
-def highlighted(lines: list[Line]) -> list[Markup]:
+def highlighted(lines: list[CommentedLine]) -> list[Markup]:
     return _highlighted("\n".join(line.text for line in lines))[: len(lines)]
 
 
-def _lines(path: Path) -> list[Line]:
+def _lines(path: Path) -> list[CommentedLine]:
     texts = decode(path.read_bytes()).rstrip().split("\n")[:_MAX_LINES]
-    return [Line(n, printable(shorten(text, _MAX_WIDTH))) for n, text in enumerate(texts, 1)]
+    return [
+        CommentedLine(n, printable(shorten(text, _MAX_WIDTH))) for n, text in enumerate(texts, 1)
+    ]
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grading.gradebook.marks import Mark
-from grading.harness.report.results import Check, CodeResult, StepResult
+from grading.harness.report.scores import Check, CodeResult, StepResult
 
 from .exercises import Exercise
 

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grading.harness.language import current, retold, tr, tr_count
-from grading.harness.report.results import total
+from grading.harness.report.scores import total
 
 templates = Environment(
     loader=PackageLoader("grading.reports"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from grading.harness.language import tr
 from grading.harness.report.notebooks import notebook_report
-from grading.harness.report.results import Check, NotebookResult, StepResult
+from grading.harness.report.scores import Check, NotebookResult, StepResult
 from grading.harness.report.table import report
 from grading.harness.text import printable
 from grading.run.result import Result

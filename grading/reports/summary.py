@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from grading.gradebook.marks import Mark
 from grading.harness.language import tr, translatable
-from grading.harness.report.results import total, with_bonus
+from grading.harness.report.scores import total, with_bonus
 from grading.run.result import CODE
 
 from .exercises import Exercise

@@ -12,7 +12,7 @@ from grading.authoring.notebooks import KERNEL, nbgrader_metadata
 from grading.harness.course import Assignment
 from grading.harness.notebooks.cells import MAX_CHARACTERS, Cell
 from grading.harness.notebooks.kernel import CellRun
-from grading.harness.notebooks.running import explain
+from grading.harness.notebooks.running import explain_to_teacher
 from grading.harness.text import printable
 
 from .result import CODE
@@ -59,6 +59,6 @@ def _outputs(run: CellRun) -> list[NotebookNode]:
     """nbgrader gives a test its points unless it shows an error. A warning is no error."""
     outputs = [v4.new_output("stream", text=printable(run.printed))] if run.printed else []
     if run.error:
-        lines = explain(run, "This cell").splitlines()
+        lines = explain_to_teacher(run, "This cell").splitlines()
         outputs.append(v4.new_output("error", ename="Error", evalue="", traceback=lines))
     return outputs

@@ -1,5 +1,6 @@
 """Grades a class on all cores. Each result is stored as it arrives, so no work is done twice."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -83,6 +84,7 @@ def cores() -> int:
 def _start_worker(scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends us, and tidies up
     tempfile.tempdir = scratch
+    gc.freeze()  # or each collection looks at all that nbgrader has imported
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -13,7 +13,7 @@ from grading.harness.code.grader import Grader
 from grading.harness.code.scorecard import Scorecard
 from grading.harness.course import Assignment
 from grading.harness.language import speaking
-from grading.harness.report.results import CodeResult
+from grading.harness.report.scores import CodeResult
 
 from .confinement import Confinement
 

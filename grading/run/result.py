@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from grading.harness.report.results import CodeResult, NotebookResult, grader_fault, total
+from grading.harness.report.scores import CodeResult, NotebookResult, grader_fault, total
 
 CODE = "code"  # the name of the notebook, and of its task cell, that holds the code's mark
 

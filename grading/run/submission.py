@@ -20,7 +20,7 @@ from grading.harness.notebooks.running import (
     unjudged,
     written_answers,
 )
-from grading.harness.report.results import NotebookResult
+from grading.harness.report.scores import NotebookResult
 from grading.harness.report.table import report
 from grading.harness.text import decode
 

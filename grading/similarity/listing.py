@@ -12,7 +12,7 @@ LONGEST_LINE = 200
 Shade = Literal["rare", "usual", ""]
 
 
-class Line(NamedTuple):
+class ComparedLine(NamedTuple):
     file: str
     number: int
     text: str
@@ -20,7 +20,7 @@ class Line(NamedTuple):
     follows_gap: bool
 
 
-def listing(work: Work, other: Work, rare: frozenset[int]) -> tuple[list[Line], int]:
+def listing(work: Work, other: Work, rare: frozenset[int]) -> tuple[list[ComparedLine], int]:
     """The lines, and how many more there are. In long work, the shared ones have priority."""
     shared = work.passages & other.passages
     shades: dict[tuple[str, int], Shade] = {}
@@ -32,7 +32,9 @@ def listing(work: Work, other: Work, rare: frozenset[int]) -> tuple[list[Line], 
         shades |= {(file.name, n): "rare" for n in own.lines_with(shared & rare)}
     shown = set(sorted(shades, key=lambda place: (not shades[place], place))[:MOST_LINES])
     lines = [
-        Line(name, n, _safe(texts[name][n - 1]), shades[name, n], (name, n - 1) not in shown)
+        ComparedLine(
+            name, n, _safe(texts[name][n - 1]), shades[name, n], (name, n - 1) not in shown
+        )
         for name, n in sorted(shown)
     ]
     return lines, len(shades) - len(lines)

@@ -14,7 +14,7 @@ from .fingerprints import Fingerprint
 
 
 @dataclass(frozen=True)
-class File:
+class ComparedFile:
     name: str
     content: bytes
     fingerprint: Fingerprint
@@ -24,7 +24,7 @@ class File:
 class Work:
     """The code of one hand-in. A group has one, however many members it has."""
 
-    files: list[File]
+    files: list[ComparedFile]
     is_ours: bool = True  # of the class that is being graded
     students: dict[str, str] = field(default_factory=dict)  # names, by id
     partners: set[str] = field(default_factory=set)
@@ -72,7 +72,10 @@ def other_classes_works(record: Record, round: Round, cache: Cache) -> list[Work
     return works
 
 
-def _code_files(handin: Handin, cache: Cache) -> list[File]:
+def _code_files(handin: Handin, cache: Cache) -> list[ComparedFile]:
     names = sorted(name for name in handin.files if name.endswith(".py"))
     contents = {name: handin.files[name].read_bytes() for name in names}
-    return [File(name, content, cache.fingerprint(content)) for name, content in contents.items()]
+    return [
+        ComparedFile(name, content, cache.fingerprint(content))
+        for name, content in contents.items()
+    ]

@@ -20,7 +20,7 @@ from typing import TypeGuard
 
 from grading.authoring.stubs import stub
 from grading.harness.course import Assignment
-from grading.harness.report.results import CodeResult
+from grading.harness.report.scores import CodeResult
 
 
 @dataclass(frozen=True)

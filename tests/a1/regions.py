@@ -2,8 +2,6 @@
 
 from functools import cached_property
 
-import networkx as nx
-
 from grading.harness import tr
 from grading.harness.answer import fits
 
@@ -36,9 +34,18 @@ class Board:
 
     @cached_property
     def pieces(self):
-        graph = nx.empty_graph(cell for cells in self.regions.values() for cell in cells)
-        graph.add_edges_from(pair for pair in self.together if pair[0] not in self.empty)
-        return list(nx.connected_components(graph))
+        """The connected pieces of all regions. With networkx, this took a tenth of a whole run."""
+        found = []
+        for cells in self.regions.values():
+            left = set(cells)
+            while left:
+                piece = [left.pop()]
+                for x, y in piece:
+                    beside = left & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+                    left -= beside
+                    piece += beside
+                found.append(set(piece))
+        return found
 
     def wrong(self, happened, marked=(), **words):
         rows = list(zip(*self.columns, strict=True))

@@ -14,7 +14,7 @@ from ..course import MANIFEST, Assignment, read_manifest
 from ..errors import UserError
 from ..language import tr
 from ..limits.watched import Surroundings
-from ..report.results import Check, CodeResult, StepResult
+from ..report.scores import Check, CodeResult, StepResult
 from ..text import shorten
 from .scorecard import Scorecard
 from .session import footnote

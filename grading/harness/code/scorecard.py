@@ -7,7 +7,7 @@ from ..causes.inquiry import surprises
 from ..course import Assignment
 from ..errors import UserError
 from ..language import in_every_language, tr
-from ..report.results import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
+from ..report.scores import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
 from .reading import SyntaxMistake
 from .session import Postponed
 from .student import Student

@@ -20,9 +20,11 @@ _MAX_MESSAGE_BYTES = 4 * 2**20
 _START_SECONDS = 60
 # The debugger and the completer would take a third of the time to start.
 _BOOTSTRAP = (
-    "import sys; sys.modules.update(debugpy=None, jedi=None);"
+    "import gc, sys; gc.disable(); sys.modules.update(debugpy=None, jedi=None);"
     "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
 )
+# Clearing the kernel collects garbage, which need not look at Jupyter's own objects each time.
+_READY = "import gc; gc.freeze(); gc.enable()"
 
 
 @dataclass
@@ -93,7 +95,7 @@ class Kernel:
             with suppress(Empty):
                 client.get_shell_msg(timeout=0)
                 client.kernel_info()
-        if problem := self.run("pass", _START_SECONDS).error:
+        if problem := self.run(_READY, _START_SECONDS).error:
             raise RuntimeError(f"The kernel does not answer ({problem}).")
 
     def _await_reply(self, request: str, seconds: float, run: CellRun) -> dict[str, Any] | str:

@@ -10,7 +10,7 @@ from ..answer import Mistake
 from ..course import Assignment
 from ..language import tr
 from ..limits.watched import Surroundings
-from ..report.results import Check, NotebookResult, Status, WrittenAnswer
+from ..report.scores import Check, NotebookResult, Status, WrittenAnswer
 from ..text import printable
 from .cells import Cell, read_cells
 from .copies import Notebook, versions

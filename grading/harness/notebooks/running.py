@@ -12,7 +12,7 @@ from ..code.source import Source
 from ..course import AFTER_A_HANG, Assignment
 from ..language import ENGLISH, speaking, tr
 from ..limits.watched import Surroundings
-from ..report.results import Check, WrittenAnswer
+from ..report.scores import Check, WrittenAnswer
 from ..text import printable, shorten
 from .cells import Cell
 from .kernel import MAX_PRINTED, CellRun, Kernel
@@ -203,7 +203,7 @@ def unjudged(test: Cell) -> Check:
     return Check(test.name, test.name.removesuffix("_check"), test.points or 0)
 
 
-def explain(run: CellRun, subject: str) -> str:
+def explain_to_teacher(run: CellRun, subject: str) -> str:
     """In English, for the teacher."""
     with speaking(ENGLISH):
         return re.sub("^The check", lambda _: subject, _explain(run, CHECK))

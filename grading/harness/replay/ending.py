@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .recording import Recording, Step
+from .recording import Moment, Recording
 from .words import say
 
 _MIN_ROUNDS = 3
@@ -75,7 +75,7 @@ def _repeating_states(recording: Recording) -> range:
     return range(0)
 
 
-def _first_round(steps: list[Step]) -> list[Step]:
+def _first_round(steps: list[Moment]) -> list[Moment]:
     """Empty unless the steps end by going round and round."""
     states = list(map(_state, steps))
     for length in range(1, len(steps) // _MIN_ROUNDS + 1):
@@ -87,11 +87,11 @@ def _first_round(steps: list[Step]) -> list[Step]:
     return []
 
 
-def _state(step: Step) -> object:
+def _state(step: Moment) -> object:
     return step.kind, step.line, *step.own, *step.top_level
 
 
-def _is_shown_in_full(recording: Recording, steps: list[Step]) -> bool:
+def _is_shown_in_full(recording: Recording, steps: list[Moment]) -> bool:
     """Objects, and values that are cut short, can look the same while they change."""
     numbers = {number for step in steps for number in step.own + step.top_level}
     return not any(_PARTLY_SHOWN.search(recording.variables[number][1]) for number in numbers)

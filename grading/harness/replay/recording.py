@@ -21,7 +21,7 @@ class Frame(NamedTuple):
     called_at: int  # the caller's line
 
 
-class Step(NamedTuple):
+class Moment(NamedTuple):
     number: int  # from 1, counting also the steps that are left out
     kind: str
     line: int
@@ -39,7 +39,7 @@ class Recording:
     total: int  # of all steps
     variables: list[list[str]]  # each a name and a value
     frames: list[Frame]
-    steps: list[Step]
+    steps: list[Moment]
 
 
 def read_recording(outcome: Outcome) -> Recording | None:
@@ -47,7 +47,7 @@ def read_recording(outcome: Outcome) -> Recording | None:
     if not fits(outcome.seen, _SEEN):
         return None
     ending, total, variables, frames, steps = outcome.seen
-    frames, steps = list(map(Frame._make, frames)), list(map(Step._make, steps))
+    frames, steps = list(map(Frame._make, frames)), list(map(Moment._make, steps))
     recording = Recording(ending, outcome.error, total, variables, frames, steps)
     return recording if steps and _holds_together(recording) else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..language import tr
-from .results import NotebookResult, total
+from .scores import NotebookResult, total
 from .table import WIDTH, explanation, row
 
 

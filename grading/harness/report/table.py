@@ -4,7 +4,7 @@ import textwrap
 
 from ..language import tr
 from ..old_names import old_names
-from .results import Check, CodeResult, Status, StepResult, with_bonus
+from .scores import Check, CodeResult, Status, StepResult, with_bonus
 
 __getattr__ = old_names(__name__)
 WIDTH = 66

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from grading.exports.spreadsheet import as_text, write_csv
+from grading.exports.spreadsheet import defused, write_csv
 
 
 def test_numbers_stay_numbers_and_text_stays_text(tmp_path):
@@ -15,7 +15,7 @@ def test_numbers_stay_numbers_and_text_stays_text(tmp_path):
 @pytest.mark.parametrize("formula", ["=1+1", "+1+1", "-1+1", "@SUM(1)", " =1+1", '"=1+1'])
 @pytest.mark.parametrize("before", ["", "name;", "name,"])
 def test_a_formula_is_defused(before, formula):
-    assert as_text(before + formula) == f"{before}'{formula}"
+    assert defused(before + formula) == f"{before}'{formula}"
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

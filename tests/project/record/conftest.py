@@ -7,7 +7,7 @@ from grading.harness.code.scorecard import Scorecard
 from grading.harness.course import Course
 from grading.harness.notebooks.cells import read_cells
 from grading.harness.notebooks.running import unjudged, written_answers
-from grading.harness.report.results import NotebookResult
+from grading.harness.report.scores import NotebookResult
 from grading.run.batch import Batch
 from grading.run.lesson import lessons
 from grading.run.result import Result
