@@ -1,4 +1,4 @@
-"""How long a student waits for `pytest`, beside the same tests in-process and an earlier release."""
+"""How long a student waits for `pytest`, beside the same tests in-process and a baseline."""
 
 import subprocess
 import sys
