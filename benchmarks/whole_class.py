@@ -1,6 +1,7 @@
 """Grading a class, beside plain `nbgrader autograde` on the same notebooks and code checks."""
 
 import csv
+import os
 import shutil
 import subprocess
 import sys
@@ -57,7 +58,15 @@ def measure(folder: Path, *module: str) -> tuple[float, float]:
     """Seconds, and the peak of the resident megabytes of all its processes together."""
     start, peak = time.perf_counter(), 0
     quiet = subprocess.DEVNULL
-    process = psutil.Popen([sys.executable, "-m", *module], cwd=folder, stdout=quiet, stderr=quiet)
+    # nbgrader runs the program `alembic`, which lies beside this Python.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    process = psutil.Popen(
+        [sys.executable, "-m", *module],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        stdout=quiet,
+        stderr=quiet,
+    )
     while process.poll() is None:
         with suppress(psutil.Error, psutil.TimeoutExpired):
             family = [process, *process.children(recursive=True)]
