@@ -27,6 +27,14 @@ _KEYWORDS = {"tr": (1,), "translatable": (1,), "tr_count": (1, 2)}
 _BLANK = re.compile(r"\{[^{}\s]+\}")
 
 
+class _Timeless(Catalog):
+    """Without dates or Babel's version, so that every machine compiles the same bytes."""
+
+    @property
+    def mime_headers(self) -> list[tuple[str, str]]:  # type: ignore[override]
+        return [("Content-Type", "text/plain; charset=utf-8"), ("Plural-Forms", self.plural_forms)]
+
+
 @dataclass(frozen=True)
 class Catalogue:
     course: Course
@@ -48,9 +56,10 @@ class Catalogue:
 
     def compiled(self) -> bytes:
         """What gettext reads. A message that has a problem stays English."""
-        catalog = self.read()
-        for message in [message for message in catalog if message.id and _problem(message)]:
-            catalog.delete(message.id)
+        catalog = _Timeless(self.language)
+        for message in self.read():
+            if message.id and not _problem(message):
+                catalog[message.id] = message
         mofile.write_mo(content := io.BytesIO(), catalog)
         return content.getvalue()
 

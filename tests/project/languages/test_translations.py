@@ -28,5 +28,11 @@ def test_a_page_translates_todays_english(page):
     assert "ß" not in german
 
 
+def test_a_new_babel_makes_nothing_stale(monkeypatch):
+    monkeypatch.setattr("babel.messages.catalog.VERSION", "99")
+    for catalogue in catalogues(COURSE, "de"):
+        assert catalogue.compiled() == catalogue.source.with_suffix(".mo").read_bytes()
+
+
 def test_english_is_noticed():
     assert english_in("Gut.\nDid you forget `return`?\nNimm `the`.") == ["Did you forget ?"]
