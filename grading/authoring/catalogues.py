@@ -30,8 +30,8 @@ _BLANK = re.compile(r"\{[^{}\s]+\}")
 class _Timeless(Catalog):
     """Without dates or Babel's version, so that every machine compiles the same bytes."""
 
-    @property
-    def mime_headers(self) -> list[tuple[str, str]]:  # type: ignore[override]
+    @property  # type: ignore[misc]
+    def mime_headers(self) -> list[tuple[str, str]]:
         return [("Content-Type", "text/plain; charset=utf-8"), ("Plural-Forms", self.plural_forms)]
 
 
