@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import redirect_stderr
 from dataclasses import dataclass
@@ -49,8 +50,9 @@ class Catalogue:
     def read(self) -> Catalog:
         if not self.source.is_file():
             return Catalog(self.language, self.domain, "", "Cell Tower course", fuzzy=False)
+        text = unicodedata.normalize("NFC", decode(self.source.read_bytes()))
         try:
-            return pofile.read_po(io.StringIO(decode(self.source.read_bytes())), abort_invalid=True)
+            return pofile.read_po(io.StringIO(text), abort_invalid=True)
         except (pofile.PoFileError, ValueError) as error:
             raise UserError(f"Please correct {self.source}: {error}.") from None
 

@@ -1,10 +1,12 @@
 """Each English text has a translation, and that one is up to date."""
 
 import hashlib
+import unicodedata
 
 import pytest
 
-from grading.authoring.catalogues import catalogues, problems
+from grading.authoring.catalogues import Catalogue, catalogues, problems
+from grading.harness.course import Course
 
 from .helpers import COURSE, english_in
 
@@ -32,6 +34,14 @@ def test_a_new_babel_makes_nothing_stale(monkeypatch):
     monkeypatch.setattr("babel.messages.catalog.VERSION", "99")
     for catalogue in catalogues(COURSE, "de"):
         assert catalogue.compiled() == catalogue.source.with_suffix(".mo").read_bytes()
+
+
+def test_a_catalogue_may_be_saved_in_any_way(tmp_path):
+    ours, copy = Catalogue(COURSE, "course", "de"), Catalogue(Course(tmp_path), "course", "de")
+    text = unicodedata.normalize("NFD", ours.source.read_text(encoding="utf-8"))
+    copy.source.parent.mkdir(parents=True)
+    copy.source.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert copy.compiled() == ours.compiled()
 
 
 def test_english_is_noticed():
