@@ -33,6 +33,8 @@ def _unicode_encoding(data: bytes) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a student's text cannot steer a terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(character)[1:-1]
         if character != "\n" and unicodedata.category(character) in ("Cc", "Cf", "Cs")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from grading.exports.spreadsheet import Cell, write_csv
@@ -83,7 +84,7 @@ def _write_feedback(store: Store, title: str, marks: list[Mark]) -> None:
             mark,
             mark.parts,
             mark.lateness,
-            mark.handin,
+            replace(mark.handin, files={}),  # they move when they are kept; the digests stay
             mark.handin.is_kept,
             mark.result,
         )
