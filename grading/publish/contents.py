@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from string import Template
 
@@ -112,12 +112,11 @@ def _assignment_files(assignment: Assignment) -> Tree:
     notebooks = f"assignments/{assignment.name}/notebooks"
     patterns += [f"{notebooks}/{source.stem}.ipynb" for source in assignment.notebook_sources]
     # Data goes out byte for byte, since students' code must read the same at home and in class.
-    data = _read(assignment.root, [f"assignments/{assignment.name}/data/**/*"])
-    as_they_are = {path: (assignment.root / path).read_bytes() for path in data}
+    data = _read(assignment.root, [f"assignments/{assignment.name}/data/**/*"], Path.read_bytes)
     return (
         _read(assignment.root, patterns)
         | _linked_pages(assignment)
-        | as_they_are
+        | data
         | {assignment.file: stub(assignment).encode()}
     )
 
@@ -154,10 +153,10 @@ def _listed(root: Path, listing: Path) -> Tree:
     return tree
 
 
-def _read(root: Path, patterns: Iterable[str]) -> Tree:
+def _read(root: Path, patterns: Iterable[str], read: Callable[[Path], bytes] | None = None) -> Tree:
     """Without links, which could lead to a solution."""
     return {
-        _name(root, path): _bytes(path)
+        _name(root, path): (read or _bytes)(path)
         for path in _matching(root, patterns)
         if path.resolve() == root.resolve() / path.relative_to(root)
     }
