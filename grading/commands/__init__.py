@@ -6,7 +6,9 @@ import sys
 from collections.abc import Sequence
 
 from grading.harness.errors import UserError
+from grading.harness.garbage import collect_garbage_seldom
 from grading.harness.text import printable
+from grading.run.pool import import_less
 
 from . import (
     build,
@@ -44,8 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # Jupyter's jsonschema would spend over a second on an optional URL grammar.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    import_less()
+    collect_garbage_seldom()
     parser = argparse.ArgumentParser(prog="celltower", description="Publish and grade a course.")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in SUBCOMMANDS:

@@ -17,6 +17,7 @@ import pytest
 
 from .code.grader import GRADER, Grader
 from .errors import UserError
+from .garbage import collect_garbage_seldom
 from .language import ENGLISH, known, published_language, speaking, tr
 from .limits.watched import Surroundings
 from .report.notebooks import notebook_report
@@ -43,6 +44,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     option, root = config.option, config.rootpath
+    collect_garbage_seldom()
     try:
         language = known(option.language or published_language(root), root)
     except UserError as error:
@@ -148,9 +150,8 @@ def _replay(config: pytest.Config) -> None:
 
 
 def _show(config: pytest.Config, text: str) -> None:
-    if not config.pluginmanager.has_plugin(
-        "terminalreporter"
-    ):  # an editor's test panel may lack it
+    # An editor's test panel may lack it.
+    if not config.pluginmanager.has_plugin("terminalreporter"):
         return
     writer = config.get_terminal_writer()
     writer.line()

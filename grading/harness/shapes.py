@@ -60,12 +60,16 @@ def _test_for(shape: Any) -> Callable[[Any], bool]:
     if kind is Literal:
         return lambda value: any(value == each and type(value) is type(each) for each in arguments)
     parts = [_test_for(part) for part in arguments if part is not ...]
+    if types := _simple_types(shape):
+        return lambda value: type(value) in types
     if kind in (UnionType, Union):
-        return lambda value: parts[0](value) or any(part(value) for part in parts[1:])
+        return lambda value: any(part(value) for part in parts)
     if kind is tuple and arguments and arguments[-1] is not ...:
         return lambda value: (
             type(value) in _ITEMS and len(value) == len(parts) and all(map(call, parts, value))
         )
+    if kind in _LISTS and arguments and (items := _simple_types(arguments[0])):
+        return lambda value: type(value) in _ITEMS and items.issuperset(map(type, value))
     if kind in _LISTS:
         [item] = parts or [_test_for(Any)]
         return lambda value: type(value) in _ITEMS and all(map(item, value))
@@ -76,9 +80,14 @@ def _test_for(shape: Any) -> Callable[[Any], bool]:
         )
     if shape in (Any, object):
         return lambda value: True
-    if shape is float:
-        return lambda value: type(value) in (int, float)
-    if shape in (int, str, bool, None, NoneType):
-        wanted = shape or NoneType
-        return lambda value: type(value) is wanted
     raise TypeError(f"Only plain data comes back, so `expect` cannot check for {shape!r}.")
+
+
+def _simple_types(shape: Any) -> set[type]:
+    """The types that fit a shape such as `int | None`. Empty if the type alone does not tell."""
+    if get_origin(shape) in (UnionType, Union):
+        options = list(map(_simple_types, get_args(shape)))
+        return set().union(*options) if all(options) else set()
+    if shape is float:
+        return {int, float}
+    return {shape or NoneType} if shape in (int, str, bool, None, NoneType) else set()

@@ -5,8 +5,9 @@ The formgrader has the teacher's rights, so all that a student wrote or printed 
 
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode, from_dict
 
 from grading.authoring.notebooks import KERNEL, nbgrader_metadata
 from grading.harness.course import Assignment
@@ -31,21 +32,24 @@ def code_notebook(assignment: Assignment, report: str = "", code: str = "") -> N
 def autograded(
     cells: Sequence[Cell], runs: Sequence[CellRun], released: Sequence[Cell]
 ) -> NotebookNode:
+    """Made from plain tables, since nbformat's constructors check each cell against its schema."""
     teachers_text = {cell.source for cell in released if cell.kind == "markdown"}
     nodes = []
     for number, (cell, run) in enumerate(zip(cells, runs, strict=True)):
+        node: dict[str, Any] = {"id": f"cell-{number}", "source": cell.source, "metadata": {}}
         if cell.kind == "code":
-            node = v4.new_code_cell(cell.source, outputs=_outputs(run))
+            node |= {"cell_type": "code", "execution_count": None, "outputs": _outputs(run)}
         elif cell.source in teachers_text:
-            node = v4.new_markdown_cell(cell.source)
+            node |= {"cell_type": "markdown"}
         else:
-            node = v4.new_markdown_cell(_as_plain_text(cell.source))
-        node.id = f"cell-{number}"
+            node |= {"cell_type": "markdown", "source": _as_plain_text(cell.source)}
         if cell.role:
-            node.metadata.nbgrader = nbgrader_metadata(cell.name, cell.role, cell.points)
+            node["metadata"]["nbgrader"] = nbgrader_metadata(cell.name, cell.role, cell.points)
         nodes.append(node)
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    notebook: NotebookNode = v4.new_notebook(cells=nodes, metadata=metadata)
+    notebook: NotebookNode = from_dict(
+        {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
+    )
     return notebook
 
 
@@ -55,10 +59,12 @@ def _as_plain_text(text: str) -> str:
     return f'<pre style="white-space: pre-wrap; word-break: normal">{lines}</pre>'
 
 
-def _outputs(run: CellRun) -> list[NotebookNode]:
+def _outputs(run: CellRun) -> list[dict[str, Any]]:
     """nbgrader gives a test its points unless it shows an error. A warning is no error."""
-    outputs = [v4.new_output("stream", text=printable(run.printed))] if run.printed else []
+    outputs: list[dict[str, Any]] = []
+    if run.printed:
+        outputs.append({"output_type": "stream", "name": "stdout", "text": printable(run.printed)})
     if run.error:
         lines = explain_to_teacher(run, "This cell").splitlines()
-        outputs.append(v4.new_output("error", ename="Error", evalue="", traceback=lines))
+        outputs.append({"output_type": "error", "ename": "Error", "evalue": "", "traceback": lines})
     return outputs

@@ -1,11 +1,8 @@
 """Grades a class on all cores. Each result is stored as it arrives, so no work is done twice."""
 
-import gc
 import multiprocessing
 import os
-import signal
 import tempfile
-import threading
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
@@ -20,6 +17,7 @@ from grading.harness.course import Assignment
 
 from . import fingerprint
 from .lesson import Lesson
+from .pool import start_process
 from .result import Result
 from .store import Store
 from .submission import check_submission
@@ -59,7 +57,7 @@ class Batch:
             return
         spawn = multiprocessing.get_context("spawn")
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            pool = ProcessPoolExecutor(min(jobs, len(files)), spawn, _start_worker, (scratch,))
+            pool = ProcessPoolExecutor(min(jobs, len(files)), spawn, start_process, (scratch,))
             try:
                 keys = {pool.submit(self._check, files[key]): key for key in files}
                 # With disable=None, the bar shows on a terminal, and not in a log.
@@ -79,16 +77,3 @@ class Batch:
 def cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
-
-
-def _start_worker(scratch: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends us, and tidies up
-    tempfile.tempdir = scratch
-    gc.freeze()  # or each collection looks at all that nbgrader has imported
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

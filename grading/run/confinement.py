@@ -1,25 +1,33 @@
 """Puts the harness's processes into the sandbox."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import grading
 from grading import sandbox
 from grading.harness.code.process import WORKER
 from grading.harness.course import Assignment
-from grading.harness.limits.watched import Surroundings
+from grading.harness.limits.watched import Process, Surroundings
 
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside
+_warm_parents: dict[str, sandbox.WarmParent] = {}  # by what they have imported
 
 
 class Confinement(Surroundings):
     """`private` paths stay unreadable even if they lie among Python's own files."""
 
     def __init__(self, assignment: Assignment, private: Sequence[Path]) -> None:
-        self._assignment = assignment
-        self._hidden = [assignment.root, *map(Path, grading.__path__), *map(Path.resolve, private)]
+        self._walls: dict[str, Any] = {
+            "readable": [WORKER, assignment.folder.parent, assignment.tests / "data"],
+            "hidden": [assignment.root, *map(Path, grading.__path__), *map(Path.resolve, private)],
+            "megabytes": assignment.limits.megabytes,
+            "cpu_seconds": _CPU_SECONDS,
+        }
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -27,14 +35,18 @@ class Confinement(Surroundings):
             yield folder
 
     def command(self, command: list[str], scratch: Path) -> list[str]:
-        return sandbox.confined(
-            command,
-            scratch=scratch,
-            readable=[WORKER, self._assignment.folder.parent, self._assignment.tests / "data"],
-            hidden=self._hidden,
-            megabytes=self._assignment.limits.megabytes,
-            cpu_seconds=_CPU_SECONDS,
-        )
+        return sandbox.confined(command, scratch=scratch, **self._walls)
+
+    def fork(
+        self, imports: str, code: str, scratch: Path, environment: dict[str, str]
+    ) -> Process | None:
+        if sys.platform != "linux":
+            return None
+        if not (imports in _warm_parents and _warm_parents[imports].is_alive):
+            homeless = environment | dict.fromkeys(("HOME", "TMPDIR"), os.devnull)
+            _warm_parents[imports] = sandbox.WarmParent(imports, homeless)
+        parent = _warm_parents[imports]
+        return parent.start(code, environment=environment, scratch=scratch, **self._walls)
 
     def environment(self, scratch: Path) -> dict[str, str]:
         return sandbox.clean_environment(scratch)

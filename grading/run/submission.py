@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 
 import nbformat
-from nbgrader.utils import determine_grade, is_grade, is_solution
 
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
@@ -47,17 +46,16 @@ def check_submission(
         if name.endswith(".py") and name != assignment.file:
             text += f"\n\n# ---- {name} ----\n{decode(path.read_bytes())}"
     shown = code_notebook(assignment, report(result.code), text)
-    result.autograded[f"{CODE}.ipynb"] = nbformat.writes(shown)
+    result.autograded[f"{CODE}.ipynb"] = nbformat.v4.writes(shown)
     confinement = Confinement(assignment, private)
     with closing(NotebookRunner(assignment, code, seed, confinement)) as runner:
         for lesson in lessons(assignment) if notebooks is None else notebooks:
             outcome, notebook = check_notebook(lesson, files.get(lesson.file), runner)
             result.notebooks.append(outcome)
-            result.autograded[lesson.file] = nbformat.writes(notebook)
+            result.autograded[lesson.file] = nbformat.v4.writes(notebook)
             result.auto_scores[lesson.name] = {
-                cell.metadata.nbgrader.grade_id: determine_grade(cell)[0]
-                for cell in notebook.cells
-                if is_grade(cell) and not is_solution(cell)
+                check.name: float(check.points if check.status == "passed" else 0)
+                for check in outcome.checks
             }
     return result
 

@@ -2,5 +2,13 @@
 
 from .confine import clean_environment, confined, unprotected
 from .scratch import disk_used, scratch_folder
+from .warm import WarmParent
 
-__all__ = ["clean_environment", "confined", "disk_used", "scratch_folder", "unprotected"]
+__all__ = [
+    "WarmParent",
+    "clean_environment",
+    "confined",
+    "disk_used",
+    "scratch_folder",
+    "unprotected",
+]

@@ -30,6 +30,19 @@ def confined(
     """
     if sys.platform != "linux":
         return list(command)
+    settings = settings_for(megabytes, cpu_seconds, starts_a_program=True)
+    return [
+        *(sys.executable, "-I", "-S", launch.__file__),
+        *(f"{name}={value}" for name, value in settings.items()),
+        "--",
+        *rules_for(scratch, [Path(command[0]), *readable], hidden),
+        "--",
+        *command,
+    ]
+
+
+def settings_for(megabytes: float, cpu_seconds: float, starts_a_program: bool) -> dict[str, str]:
+    """As `launch.confine` takes them."""
     settings = {
         "grader": os.getpid(),
         "data": int(megabytes * 2**20),
@@ -37,18 +50,14 @@ def confined(
         "seconds": math.ceil(cpu_seconds),
         "file_size": LARGEST_FILE,
         "rights": landlock.known_rights(),
-        "filter": seccomp.program().hex() if seccomp.available() else "",
+        "filter": seccomp.program(starts_a_program).hex() if seccomp.available() else "",
         "execve": seccomp.number("execve") if seccomp.available() else "",
     }
-    rules = landlock.rules(scratch, [Path(command[0]), *readable], hidden)
-    return [
-        *(sys.executable, "-I", "-S", launch.__file__),
-        *(f"{name}={value}" for name, value in settings.items()),
-        "--",
-        *(f"{rights}={path}" for path, rights in rules),
-        "--",
-        *command,
-    ]
+    return {name: str(value) for name, value in settings.items()}
+
+
+def rules_for(scratch: Path, readable: Sequence[Path], hidden: Sequence[Path]) -> list[str]:
+    return [f"{rights}={path}" for path, rights in landlock.rules(scratch, readable, hidden)]
 
 
 def clean_environment(scratch: Path) -> dict[str, str]:

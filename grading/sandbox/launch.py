@@ -15,6 +15,8 @@ SIGKILL = 9
 CAP_DAC_READ_SEARCH = 1 << 2
 OPEN_FILES = 256
 
+_LIBC = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
+
 # Placeholders in the seccomp filter.
 OWN_PID = 0xFEEDFA00
 START_KEYS = (0xFEEDFA01, 0xFEEDFA02, 0xFEEDFA03)
@@ -25,21 +27,29 @@ def main(arguments: list[str]) -> None:
     second = arguments.index("--", first + 1)
     settings = dict(setting.split("=") for setting in arguments[:first])
     command = arguments[second + 1 :]
-
-    libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    libc("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
-    os.getpgid(int(settings["grader"]))  # fails if the grader died before the line above
-    if known_rights := int(settings["rights"]):
-        restrict_paths(known_rights, arguments[first + 1 : second])
-    drop_capabilities()
-    set_limits(settings)
+    keys = confine(settings, arguments[first + 1 : second])
     if settings["filter"]:
-        keys = install_filter(bytes.fromhex(settings["filter"]))
         argv = strings(command)
         environment = strings([f"{name}={value}" for name, value in os.environ.items()])
         libc("syscall", int(settings["execve"]), argv[0], argv, environment, *keys)
     else:
         os.execv(command[0], command)
+
+
+def confine(settings: dict[str, str], rules: list[str]) -> list[int]:
+    """For good. The process must have only one thread. Returns the keys of `install_filter`."""
+    libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    die_with_parent(int(settings["grader"]))
+    if known_rights := int(settings["rights"]):
+        restrict_paths(known_rights, rules)
+    drop_capabilities()
+    set_limits(settings)
+    return install_filter(bytes.fromhex(settings["filter"])) if settings["filter"] else []
+
+
+def die_with_parent(parent: int) -> None:
+    libc("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
+    os.getpgid(parent)  # fails if it died before the line above
 
 
 def restrict_paths(known_rights: int, rules: list[str]) -> None:
@@ -108,5 +118,4 @@ def libc(name: str, *arguments: object) -> int:
 
 
 if __name__ == "__main__":
-    _LIBC = ctypes.CDLL(None, use_errno=True)
     main(sys.argv[1:])

@@ -67,8 +67,11 @@ def number(call: str) -> int | None:
 
 
 @cache
-def program() -> bytes:
-    """Classic BPF, with placeholders that the launcher fills in."""
+def program(starts_a_program: bool = True) -> bytes:
+    """Classic BPF, with placeholders that the launcher fills in.
+
+    A process that starts no program keeps its memory, and would find the keys to execve there.
+    """
     code = [
         _instruction(LOAD, MACHINE_AT),
         _instruction(IF_EQUAL, MACHINE_CODES[platform.machine()], skip_if_true=1),
@@ -76,7 +79,7 @@ def program() -> bytes:
         _instruction(LOAD, NUMBER_AT),
     ]
     for call in NUMBERS:
-        if (call_number := number(call)) is not None:
+        if (call_number := number(call)) is not None and (starts_a_program or call != "execve"):
             verdict = _verdict(call)
             code += [_instruction(IF_EQUAL, call_number, skip_if_false=len(verdict)), *verdict]
     # Told that a recent call does not exist, the C library falls back on an older one.

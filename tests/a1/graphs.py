@@ -44,6 +44,12 @@ def as_neighbors(graph):
 
 
 @cache
+def cell_graph(width, height):
+    """The cells (x, y), column by column, each with the set of those that share a side with it."""
+    return {cell: set(beside) for cell, beside in nx.grid_2d_graph(width, height).adjacency()}
+
+
+@cache
 def cell_pairs(width, height):
     """The pairs of cells (x, y) that share a side."""
     return list(nx.grid_2d_graph(width, height).edges)

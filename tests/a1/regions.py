@@ -1,12 +1,14 @@
 """The rules for a divided board. Each returns the Mistake that it finds, or None."""
 
+from collections import defaultdict
 from functools import cached_property
+from itertools import chain, compress
 
 from grading.harness import tr
 from grading.harness.answer import fits
 
 from .drawings import draw_cells
-from .graphs import cell_pairs
+from .graphs import cell_graph, cell_pairs
 
 
 class Board:
@@ -19,31 +21,30 @@ class Board:
         is_pair = isinstance(answer.value, list)  # one that is endless comes as a single value
         self.columns, self.num_regions = answer.value if is_pair else (answer.value, None)
         self._expect_a_grid()
-        self.regions = {}
-        for x, column in enumerate(self.columns):
-            for y, number in enumerate(column):
-                self.regions.setdefault(number, set()).add((x, y))
+        regions = defaultdict(set)
+        for cell, number in zip(cell_graph(width, height), chain(*self.columns), strict=True):
+            regions[number].add(cell)
+        self.regions = dict(regions)
         self.empty = self.regions.pop(-1, set()) | self.regions.pop(None, set())
 
     @cached_property
     def together(self):
         """The pairs of side-by-side cells that are in one region."""
-        at = self.columns
-        pairs = cell_pairs(self.width, self.height)
-        return frozenset((a, b) for a, b in pairs if at[a[0]][a[1]] == at[b[0]][b[1]])
+        at, pairs = self.columns, cell_pairs(self.width, self.height)
+        return frozenset(compress(pairs, [at[x][y] == at[u][v] for (x, y), (u, v) in pairs]))
 
     @cached_property
     def pieces(self):
         """The connected pieces of all regions. With networkx, this took a tenth of a whole run."""
-        found = []
+        found, beside = [], cell_graph(self.width, self.height)
         for cells in self.regions.values():
             left = set(cells)
             while left:
                 piece = [left.pop()]
-                for x, y in piece:
-                    beside = left & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
-                    left -= beside
-                    piece += beside
+                for cell in piece:
+                    if joined := left & beside[cell]:
+                        left -= joined
+                        piece += joined
                 found.append(set(piece))
         return found
 

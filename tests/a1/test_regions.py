@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 
 import pytest
 
@@ -182,7 +183,7 @@ def test_boards_differ(sample):
 def test_walls_can_be_anywhere(sample):
     """Any two neighbours are sometimes together, and sometimes apart."""
     # At 4 % each way, one of the 149 pairs fails with chance 2 * 149 * 0.96 ** 500, or 4.1e-7.
-    together = Counter(pair for board in sample.boards for pair in board.together)
+    together = Counter(chain.from_iterable(board.together for board in sample.boards))
     for a, b in cell_pairs(7, 12):
         if together[a, b] in (0, len(sample.boards)):
             first = sample.boards[0]

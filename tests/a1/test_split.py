@@ -85,6 +85,7 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
                 rule=tr("Every node of the tree is in exactly one part."),
                 advice=for_misplaced_node(node, times[node], parts),
             )
+    edges = list(tree.edges)
     for part in parts:
         if not min_size <= len(part) <= max_size:
             if len(part) == len(tree) and (tree, min_size, max_size) in NEVER_STUCK:
@@ -106,7 +107,8 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
                 rule=tr("Every part has min_size to max_size nodes."),
                 advice=advice,
             )
-        if not nx.is_connected(tree.subgraph(part)):
+        # In a tree, n nodes are connected exactly when n - 1 edges lie between them.
+        if sum(a in part and b in part for a, b in edges) != len(part) - 1:
             raise answer.wrong(
                 tr(
                     "{call} returned the part {part}, which is not connected:",

@@ -1,7 +1,7 @@
 """Judges randomness by the number of different results."""
 
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from grading.harness import tr
 
@@ -17,9 +17,10 @@ def fewest_different(draws, one_in):
     """
     chances = [1.0]  # that the die has shown 0, 1, 2, ... different sides
     for _ in range(draws):
-        repeat = [chance * k / one_in for k, chance in enumerate(chances)]
-        new = [chance * (1 - k / one_in) for k, chance in enumerate(chances)]
-        chances = [a + b for a, b in zip([*repeat, 0], [0, *new], strict=True)]
+        chances = [
+            (repeats * k + is_new * (one_in - k + 1)) / one_in
+            for k, (is_new, repeats) in enumerate(pairwise([0, *chances, 0]))
+        ]
     return next(k for k, chance in enumerate(accumulate(chances)) if chance > FALSE_ALARM)
 
 

@@ -33,18 +33,17 @@ _NEW_VALUE = {
 }
 
 
-def findings(source: Source) -> list[Finding]:
+def findings(source: Source, surprising_only: bool = False) -> list[Finding]:
+    looks = _SURPRISING_LOOKS if surprising_only else _LOOKS
     found = []
     with suppress(RecursionError):
         for function in (node for node in source.definitions if isinstance(node, ast.FunctionDef)):
             found += [
-                each
-                for node in ast.walk(function)
-                for look in _LOOKS
-                for each in look(node, source)
+                each for node in ast.walk(function) for look in looks for each in look(node, source)
             ]
-        found += [*_seeds_left_in(source), *_from_pyflakes(source)]
-    return list(dict.fromkeys(found))
+        found += _seeds_left_in(source)
+        found += () if surprising_only else _from_pyflakes(source)
+    return [each for each in dict.fromkeys(found) if each.surprises or not surprising_only]
 
 
 def _no_effect(node: ast.AST, source: Source) -> Iterator[Finding]:
@@ -258,9 +257,9 @@ def _in_our_words(kind: str, details: Any, line: int, source: Source) -> str:
     return ""
 
 
+_SURPRISING_LOOKS = [_no_effect, _bad_assignment]  # the others find nothing that `surprises`
 _LOOKS: list[Callable[[ast.AST, Source], Iterator[Finding]]] = [
-    _no_effect,
-    _bad_assignment,
+    *_SURPRISING_LOOKS,
     _shared_list,
     *LOOP_LOOKS,
     _always_true,

@@ -51,5 +51,5 @@ def surprises(student: Student, mistakes: Iterable[Mistake]) -> list[str]:
     source, shown = student.source, "".join(map(str, mistakes))
     if source is None or student.unusable:
         return []
-    found = (f for f in _findings(source) if f.surprises and source.quote(f.line) not in shown)
+    found = (f for f in findings(source, surprising_only=True) if source.quote(f.line) not in shown)
     return [f"{source.quote(f.line)}\n{wrapped(f.advice)}" for f in found][:_MAX_NOTES]

@@ -4,23 +4,22 @@ import json
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Sequence
 from contextlib import chdir, suppress
 from dataclasses import dataclass, field
+from io import BufferedReader
 from pathlib import Path
-from queue import Empty, Queue, SimpleQueue
-from typing import IO, Any
+from typing import Any
 
 from ..course import Assignment
 from ..limits.meter import POLL_SECONDS
 from ..limits.watched import Surroundings, Watched
 from ..worker.plain import parse
 from ..worker.program import Program
+from .pipes import Pipes
 from .scratch import copy_data
 
 WORKER = Path(__file__).parents[1] / "worker"
-_MAX_REPLY_BYTES = 8 * 2**20
 _START_SECONDS = 30
 # Imports the worker by its path, so that neither the course nor site-packages is on sys.path.
 _BOOTSTRAP = (
@@ -66,38 +65,31 @@ class Outcome:
 class OwnProcess:
     def __init__(self, assignment: Assignment, path: str, surroundings: Surroundings) -> None:
         megabytes = assignment.limits.megabytes
-        self._requests: SimpleQueue[Sequence[bytes] | None] = SimpleQueue()
-        self._replies: Queue[bytes] = Queue(maxsize=8)
-        self._closed = False
         command = [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOTSTRAP, str(WORKER), path]
         command += [Path(assignment.file).stem, str(assignment.folder.parent), str(megabytes)]
         self._process = Watched(surroundings, megabytes)
         self.scratch = self._process.scratch
         copy_data(assignment, self.scratch)
-        pipes = self._process.start(command, subprocess.PIPE)
-        # Pipes have no timeout on Windows, so threads do the waiting.
-        threading.Thread(target=self._write, args=[pipes.stdin], daemon=True).start()
-        threading.Thread(target=self._read, args=[pipes.stdout], daemon=True).start()
+        process = self._process.start(command, subprocess.PIPE)
+        assert process.stdin and isinstance(process.stdout, BufferedReader)
+        self._pipes = Pipes(process.stdin, process.stdout)
         greeting = self._wait(_START_SECONDS)
-        if greeting != b'{"ready": true}\n':
+        if greeting != b'{"ready": true}':
             self.close()
             raise RuntimeError(f"The process for the student's code did not start: {greeting!r}")
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         """Each request has its own `seconds`. None is answered after one that ends the process."""
         self._process.meter.restart()
-        self._requests.put(requests)
+        self._pipes.send(requests)
         outcomes: list[Outcome] = []
         while len(outcomes) < len(requests) and not (outcomes and outcomes[-1].ended):
             outcomes.append(self._receive(seconds))
         return outcomes
 
     def close(self) -> None:
-        self._closed = True
         self._process.close()
-        self._requests.put(None)
-        while not self._replies.empty():  # frees the reading thread
-            self._replies.get()
+        self._pipes.close()
 
     def _receive(self, seconds: float) -> Outcome:
         reply = self._wait(seconds)
@@ -110,29 +102,15 @@ class OwnProcess:
 
     def _wait(self, seconds: float) -> bytes | Outcome:
         while not (breach := self._process.breach(seconds)):
-            with suppress(Empty):
-                return self._replies.get(timeout=POLL_SECONDS)
+            if (line := self._pipes.line(POLL_SECONDS)) is not None:
+                return line
         return Outcome(error=breach, ended=True)
 
     def _stuck_at(self) -> Outcome:
         """Not through `_wait`, for which a process over its memory is past asking."""
-        self._requests.put([b""])
-        with suppress(Empty):
-            return Outcome.from_reply(self._replies.get(timeout=1))
-        return Outcome()
-
-    def _write(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while (requests := self._requests.get()) is not None:
-                pipe.writelines(len(request).to_bytes(4) + request for request in requests)
-                pipe.flush()
-
-    def _read(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            line = b"\n"
-            while line and not self._closed:
-                line = pipe.readline(_MAX_REPLY_BYTES)
-                self._replies.put(line)
+        self._pipes.send([b""])
+        line = self._pipes.line(seconds=1)
+        return Outcome.from_reply(line) if line else Outcome()
 
 
 class ThisProcess:

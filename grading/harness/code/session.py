@@ -22,7 +22,7 @@ from .source import Source
 
 _MAX_BYTES = 16 * 2**20  # of all the answers to one request of a test
 _BATCH_SECONDS = 0.05
-_MAX_BATCH = 16
+_MAX_BATCH = 64
 READ_FILE = "__import__('pathlib').Path(path).read_bytes()[: 2**20].decode('latin-1')"
 _BLOCKED_SECONDS = 4  # for a whole step that uses a broken one, when the student is waiting
 
@@ -178,7 +178,7 @@ class Session:
             outcomes = self._ask(requests)
             self.history += batch
             is_quick = time.monotonic() - start < _BATCH_SECONDS
-            size = min(2 * size, _MAX_BATCH) if is_quick else max(size // 2, 1)
+            size = min(4 * size, _MAX_BATCH) if is_quick else max(size // 2, 1)
             done, spent = done + len(batch), spent + sum(each.seconds for each in outcomes)
             if self._seconds_left is not None and spent > _BLOCKED_SECONDS / 10:
                 still_to_come = spent / done * (len(calls) - done)

@@ -62,7 +62,9 @@ class Meter:
         return 0
 
     def _cpu(self) -> float:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
+            if sys.platform == "linux":  # clock_getcpuclockid(3), far quicker than reading /proc
+                return time.clock_gettime(~self._process.pid << 3 | 2)
             return float(sum(sum(part.cpu_times()[:2]) for part in self._parts()))
         return self._last_cpu
 

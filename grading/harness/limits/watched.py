@@ -2,11 +2,13 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from .. import language
 from .meter import POLL_SECONDS, Meter
@@ -15,6 +17,14 @@ _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
 # Otherwise NumPy's memory grows with the number of cores, and a mark would depend on the machine.
 _SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Process(Protocol):
+    pid: int
+
+    def poll(self) -> int | None: ...
+    def kill(self) -> None: ...
+    def wait(self) -> int: ...
 
 
 class Surroundings:
@@ -27,6 +37,12 @@ class Surroundings:
 
     def command(self, command: list[str], scratch: Path) -> list[str]:
         return command
+
+    def fork(
+        self, imports: str, code: str, scratch: Path, environment: dict[str, str]
+    ) -> Process | None:
+        """A quicker way to run Python code, where there is one."""
+        return None
 
     def environment(self, scratch: Path) -> dict[str, str]:
         return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
@@ -46,21 +62,24 @@ class Watched:
         self.scratch = self._cleanup.enter_context(surroundings.scratch())
 
     def start(self, command: list[str], streams: int) -> "subprocess.Popen[bytes]":
-        self._process = subprocess.Popen(
+        process = subprocess.Popen(
             self._surroundings.command(command, self.scratch),
             stdin=streams,
             stdout=streams,
             stderr=subprocess.STDOUT,
             cwd=self.scratch,
             start_new_session=True,  # Ctrl-C is for us, and must not look like a student's crash
-            env=self._surroundings.environment(self.scratch)
-            | _SETTINGS
-            | {language.VARIABLE: language.current()},
+            env=self._environment(),
         )
-        self.meter = Meter(self._process.pid)
-        self._cleanup.callback(self._process.wait)
-        self._cleanup.callback(self._process.kill)
-        return self._process
+        self._watch(process)
+        return process
+
+    def start_python(self, imports: str, code: str) -> Process:
+        """Run both. The surroundings may have run `imports` beforehand, to save time."""
+        if process := self._surroundings.fork(imports, code, self.scratch, self._environment()):
+            self._watch(process)
+            return process
+        return self.start([sys.executable, "-c", f"{imports}\n{code}"], subprocess.DEVNULL)
 
     def breach(self, seconds: float) -> str:
         """The limit that is broken, or "". Ask again and again while waiting for the process."""
@@ -75,3 +94,13 @@ class Watched:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _environment(self) -> dict[str, str]:
+        spoken = {language.VARIABLE: language.current()}
+        return self._surroundings.environment(self.scratch) | _SETTINGS | spoken
+
+    def _watch(self, process: Process) -> None:
+        self._process = process
+        self._cleanup.callback(process.wait)
+        self._cleanup.callback(process.kill)
+        self.meter = Meter(process.pid)

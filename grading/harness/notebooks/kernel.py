@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,10 +18,17 @@ MAX_PRINTED = 5000  # characters that are kept of a cell's output
 _MAX_MESSAGE_BYTES = 4 * 2**20
 _START_SECONDS = 60
 # The debugger and the completer would take a third of the time to start.
-_BOOTSTRAP = (
-    "import gc, sys; gc.disable(); sys.modules.update(debugpy=None, jedi=None);"
-    "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
-)
+_IMPORTS = """
+import gc, sys
+gc.disable()
+sys.modules.update(debugpy=None, jedi=None)
+import ipykernel.kernelapp
+"""
+_LAUNCH = """
+import sys, ipykernel.kernelapp
+sys.argv[1:] = {arguments!a}
+ipykernel.kernelapp.launch_new_instance()
+"""
 # Clearing the kernel collects garbage, which need not look at Jupyter's own objects each time.
 _READY = "import gc; gc.freeze(); gc.enable()"
 
@@ -82,11 +88,11 @@ class Kernel:
         client.connection_file = str(self.scratch / "kernel.json")
         client.session.key = secrets.token_hex().encode()
         client.write_connection_file()
-        command = [sys.executable, "-c", _BOOTSTRAP, "-f", client.connection_file]
-        command += ["--HistoryManager.enabled=False", "--InteractiveShell.xmode=Minimal"]
+        arguments = ["-f", client.connection_file]
+        arguments += ["--HistoryManager.enabled=False", "--InteractiveShell.xmode=Minimal"]
         if os.name == "posix":  # so that it ends even if we are killed
-            command.append(f"--IPKernelApp.parent_handle={os.getpid()}")
-        self._process = self._watched.start(command, subprocess.DEVNULL)
+            arguments.append(f"--IPKernelApp.parent_handle={os.getpid()}")
+        self._process = self._watched.start_python(_IMPORTS, _LAUNCH.format(arguments=arguments))
         # Output is lost until our subscription has arrived, so ask until some comes through.
         client.kernel_info()
         while not client.iopub_channel.socket.poll(POLL_SECONDS * 1000):

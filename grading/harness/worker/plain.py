@@ -8,6 +8,7 @@ from .snapshots import restore, snapshot, without_numpy
 
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
+_MAX_BITS = 1000
 
 
 class Foreign:
@@ -33,7 +34,12 @@ def flatten(value: object) -> Any:
         room -= 1
         if room < 0 or depth > MAX_DEPTH:
             raise _TooBig
-        if isinstance(item, int) and int.bit_length(item) > 1000:
+        if type(item) is list or type(item) is tuple:
+            if len(item) <= room and depth < MAX_DEPTH and _is_flat(item):
+                room -= len(item)
+                return list(item)
+            return [convert(element, depth + 1) for element in item]
+        if isinstance(item, int) and int.bit_length(item) > _MAX_BITS:
             return {"foreign": "huge number"}
         if item is None or isinstance(item, int | float | str):
             return item  # JSON writes the bare value of a subclass, whatever its methods say
@@ -51,6 +57,14 @@ def flatten(value: object) -> Any:
         return {"foreign": "endless or huge collection"}
 
 
+def _is_flat(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Most of what comes back is rows of small numbers, which need no closer look."""
+    for item in items:  # noqa: SIM110 - twice as quick as all()
+        if type(item) is not int or item.bit_length() > _MAX_BITS:
+            return False
+    return True
+
+
 def shown(value: object, length: int) -> str:
     """Like `repr`, but short, and none of the student's own methods runs."""
     text = repr(restore(snapshot(value, room=length // 2)))
@@ -59,7 +73,7 @@ def shown(value: object, length: int) -> str:
 
 def parse(line: bytes | str) -> Any:
     """Read JSON that holds flattened values."""
-    return json.loads(line, object_hook=_restore)
+    return _DECODER.decode(line if isinstance(line, str) else line.decode())
 
 
 def _restore(table: dict[str, Any]) -> Any:
@@ -68,6 +82,9 @@ def _restore(table: dict[str, Any]) -> Any:
     if "dict" in table:
         return {_hashable(key): value for key, value in table["dict"]}
     return table
+
+
+_DECODER = json.JSONDecoder(object_hook=_restore)
 
 
 def _hashable(key: Any) -> Any:

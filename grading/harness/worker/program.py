@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from random import Random
 from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
@@ -19,6 +20,7 @@ Reply = dict[str, Any]
 GIVEN_CODE = "assignments.toolkit"
 LINES_PER_FILE = 2**21
 _MAX_VARIABLES = 60
+_next_bits = random.getrandbits  # whatever the student's code does to the module
 
 
 class ForbiddenImport(ImportError):
@@ -43,17 +45,16 @@ class Program:
         self.end_with: Callable[[Reply], NoReturn] | None = None  # only in a process of its own
 
     def answer(self, request: bytes) -> Reply:
-        place, statements, expression, _, seed, *rest = marshal.loads(request)
+        place, statements, expression, variables, seed, *rest = marshal.loads(request)
         options = rest[0] if rest else {}
         if place == "prepare":
             return self._prepare(**options)
-        scope = self._scope_for(place, statements)
+        scope, watch = self._scope_for(place, statements), options.get("watch")
 
         def run() -> Reply:
             # A replay runs it twice, and the first run may have changed the arguments.
-            scope.update(_variables(request))
+            scope.update(_unpacked(marshal.loads(request)[3] if watch else variables))
             _seed(seed)
-            state = random.getstate()
             try:
                 exec(statements, scope)
                 value = eval(expression, scope)
@@ -64,12 +65,13 @@ class Program:
                     self._spare = b""
                 is_the_end = place == "program" and isinstance(error, SystemExit)
                 reply = {} if is_the_end else self._describe(error)
-            return reply | {"used_random": random.getstate() != state}
+            is_untouched = _next_bits(64) == Random(seed).getrandbits(64)
+            return reply | {"used_random": not is_untouched}
 
         give_up = partial(self.abort, "input") if self.end_with else None
         self._console = Console(options.get("typed"), options.get("room", FEW_BYTES), give_up)
         with self._console.attached():
-            reply = self._watched(run, options.get("watch"))
+            reply = self._watched(run, watch)
         return reply | self._console.report()
 
     def abort(self, error: str) -> NoReturn:
@@ -214,9 +216,8 @@ class Program:
         return reply | {"seen": kinds, "message": message, "name": str(getattr(error, "name", ""))}
 
 
-def _variables(request: bytes) -> dict[str, Any]:
+def _unpacked(variables: Any) -> dict[str, Any]:
     """Pickle goes only this way, from the test to the student's process."""
-    variables = marshal.loads(request)[3]
     if isinstance(variables, bytes):
         import pickle
 
