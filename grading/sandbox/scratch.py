@@ -91,11 +91,13 @@ def _deleted_sizes(scratch: Path, pid: int) -> list[int]:
         for thread in list(Path(f"/proc/{pid}/task").iterdir())[-1:]:
             # A file that is only mapped into memory does not tell its size.
             mapped = rb" (\d+) +" + re.escape(bytes(scratch)) + rb"/.* \(deleted\)\n"
-            for inode in re.findall(mapped, (thread / "maps").read_bytes()):
+            maps = (thread / "maps").read_bytes()
+            for inode in re.findall(mapped, maps) if b"(deleted)" in maps else ():
                 sizes[int(inode)] = LARGEST_FILE
-            for handle in (thread / "fd").iterdir():
-                with suppress(FileNotFoundError):
-                    status = handle.stat()
-                    if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
-                        sizes[status.st_ino] = status.st_size
+            with os.scandir(thread / "fd") as handles:
+                for handle in handles:
+                    with suppress(FileNotFoundError):
+                        status = handle.stat()
+                        if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
+                            sizes[status.st_ino] = status.st_size
     return list(sizes.values())

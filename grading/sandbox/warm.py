@@ -3,17 +3,18 @@
 import atexit
 import json
 import os
-import select
 import signal
+import socket
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from .confine import rules_for, settings_for
 
-_START_SECONDS = 60
+_MESSAGE_BYTES = 32
 # By its path, so that nothing else of the grader is imported.
 _BOOTSTRAP = (
     "import sys; package = sys.modules['_sandbox'] = type(sys)('_sandbox');"
@@ -22,21 +23,50 @@ _BOOTSTRAP = (
 )
 
 
+class Copy:
+    """As much of subprocess.Popen as the harness uses."""
+
+    def __init__(self, to_parent: socket.socket) -> None:
+        self._to_parent = to_parent
+        self.has_ended = False
+        (theirs_in, ours_out), (ours_in, theirs_out) = os.pipe(), os.pipe()
+        self.stdin: IO[bytes] | None = os.fdopen(ours_out, "wb")
+        self.stdout: IO[bytes] | None = os.fdopen(ours_in, "rb")
+        try:
+            socket.send_fds(to_parent, [b"!"], [theirs_in, theirs_out])
+        finally:
+            os.close(theirs_in)
+            os.close(theirs_out)
+        self.pid = int(to_parent.recv(_MESSAGE_BYTES))
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError):
+            if not self.has_ended:
+                os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        with suppress(OSError):  # the parent is gone, and its copy with it
+            if not self.has_ended:
+                self._to_parent.recv(_MESSAGE_BYTES)
+        self.has_ended = True
+
+
 class WarmParent:
     """It has one copy at a time. Both are killed when the *thread* that made this ends."""
 
     def __init__(self, imports: str, environment: Mapping[str, str]) -> None:
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         arguments = [str(Path(__file__).parent), str(os.getpid()), imports]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOTSTRAP, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            cwd="/",
-            env=environment,
-            start_new_session=True,
-        )
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOTSTRAP, *arguments],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                env=environment,
+                start_new_session=True,
+            )
         self._copy: Copy | None = None
         atexit.register(self.close)
 
@@ -54,11 +84,11 @@ class WarmParent:
         hidden: Sequence[Path],
         megabytes: float,
         cpu_seconds: float,
-    ) -> "Copy | None":
-        """Run the code as `confined` would. None if this parent is busy or cannot fork."""
-        if not self.is_alive or (self._copy and self._copy.poll() is None):
+    ) -> Copy | None:
+        """Run the code as `confined` would. None if this parent is busy, or cannot fork."""
+        if self._copy and not self._copy.has_ended:
             return None
-        order = {
+        orders = {
             "code": code,
             "scratch": str(scratch),
             "environment": dict(environment),
@@ -68,46 +98,17 @@ class WarmParent:
         self._copy = None
         try:
             with suppress(OSError, ValueError):
-                assert self._process.stdin
-                self._process.stdin.write(f"{json.dumps(order)}\n".encode())
-                self._copy = Copy(int(self.answer(_START_SECONDS) or b""), self)
+                copy = Copy(self._socket)
+                assert copy.stdin
+                copy.stdin.write(f"{json.dumps(orders)}\n".encode())
+                copy.stdin.flush()
+                self._copy = copy
         finally:
             if self._copy is None:  # also after Ctrl-C: its answers would be out of step
                 self.close()
         return self._copy
 
-    def answer(self, seconds: float | None) -> bytes | None:
-        """The next line, or None if it has not come in time."""
-        assert self._process.stdout
-        if self._process.stdout.closed:
-            return b""
-        waiting = select.poll()
-        waiting.register(self._process.stdout, select.POLLIN)
-        is_there = waiting.poll(None if seconds is None else seconds * 1000)
-        return self._process.stdout.readline() if is_there else None
-
     def close(self) -> None:
-        with self._process:
-            self._process.kill()
-
-
-class Copy:
-    """As much of subprocess.Popen as the harness uses. Its exit status is not known."""
-
-    def __init__(self, pid: int, parent: WarmParent) -> None:
-        self.pid = pid
-        self._parent = parent
-        self._has_ended = False
-
-    def poll(self) -> int | None:
-        self._has_ended = self._has_ended or self._parent.answer(0) is not None
-        return 0 if self._has_ended else None
-
-    def kill(self) -> None:
-        if self.poll() is None:
-            with suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGKILL)
-
-    def wait(self) -> int:
-        self._has_ended = self._has_ended or self._parent.answer(None) is not None
-        return 0
+        self._process.kill()
+        self._process.wait()
+        self._socket.close()

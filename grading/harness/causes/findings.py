@@ -6,7 +6,7 @@ is shown for code that passes.
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
@@ -33,11 +33,16 @@ _NEW_VALUE = {
 }
 
 
-def findings(source: Source, surprising_only: bool = False) -> list[Finding]:
+def findings(
+    source: Source, within: Container[str] | None = None, surprising_only: bool = False
+) -> list[Finding]:
+    """Reading takes time, so `within` can name the only functions that matter."""
     looks = _SURPRISING_LOOKS if surprising_only else _LOOKS
     found = []
     with suppress(RecursionError):
         for function in (node for node in source.definitions if isinstance(node, ast.FunctionDef)):
+            if within is not None and function.name not in within:
+                continue
             found += [
                 each for node in ast.walk(function) for look in looks for each in look(node, source)
             ]

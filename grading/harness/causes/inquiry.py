@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import lru_cache
 
 from ..answer import Mistake, NotStarted
 from ..code.student import Student
@@ -11,7 +10,6 @@ from .crashes import wrapped
 from .findings import findings
 from .state import reproduced
 
-_findings = lru_cache(maxsize=4)(findings)
 _MAX_NOTES = 2
 
 
@@ -33,7 +31,7 @@ def looked_into(
     if mistake.call and mistake.call.is_program:
         suspects = {node.name for node in source.definitions} - trusted
     unwrapped = mistake.advice.replace("\n", " ")
-    for finding in _findings(source):
+    for finding in findings(source, within=suspects):
         if (
             source.function_at(finding.line) in suspects
             and source.where(finding.line) not in unwrapped

@@ -1,30 +1,26 @@
 """Talks to the process in which the student's file runs."""
 
 import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import chdir, suppress
 from dataclasses import dataclass, field
-from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
 from ..course import Assignment
-from ..limits.meter import POLL_SECONDS
 from ..limits.watched import Surroundings, Watched
 from ..worker.plain import parse
 from ..worker.program import Program
-from .pipes import Pipes
 from .scratch import copy_data
 
 WORKER = Path(__file__).parents[1] / "worker"
 _START_SECONDS = 30
-# Imports the worker by its path, so that neither the course nor site-packages is on sys.path.
-_BOOTSTRAP = (
-    "import sys; worker = sys.modules['_worker'] = type(sys)('_worker');"
-    "worker.__path__ = [sys.argv[1]]; from _worker.server import main; main(*sys.argv[2:])"
+# By its path, so that the course is not on sys.path.
+IMPORT_WORKER = (
+    "import sys; sys.modules['_worker'] = type(sys)('_worker');"
+    f"sys.modules['_worker'].__path__ = [{str(WORKER)!a}]"
 )
 
 
@@ -65,23 +61,19 @@ class Outcome:
 class OwnProcess:
     def __init__(self, assignment: Assignment, path: str, surroundings: Surroundings) -> None:
         megabytes = assignment.limits.megabytes
-        command = [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOTSTRAP, str(WORKER), path]
-        command += [Path(assignment.file).stem, str(assignment.folder.parent), str(megabytes)]
+        arguments = [path, Path(assignment.file).stem, str(assignment.folder.parent)]
+        arguments.append(str(megabytes))
+        code = f"{IMPORT_WORKER}; from _worker.server import main; main(*{arguments!a})"
         self._process = Watched(surroundings, megabytes)
         self.scratch = self._process.scratch
         copy_data(assignment, self.scratch)
-        process = self._process.start(command, subprocess.PIPE)
-        assert process.stdin and isinstance(process.stdout, BufferedReader)
-        self._pipes = Pipes(process.stdin, process.stdout)
-        greeting = self._wait(_START_SECONDS)
-        if greeting != b'{"ready": true}':
-            self.close()
-            raise RuntimeError(f"The process for the student's code did not start: {greeting!r}")
+        # With -S, site-packages is not on sys.path.
+        self._process.start([sys.executable, "-S", "-P", "-X", "utf8", "-c", code])
+        self._process.await_greeting(_START_SECONDS, "The process for the student's code")
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         """Each request has its own `seconds`. None is answered after one that ends the process."""
-        self._process.meter.restart()
-        self._pipes.send(requests)
+        self._process.send(requests)
         outcomes: list[Outcome] = []
         while len(outcomes) < len(requests) and not (outcomes and outcomes[-1].ended):
             outcomes.append(self._receive(seconds))
@@ -89,28 +81,16 @@ class OwnProcess:
 
     def close(self) -> None:
         self._process.close()
-        self._pipes.close()
 
     def _receive(self, seconds: float) -> Outcome:
-        reply = self._wait(seconds)
-        outcome = reply if isinstance(reply, Outcome) else Outcome.from_reply(reply)
+        reply = self._process.receive(seconds)
+        outcome = Outcome.from_reply(reply) if isinstance(reply, bytes) else Outcome(error=reply)
         outcome.seconds = self._process.meter.restart()
-        if isinstance(reply, Outcome) and reply.error in ("timeout", "MemoryError"):
-            stuck = self._stuck_at()
+        outcome.ended |= isinstance(reply, str)
+        if reply in ("timeout", "MemoryError") and (line := self._process.status()):
+            stuck = Outcome.from_reply(line)
             outcome.lines, outcome.variables = stuck.lines, stuck.variables
         return outcome
-
-    def _wait(self, seconds: float) -> bytes | Outcome:
-        while not (breach := self._process.breach(seconds)):
-            if (line := self._pipes.line(POLL_SECONDS)) is not None:
-                return line
-        return Outcome(error=breach, ended=True)
-
-    def _stuck_at(self) -> Outcome:
-        """Not through `_wait`, for which a process over its memory is past asking."""
-        self._pipes.send([b""])
-        line = self._pipes.line(seconds=1)
-        return Outcome.from_reply(line) if line else Outcome()
 
 
 class ThisProcess:

@@ -4,7 +4,7 @@ A line is one number, also with several files: those of the nth helper begin at 
 """
 
 import ast
-import copy
+import pickle
 from collections.abc import Collection
 from pathlib import Path
 from types import CodeType
@@ -52,8 +52,8 @@ class Source:
         return self._tree.body
 
     def fresh_trees(self) -> list[ast.Module]:
-        """For a reader that writes into them."""
-        return [copy.deepcopy(file.tree) for file in self._all]
+        """For a reader that writes into them. deepcopy would take five times as long."""
+        return [pickle.loads(pickle.dumps(file.tree)) for file in self._all]
 
     def place(self, line: int) -> tuple[str, int]:
         """The file, and the line in it."""

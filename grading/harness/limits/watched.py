@@ -5,13 +5,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 from .. import language
 from .meter import POLL_SECONDS, Meter
+from .pipes import Pipes
 
 _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
@@ -21,10 +23,11 @@ _SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 class Process(Protocol):
     pid: int
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
 
-    def poll(self) -> int | None: ...
     def kill(self) -> None: ...
-    def wait(self) -> int: ...
+    def wait(self) -> object: ...
 
 
 class Surroundings:
@@ -61,7 +64,9 @@ class Watched:
         self._checked_at = time.monotonic()
         self.scratch = self._cleanup.enter_context(surroundings.scratch())
 
-    def start(self, command: list[str], streams: int) -> "subprocess.Popen[bytes]":
+    def start(
+        self, command: list[str], streams: int = subprocess.PIPE
+    ) -> "subprocess.Popen[bytes]":
         process = subprocess.Popen(
             self._surroundings.command(command, self.scratch),
             stdin=streams,
@@ -74,12 +79,37 @@ class Watched:
         self._watch(process)
         return process
 
-    def start_python(self, imports: str, code: str) -> Process:
+    def start_python(self, imports: str, code: str) -> None:
         """Run both. The surroundings may have run `imports` beforehand, to save time."""
         if process := self._surroundings.fork(imports, code, self.scratch, self._environment()):
             self._watch(process)
-            return process
-        return self.start([sys.executable, "-c", f"{imports}\n{code}"], subprocess.DEVNULL)
+        else:
+            self.start([sys.executable, "-c", f"{imports}\n{code}"])
+
+    def await_greeting(self, seconds: float, what: str) -> None:
+        """From here on, the pipes are ours. Raises RuntimeError if the worker does not come up."""
+        assert self._process.stdin and isinstance(self._process.stdout, BufferedReader)
+        self._pipes = Pipes(self._process.stdin, self._process.stdout)
+        self._cleanup.callback(self._pipes.close)
+        if (greeting := self.receive(seconds)) != b'{"ready": true}':
+            self.close()
+            raise RuntimeError(f"{what} did not start: {greeting!r}")
+
+    def send(self, requests: Sequence[bytes]) -> None:
+        self.meter.restart()
+        self._pipes.send(requests)
+
+    def receive(self, seconds: float) -> bytes | str:
+        """The next reply, or as text the limit that is broken."""
+        while not (breach := self.breach(seconds)):
+            if (line := self._pipes.line(POLL_SECONDS)) is not None:
+                return line
+        return breach
+
+    def status(self) -> bytes | None:
+        """Where the code is. This can be asked of a process that has broken a limit."""
+        self._pipes.send([b""])
+        return self._pipes.line(seconds=1)
 
     def breach(self, seconds: float) -> str:
         """The limit that is broken, or "". Ask again and again while waiting for the process."""

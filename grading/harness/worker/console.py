@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 FEW_BYTES, MANY_BYTES = 1000, 100_000
 
 
-class _FirstBytes(io.RawIOBase):
+class FirstBytes(io.RawIOBase):
     """Keeps the start of what is printed, and drops the rest."""
 
     def __init__(self, room: int, echo: Any = None) -> None:
@@ -28,7 +28,7 @@ class _FirstBytes(io.RawIOBase):
         return len(data)
 
 
-def _stream(raw: _FirstBytes, at_once: bool = False) -> io.TextIOWrapper:
+def text_stream(raw: FirstBytes, at_once: bool = False) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "replace", "\n", at_once)
 
 
@@ -41,8 +41,8 @@ class Console(io.StringIO):
         """Without `give_up`, the call runs in the test's process, where a debugger needs both."""
         super().__init__()
         self._typed, self._give_up = typed, give_up
-        self._screen = _FirstBytes(room, echo=None if give_up else sys.stdout)
-        self._output = _stream(self._screen, at_once=not give_up)
+        self._screen = FirstBytes(room, echo=None if give_up else sys.stdout)
+        self._output = text_stream(self._screen, at_once=not give_up)
         self._questions: list[tuple[int, int, str | None]] = []  # a prompt's place, and the answer
         self._ends = 0  # how often the input has run out
 
@@ -51,7 +51,7 @@ class Console(io.StringIO):
         before = sys.stdin, sys.stdout, sys.stderr
         sys.stdout = self._output
         # A warning is no part of a dialogue.
-        sys.stderr = self._output if self._typed is None else _stream(_FirstBytes(0))
+        sys.stderr = self._output if self._typed is None else text_stream(FirstBytes(0))
         if self._give_up or self._typed is not None:
             sys.stdin = self
         try:

@@ -1,51 +1,29 @@
-"""The main loop of the student's process.
+"""The main loop of the process that runs a student's file."""
 
-A request is a length and that many bytes; a reply is one line of JSON. A request of length
-zero asks where the code is stuck.
-"""
-
-import json
 import os
 import sys
 import threading
 import time
 from contextlib import suppress
-from queue import SimpleQueue
 from types import ModuleType
 from typing import NoReturn
 
+from .channel import Channel
 from .program import Program, Reply
 
 
 class Server:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._pending: SimpleQueue[bytes] = SimpleQueue()
+        self._channel = Channel()
         self._main_thread = threading.get_ident()
-        self._exit = os._exit
         program.end_with = self._end_with
-        # The pipes move out of the way, so that no print can garble a reply.
-        self._requests = os.fdopen(os.dup(0), "rb")
-        self._replies = os.fdopen(os.dup(1), "wb")
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for standard_stream in (0, 1, 2):
-            os.dup2(nowhere, standard_stream)
 
     def serve(self) -> NoReturn:
         os._exit = lambda status: self._program.abort("SystemExit")
-        threading.Thread(target=self._listen, daemon=True).start()
-        self._send({"ready": True})
+        self._channel.open(status=self._stuck_at)
         while True:
-            self._send(self._program.answer(self._pending.get()))
-
-    def _listen(self) -> None:
-        while header := self._requests.read(4):
-            request = self._requests.read(int.from_bytes(header))
-            if request:
-                self._pending.put(request)
-            else:
-                self._send(self._stuck_at())
-        self._exit(0)  # the tests are gone
+            self._channel.send(self._program.answer(self._channel.receive()))
 
     def _stuck_at(self) -> Reply:
         """The lines of the calls that do not return. The last of them holds the loop."""
@@ -58,12 +36,8 @@ class Server:
         return {"lines": list(map(self._program.line_of, lasting[:100])), "variables": variables}
 
     def _end_with(self, reply: Reply) -> NoReturn:
-        self._send(reply | {"ended": True})
-        self._exit(0)
-
-    def _send(self, reply: Reply) -> None:
-        self._replies.write(json.dumps(reply).encode("ascii") + b"\n")
-        self._replies.flush()
+        self._channel.send(reply | {"ended": True})
+        self._channel.exit(0)
 
 
 def main(path: str, module_name: str, assignments: str, megabytes: str) -> NoReturn:
