@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import patch
 
 from IPython.display import display
 
@@ -23,6 +22,8 @@ def try_my_code(file_name: str, use: Callable[[SimpleNamespace], None]) -> None:
     """Call `use` with what the file defines, as it is saved now. A fault becomes a message."""
     if "NBGRADER_EXECUTION" in os.environ:
         return
+    from unittest.mock import patch  # slow to import, and of no use in grading
+
     path = _ROOT / file_name
     if not path.is_file():
         print(

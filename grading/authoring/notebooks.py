@@ -17,6 +17,7 @@ import math
 import re
 import tempfile
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,21 +72,28 @@ def refuse_reserved_name(assignment: Assignment) -> None:
 
 def released_notebooks(assignment: Assignment) -> dict[Path, str]:
     """The text of each student version, by the path where it belongs."""
+    refuse_reserved_name(assignment)
+    sources = tuple((path, path.read_bytes()) for path in assignment.notebook_sources)
+    return {assignment.notebook_folder / name: text for name, text in _released(sources)}
+
+
+@lru_cache(maxsize=4)
+def _released(sources: tuple[tuple[Path, bytes], ...]) -> list[tuple[str, str]]:
+    """Each source comes with its content, so that a changed one is not taken from the cache."""
     import nbformat
 
-    refuse_reserved_name(assignment)
-    if not assignment.notebook_sources:
-        return {}
+    if not sources:
+        return []
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         (root / "source" / "notebooks").mkdir(parents=True)
-        for path in assignment.notebook_sources:
+        for path, _ in sources:
             nbformat.write(read_source(path), root / "source" / "notebooks" / f"{path.stem}.ipynb")
         _generate_assignment(root, "notebooks")
-        return {
-            assignment.notebook_folder / path.name: path.read_text(encoding="utf-8").strip() + "\n"
+        return [
+            (path.name, path.read_text(encoding="utf-8").strip() + "\n")
             for path in sorted((root / "release" / "notebooks").glob("*.ipynb"))
-        }
+        ]
 
 
 def _generate_assignment(root: Path, name: str) -> None:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from grading.authoring.stubs import given_code
 from grading.harness.answer import Mistake
@@ -48,19 +49,21 @@ class Starter:
         """Whether no answer is begun. Running it, or saving it elsewhere, is no beginning."""
         if name in self.notebooks:
             return _is_unanswered(content, self.notebooks[name])
-        return name == self.file and self._has_only_stubs(decode(content))
-
-    def _has_only_stubs(self, code: str) -> bool:
-        if code.split() in ([], self.code.split()):
-            return True
-        nodes = list(ast.walk(tree)) if (tree := parse(code)) else []
-        steps = [n for n in nodes if isinstance(n, ast.FunctionDef) and n.name in self.functions]
-        imports = (node.module or "" for node in nodes if isinstance(node, ast.ImportFrom))
-        may_import_steps = any(f"from {module} " not in self.code for module in imports)
-        return bool(steps) and all(map(is_stub, steps)) and not may_import_steps
+        return name == self.file and _has_only_stubs(decode(content), self.code, self.functions)
 
 
 NO_STARTER = Starter()
+
+
+@lru_cache(maxsize=16)  # choosing among a student's files asks several times
+def _has_only_stubs(code: str, given: str, functions: frozenset[str]) -> bool:
+    if code.split() in ([], given.split()):
+        return True
+    nodes = list(ast.walk(tree)) if (tree := parse(code)) else []
+    steps = [n for n in nodes if isinstance(n, ast.FunctionDef) and n.name in functions]
+    imports = (node.module or "" for node in nodes if isinstance(node, ast.ImportFrom))
+    may_import_steps = any(f"from {module} " not in given for module in imports)
+    return bool(steps) and all(map(is_stub, steps)) and not may_import_steps
 
 
 def _is_unanswered(content: bytes, released: Sequence[Cell]) -> bool:

@@ -19,7 +19,8 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     # \x1a is the end-of-file mark of old Windows tools.
-    return re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
 
 
 def _unicode_encoding(data: bytes) -> str:

@@ -11,11 +11,11 @@ import grading
 from grading import sandbox
 from grading.harness.code.process import WORKER
 from grading.harness.course import Assignment
-from grading.harness.limits.watched import Process, Surroundings
+from grading.harness.limits.watched import Process, Python, Surroundings
 
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside
-_warm_parents: dict[str, sandbox.WarmParent] = {}  # by what they have imported
+_warm_parents: dict[Python, sandbox.WarmParent] = {}
 
 
 class Confinement(Surroundings):
@@ -38,14 +38,14 @@ class Confinement(Surroundings):
         return sandbox.confined(command, scratch=scratch, **self._walls)
 
     def fork(
-        self, imports: str, code: str, scratch: Path, environment: dict[str, str]
+        self, python: Python, code: str, scratch: Path, environment: dict[str, str]
     ) -> Process | None:
         if sys.platform != "linux":
             return None
-        if not (imports in _warm_parents and _warm_parents[imports].is_alive):
+        parent = _warm_parents.get(python)
+        if not (parent and parent.is_alive):
             homeless = environment | dict.fromkeys(("HOME", "TMPDIR"), os.devnull)
-            _warm_parents[imports] = sandbox.WarmParent(imports, homeless)
-        parent = _warm_parents[imports]
+            parent = _warm_parents[python] = sandbox.WarmParent(*python, homeless)
         return parent.start(code, environment=environment, scratch=scratch, **self._walls)
 
     def environment(self, scratch: Path) -> dict[str, str]:

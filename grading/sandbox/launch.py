@@ -14,6 +14,7 @@ SECCOMP_MODE_FILTER = 2
 SIGKILL = 9
 CAP_DAC_READ_SEARCH = 1 << 2
 OPEN_FILES = 256
+STACK_BYTES = 8 * 2**20  # also of each thread
 
 _LIBC = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
@@ -85,7 +86,7 @@ def set_limits(settings: dict[str, str]) -> None:
         resource.RLIMIT_CPU: int(settings["seconds"]),
         resource.RLIMIT_FSIZE: int(settings["file_size"]),
         resource.RLIMIT_NOFILE: OPEN_FILES,
-        resource.RLIMIT_STACK: 8 * 2**20,  # also the size of each thread's stack
+        resource.RLIMIT_STACK: STACK_BYTES,
         resource.RLIMIT_CORE: 0,
     }
     for kind, limit in limits.items():

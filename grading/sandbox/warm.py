@@ -54,12 +54,14 @@ class Copy:
 class WarmParent:
     """It has one copy at a time. Both are killed when the *thread* that made this ends."""
 
-    def __init__(self, imports: str, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self, options: Sequence[str], imports: str, environment: Mapping[str, str]
+    ) -> None:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         arguments = [str(Path(__file__).parent), str(os.getpid()), imports]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOTSTRAP, *arguments],
+                [sys.executable, *options, "-c", _BOOTSTRAP, *arguments],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -6,15 +6,17 @@ socket, with its two pipes. The copy answers with its pid, and this process says
 
 import json
 import os
+import resource
 import socket
 import sys
 
-from .launch import confine, die_with_parent
+from .launch import STACK_BYTES, confine, die_with_parent
 
 
 def serve(grader: int, imports: str) -> str:
     """Returns only in a copy, once that is confined, with the code that it is to run."""
     die_with_parent(grader)
+    _restart_with_the_sandboxs_stack()
     exec(imports, {})
     to_grader, parent, earlier = socket.socket(fileno=os.dup(0)), os.getpid(), 0
     while copy := os.fork():
@@ -31,6 +33,15 @@ def serve(grader: int, imports: str) -> str:
     return _follow_orders(requests, replies, parent)
 
 
+def _restart_with_the_sandboxs_stack() -> None:
+    """The C library sizes the stacks of threads once, by the limit that a program starts with."""
+    limit, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
+    wanted = STACK_BYTES if ceiling == resource.RLIM_INFINITY else min(STACK_BYTES, ceiling)
+    if limit != wanted:
+        resource.setrlimit(resource.RLIMIT_STACK, (wanted, ceiling))
+        os.execv(sys.executable, sys.orig_argv)
+
+
 def _follow_orders(requests: int, replies: int, parent: int) -> str:
     for stream, pipe in enumerate([requests, replies, replies]):
         os.dup2(pipe, stream)
@@ -41,6 +52,5 @@ def _follow_orders(requests: int, replies: int, parent: int) -> str:
     os.environ.clear()
     os.environ.update(orders["environment"])
     sys.argv[:] = ["-c"]
-    sys.path.insert(0, "")
     confine(orders["settings"] | {"grader": str(parent)}, orders["rules"])
     return str(orders["code"])

@@ -1,7 +1,6 @@
 """Talks to the process in which the student's file runs."""
 
 import json
-import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import chdir, suppress
@@ -10,18 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from ..course import Assignment
-from ..limits.watched import Surroundings, Watched
+from ..limits.watched import Python, Surroundings, Watched
 from ..worker.plain import parse
 from ..worker.program import Program
 from .scratch import copy_data
 
 WORKER = Path(__file__).parents[1] / "worker"
-_START_SECONDS = 30
 # By its path, so that the course is not on sys.path.
 IMPORT_WORKER = (
     "import sys; sys.modules['_worker'] = type(sys)('_worker');"
     f"sys.modules['_worker'].__path__ = [{str(WORKER)!a}]"
 )
+# With -S, site-packages is not on sys.path either.
+_PYTHON = Python(("-S", "-P", "-X", "utf8"), f"{IMPORT_WORKER}; import _worker.server")
 
 
 @dataclass
@@ -63,13 +63,12 @@ class OwnProcess:
         megabytes = assignment.limits.megabytes
         arguments = [path, Path(assignment.file).stem, str(assignment.folder.parent)]
         arguments.append(str(megabytes))
-        code = f"{IMPORT_WORKER}; from _worker.server import main; main(*{arguments!a})"
         self._process = Watched(surroundings, megabytes)
         self.scratch = self._process.scratch
         copy_data(assignment, self.scratch)
-        # With -S, site-packages is not on sys.path.
-        self._process.start([sys.executable, "-S", "-P", "-X", "utf8", "-c", code])
-        self._process.await_greeting(_START_SECONDS, "The process for the student's code")
+        self._process.start_worker(
+            _PYTHON, f"from _worker.server import main; main(*{arguments!a})"
+        )
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         """Each request has its own `seconds`. None is answered after one that ends the process."""

@@ -9,16 +9,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from .. import language
 from .meter import POLL_SECONDS, Meter
 from .pipes import Pipes
 
+_START_SECONDS = 60
 _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
 # Otherwise NumPy's memory grows with the number of cores, and a mark would depend on the machine.
 _SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Python(NamedTuple):
+    """How an interpreter begins. That is the same for all students, so it may be done once."""
+
+    options: tuple[str, ...]
+    imports: str
 
 
 class Process(Protocol):
@@ -42,7 +50,7 @@ class Surroundings:
         return command
 
     def fork(
-        self, imports: str, code: str, scratch: Path, environment: dict[str, str]
+        self, python: Python, code: str, scratch: Path, environment: dict[str, str]
     ) -> Process | None:
         """A quicker way to run Python code, where there is one."""
         return None
@@ -64,9 +72,7 @@ class Watched:
         self._checked_at = time.monotonic()
         self.scratch = self._cleanup.enter_context(surroundings.scratch())
 
-    def start(
-        self, command: list[str], streams: int = subprocess.PIPE
-    ) -> "subprocess.Popen[bytes]":
+    def start(self, command: list[str], streams: int) -> "subprocess.Popen[bytes]":
         process = subprocess.Popen(
             self._surroundings.command(command, self.scratch),
             stdin=streams,
@@ -79,21 +85,20 @@ class Watched:
         self._watch(process)
         return process
 
-    def start_python(self, imports: str, code: str) -> None:
-        """Run both. The surroundings may have run `imports` beforehand, to save time."""
-        if process := self._surroundings.fork(imports, code, self.scratch, self._environment()):
+    def start_worker(self, python: Python, code: str) -> None:
+        """Raises RuntimeError unless the code answers on its pipes."""
+        process = self._surroundings.fork(python, code, self.scratch, self._environment())
+        if process:
             self._watch(process)
         else:
-            self.start([sys.executable, "-c", f"{imports}\n{code}"])
-
-    def await_greeting(self, seconds: float, what: str) -> None:
-        """From here on, the pipes are ours. Raises RuntimeError if the worker does not come up."""
+            options, imports = python
+            self.start([sys.executable, *options, "-c", f"{imports}\n{code}"], subprocess.PIPE)
         assert self._process.stdin and isinstance(self._process.stdout, BufferedReader)
         self._pipes = Pipes(self._process.stdin, self._process.stdout)
         self._cleanup.callback(self._pipes.close)
-        if (greeting := self.receive(seconds)) != b'{"ready": true}':
+        if (greeting := self.receive(_START_SECONDS)) != b'{"ready": true}':
             self.close()
-            raise RuntimeError(f"{what} did not start: {greeting!r}")
+            raise RuntimeError(f"The process for the student's code did not start: {greeting!r}")
 
     def send(self, requests: Sequence[bytes]) -> None:
         self.meter.restart()

@@ -4,10 +4,9 @@ import json
 from dataclasses import dataclass, field
 
 from ..code.process import IMPORT_WORKER, Outcome
-from ..limits.watched import Surroundings, Watched
+from ..limits.watched import Python, Surroundings, Watched
 
 MAX_PRINTED = 5000  # characters that are kept of a cell's output
-_START_SECONDS = 60
 # The debugger and the completer would take a third of the time to start.
 _IMPORTS = f"""
 import gc; gc.disable()
@@ -32,8 +31,7 @@ class Kernel:
         self.scratch = self._process.scratch
         try:
             code = f"from _worker.cells import main; main({str(self.scratch)!a})"
-            self._process.start_python(_IMPORTS, code)
-            self._process.await_greeting(_START_SECONDS, "The kernel, which needs ipykernel,")
+            self._process.start_worker(Python((), _IMPORTS), code)
         except BaseException:
             self.close()
             raise
