@@ -54,11 +54,8 @@ def _sheet(folder: Path) -> str:
 
 
 def _stubs(source: str) -> dict[str, int]:
-    """The line of each function's `raise NotImplementedError`, unless a return comes first."""
-    stubs = {}
-    for function in ast.walk(ast.parse(source)):
-        if isinstance(function, ast.FunctionDef):
-            ends = [line for line in function.body if isinstance(line, ast.Raise | ast.Return)]
-            if ends and "NotImplementedError" in ast.unparse(ends[0]):
-                stubs[function.name] = ends[0].lineno
-    return stubs
+    """The line of the stub in each function that still has one."""
+    from grading.harness.stubs import stub_line
+
+    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    return {function.name: line for function in functions if (line := stub_line(function))}

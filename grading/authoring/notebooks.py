@@ -23,20 +23,16 @@ from typing import TYPE_CHECKING, Any
 
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
+from grading.harness.stubs import STUB
 from grading.harness.text import decode, shorten
+
+from .markers import check_cell
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-_STUB = "raise NotImplementedError  # Replace this line with your code."
 _ROLES = ("given", "answer", "test")
-_ROLE_OF_MARKER = {"SOLUTION": "answer", "HIDDEN TESTS": "test"}
-# Also finds near misses, which nbgrader would pass on to students with all that they enclose.
-_MARKER = re.compile(
-    r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
-    r"|###\s*(?:BEGIN|END)\b.*|(?i:#\s*(?:BEGIN|END)[\s_-]*(?:SOLUTION|HIDDEN).*)"
-)
 _OPENING = re.compile(
     r"""^ *(?:``|~~~|<!--).*\b(given|answer|test) *= *["']?([^"'\n]*).*""", re.MULTILINE
 )
@@ -104,7 +100,7 @@ def _generate_assignment(root: Path, name: str) -> None:
     config = Config()
     config.GenerateAssignment.no_database = True
     config.SaveCells.enabled = False
-    config.ClearSolutions.code_stub = {"python": _STUB}
+    config.ClearSolutions.code_stub = {"python": STUB}
     course = CourseDirectory(root=str(root), assignment_id=name)
     GenerateAssignment(coursedir=course, config=config).start()
 
@@ -135,7 +131,7 @@ def _expand(cell: NotebookNode, seen: Counter[str]) -> None:
     """Give the cell nbgrader's metadata, and an id that does not depend on its position."""
     options = {key: value for key, value in cell.metadata.items() if key not in _LAYOUT}
     role = _role(cell, options)
-    _check_markers(cell.source, role)
+    check_cell(cell.source, role)
     cell.metadata = {key: value for key, value in cell.metadata.items() if key == "tags"}
     if role is None:
         digest = hashlib.sha256(cell.source.encode()).hexdigest()[:12]
@@ -185,15 +181,3 @@ def _check_points(points: Any, role: str, cell_type: str) -> None:
         return  # its test has the points
     elif type(points) not in (int, float) or not 0 <= points < math.inf:
         raise ValueError("it needs points that are not negative, such as points=1 or points=0.5")
-
-
-def _check_markers(source: str, role: str | None) -> None:
-    markers = [marker.strip("# ") for marker in _MARKER.findall(source)]
-    for name, owner in _ROLE_OF_MARKER.items():
-        if role != owner and f"BEGIN {name}" in markers:
-            raise ValueError(f'BEGIN {name} belongs in a cell that opens with {owner}="id"')
-    name = "HIDDEN TESTS" if role == "test" else "SOLUTION"
-    if markers != [f"BEGIN {name}", f"END {name}"] * (len(markers) // 2):
-        raise ValueError(
-            f"the markers do not pair up; write '### BEGIN {name}', then '### END {name}'"
-        )

@@ -1,7 +1,6 @@
 """Turns a reference solution into the file that students start from.
 
-The markers are nbgrader's, so code and notebooks share one syntax. A marked block inside a
-function becomes a stub. One at the top level, such as a helper, is left out.
+A marked block in a function becomes a stub. One at the top level, such as a helper, is left out.
 """
 
 import re
@@ -9,17 +8,14 @@ from contextlib import suppress
 
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
+from grading.harness.stubs import STUB
 from grading.harness.text import decode
 
-_BLOCK = re.compile(
-    r"^(?P<indent>[ \t]*)### BEGIN SOLUTION *\n(?P<body>.*?)^[ \t]*### END SOLUTION *(?:\n|\Z)",
-    re.MULTILINE | re.DOTALL,
-)
-_MARKER = re.compile(r"#.*\b(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
+from .markers import SOLUTION, Block, blocks, is_well_marked_file, replace_blocks
 
 
 def stub(assignment: Assignment) -> str:
-    text = _BLOCK.sub(_placeholder, _reference(assignment))
+    text = replace_blocks(_reference(assignment), _placeholder, SOLUTION)
     return re.sub(r"\n{4,}", "\n\n\n", text)
 
 
@@ -33,12 +29,11 @@ def given_code(assignment: Assignment) -> str:
 
 def solution_blocks(assignment: Assignment) -> list[str]:
     """The text that `stub` leaves out."""
-    return [block["body"] for block in _BLOCK.finditer(_reference(assignment))]
+    return [block.body for block in blocks(_reference(assignment), SOLUTION)]
 
 
-def _placeholder(block: re.Match[str]) -> str:
-    indent = block["indent"]
-    return indent and f"{indent}raise NotImplementedError  # Replace this line with your code.\n"
+def _placeholder(block: Block) -> str:
+    return f"{block.indent}{STUB}\n" if block.indent else ""
 
 
 def _reference(assignment: Assignment) -> str:
@@ -46,8 +41,7 @@ def _reference(assignment: Assignment) -> str:
     if not path.is_file():
         raise UserError(f"{path} is missing. Write the reference solution there.")
     text = decode(path.read_bytes())
-    blocks = len(_BLOCK.findall(text))
-    if blocks == 0 or len(_MARKER.findall(text)) != 2 * blocks:
+    if not is_well_marked_file(text):
         raise UserError(
             f"The markers in {path} do not pair up. Put each solution between a line "
             "'### BEGIN SOLUTION' and a line '### END SOLUTION'."

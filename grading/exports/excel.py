@@ -8,7 +8,7 @@ from grading.gradebook.marks import Mark
 from grading.harness.text import counted
 
 from .grades import Export, Policy
-from .spreadsheet import Cell, csv_text
+from .spreadsheet import CsvValue, csv_text
 
 HEADER = (
     *("student", "name", "email", "assignment", "status"),
@@ -24,11 +24,11 @@ def excel_table(marks: Sequence[Mark], policy: Policy, region: str | None) -> Ex
     return Export(for_excel(rows, region), summary, policy.held_back(marks))
 
 
-def for_excel(rows: Sequence[Sequence[Cell]], region: str | None) -> bytes:
+def for_excel(rows: Sequence[Sequence[CsvValue]], region: str | None) -> bytes:
     return csv_text(rows, *REGIONS[region or _own_region()]).encode("utf-8-sig")
 
 
-def _row(mark: Mark, policy: Policy) -> list[Cell]:
+def _row(mark: Mark, policy: Policy) -> list[CsvValue]:
     who = [mark.student, mark.name, mark.email, mark.assignment, mark.status]
     if not policy.is_final(mark):
         return [*who, None, None, mark.max_score, None]
@@ -36,7 +36,7 @@ def _row(mark: Mark, policy: Policy) -> list[Cell]:
     return [*who, mark.late_penalty, score, mark.max_score, number_or_text(policy.grade(mark))]
 
 
-def number_or_text(grade: str | float) -> Cell:
+def number_or_text(grade: str | float) -> CsvValue:
     is_number = isinstance(grade, str) and grade.replace(".", "", 1).isdecimal()
     return float(grade) if is_number else grade
 

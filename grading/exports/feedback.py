@@ -85,10 +85,8 @@ def _moodle_folder(name: str, number: str, ending: str) -> str:
 def for_canvas(feedback: Feedback, marks: Sequence[Mark]) -> None:
     """Canvas shows a file under the name of the student's own, so it must be of the same kind."""
     for mark in marks:
-        name, kind = (
-            mark.origin if mark.platform == "canvas" else "",
-            Path(mark.origin).suffix.lower(),
-        )
+        name = mark.origin if mark.platform == "canvas" else ""
+        kind = Path(name).suffix.lower()
         if not name:
             feedback.leave_out(mark, "the download has no file of theirs to attach it to")
         elif kind == ".zip":

@@ -16,7 +16,7 @@ from .feedback import Feedback, for_canvas, for_ilias, for_moodle, for_openolat
 from .filling import fill
 from .grades import Export, Policy
 from .platforms import canvas_sheet, moodle_sheet
-from .spreadsheet import Cell, csv_text
+from .spreadsheet import CsvValue, csv_text
 
 
 def to_moodle(
@@ -53,7 +53,7 @@ def to_ilias(marks: Sequence[Mark], policy: Policy, feedback: Feedback | None) -
     final = sorted(
         filter(policy.is_final, marks), key=lambda mark: (mark.origin or mark.name).casefold()
     )
-    rows: list[list[Cell]] = [["name", "login", "id", "grade"]]
+    rows: list[list[CsvValue]] = [["name", "login", "id", "grade"]]
     rows += [
         [m.name, m.person.login, m.platform_id, number_or_text(policy.grade(m))] for m in final
     ]

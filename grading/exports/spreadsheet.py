@@ -11,15 +11,15 @@ from grading.harness.old_names import old_names
 
 __getattr__ = old_names(__name__)
 
-Cell = str | float | None
+CsvValue = str | float | None
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[CsvValue]]) -> None:
     """For programs: UTF-8, commas and decimal points."""
     write_atomically(path, csv_text([header, *rows]).encode())
 
 
-def csv_text(rows: Iterable[Sequence[Cell]], delimiter: str = ",", decimal: str = ".") -> str:
+def csv_text(rows: Iterable[Sequence[CsvValue]], delimiter: str = ",", decimal: str = ".") -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter)
     writer.writerows([_cell(cell, decimal) for cell in row] for row in rows)
@@ -30,7 +30,7 @@ def number(value: float, decimal: str = ".") -> str:
     return f"{value:z.4f}".rstrip("0").rstrip(".").replace(".", decimal)
 
 
-def _cell(cell: Cell, decimal: str) -> str:
+def _cell(cell: CsvValue, decimal: str) -> str:
     if cell is None:
         return ""
     if not isinstance(cell, str):

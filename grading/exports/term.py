@@ -14,7 +14,7 @@ from grading.record import identity, storage
 from .excel import for_excel, number_or_text
 from .grades import Export, Policy
 from .scales import percent_of
-from .spreadsheet import Cell, csv_text
+from .spreadsheet import CsvValue, csv_text
 
 _WEIGHT = re.compile(r"\s*([^=]+?)\s*=\s*(\d+(?:\.\d+)?)\s*%?\s*")
 
@@ -30,7 +30,7 @@ def term_sheet(out: Path, weights: str | None, policy: Policy, region: str | Non
             marks[round.students[mark.student].person][round.name] = mark
 
     each = (f"{name}{ending}" for name in shares for ending in ("", "_score", "_max_score"))
-    rows: list[list[Cell]] = [["student", "name", "email", *each, "percent", "grade", "status"]]
+    rows: list[list[CsvValue]] = [["student", "name", "email", *each, "percent", "grade", "status"]]
     remarks = [
         f"{name} is left out: --weights does not name it." for name in names if name not in shares
     ]
@@ -47,8 +47,10 @@ def term_sheet(out: Path, weights: str | None, policy: Policy, region: str | Non
     return Export(content, counted(sum(row[-1] == "final" for row in rows), "term grade"), remarks)
 
 
-def _cells(marks: Mapping[str, Mark], shares: Mapping[str, float], policy: Policy) -> list[Cell]:
-    cells: list[Cell] = []
+def _cells(
+    marks: Mapping[str, Mark], shares: Mapping[str, float], policy: Policy
+) -> list[CsvValue]:
+    cells: list[CsvValue] = []
     weighted, open_parts = 0.0, []
     for name, share in shares.items():
         mark = marks.get(name) or Mark(name, "", "", "", "", 0, 0, 0, 0, "missing")

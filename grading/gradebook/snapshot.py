@@ -78,10 +78,8 @@ def _snapshot(db: sqlite3.Connection, changes: int) -> Snapshot:
         "SELECT a.name, student_id, timestamp, duedate, extension "
         "FROM submitted_assignment s JOIN assignment a ON a.id = s.assignment_id"
     ):
-        key, more = (
-            (assignment, student),
-            datetime.fromisoformat(extension or "1970-01-01") - _EPOCH,
-        )
+        key = assignment, student
+        more = datetime.fromisoformat(extension or "1970-01-01") - _EPOCH
         if time:
             book.times[key] = datetime.fromisoformat(time).replace(tzinfo=UTC)
         if due:

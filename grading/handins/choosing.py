@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from grading.harness.code.helpers import MAX_HELPERS, imported_by
 from grading.harness.language import translatable
-from grading.harness.notebooks.statements import parse
+from grading.harness.notebooks.statements import syntax_tree
 from grading.harness.text import decode
 
 from .archives import DAMAGE
@@ -201,7 +201,7 @@ def _helpers(code: Entry, own_name: str, files: list[Entry]) -> dict[str, Entry]
     found: dict[str, Entry] = {}
     waiting = [code]
     for file in waiting:  # grows as we go
-        tree = parse(decode(as_code(file.read())).replace("\N{NO-BREAK SPACE}", " "))
+        tree = syntax_tree(decode(as_code(file.read())).replace("\N{NO-BREAK SPACE}", " "))
         for name in (f"{module}.py" for module in (imported_by(tree) if tree else [])):
             alike = [(likeness(other.name, name), other) for other in beside]
             fits = [

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from grading.authoring.stubs import given_code
 from grading.harness.answer import Mistake
-from grading.harness.code.source import is_stub
 from grading.harness.course import Assignment, Course
 from grading.harness.notebooks.cells import Cell, in_language_of, parse_cells
-from grading.harness.notebooks.statements import defined_names, parse
+from grading.harness.notebooks.statements import defined_names, syntax_tree
+from grading.harness.stubs import is_stub
 from grading.harness.text import decode
 
 
@@ -59,7 +59,7 @@ NO_STARTER = Starter()
 def _has_only_stubs(code: str, given: str, functions: frozenset[str]) -> bool:
     if code.split() in ([], given.split()):
         return True
-    nodes = list(ast.walk(tree)) if (tree := parse(code)) else []
+    nodes = list(ast.walk(tree)) if (tree := syntax_tree(code)) else []
     steps = [n for n in nodes if isinstance(n, ast.FunctionDef) and n.name in functions]
     imports = (node.module or "" for node in nodes if isinstance(node, ast.ImportFrom))
     may_import_steps = any(f"from {module} " not in given for module in imports)

@@ -120,9 +120,8 @@ def _catalogue(language: str, root: Path) -> gettext.NullTranslations:
 @cache
 def _patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
     """For the grader's messages, those with the most text of their own first."""
-    keys = getattr(
-        _catalogue(language, _course[0]), "_catalog", {}
-    )  # gettext has no way to list them
+    # gettext has no public way to list them.
+    keys = getattr(_catalogue(language, _course[0]), "_catalog", {})
     found = []
     for template in (key for key in keys if key and isinstance(key, str)):
         parts = re.split(r"\{(\w+)\}", template)

@@ -41,6 +41,7 @@ _MOVED: dict[str, list[str]] = {
     "grading.run.store": [_RELEASED],
 }
 _RENAMED = {
+    "grading.exports.spreadsheet.Cell": "CsvValue",
     "grading.exports.spreadsheet.as_text": "defused",
     "grading.handins.git.Repository": "BorrowedRepository",
     "grading.handins.sources.read_source": "read_download",

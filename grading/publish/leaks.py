@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from grading.authoring.markers import SOLUTION, blocks, replace_blocks
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
@@ -15,8 +16,6 @@ from .contents import Tree
 # In characters, without spaces. Shorter text is too common to prove anything.
 SHORTEST_EXCERPT = 80
 SHORTEST_BLOCK = 30
-
-_SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)[^\n]*\n(.*?)[^\n]*END \1", re.DOTALL)
 
 
 class Secret(NamedTuple):
@@ -41,10 +40,11 @@ def refuse_leaks(tree: Tree, assignments: Sequence[Assignment]) -> None:
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
     for path in [assignment.reference, *assignment.notebook_sources]:
         text = decode(path.read_bytes())
-        visible = _squeeze(_SECRET.sub("", text))
-        for kind, block in _SECRET.findall(text):
-            for excerpt, first_line in _excerpts(block):
-                if kind == "SOLUTION" or excerpt not in visible:  # tests often share their set-up
+        visible = _squeeze(replace_blocks(text, lambda _: ""))
+        for block in blocks(text):
+            for excerpt, first_line in _excerpts(block.body):
+                # Hidden tests often share their set-up with visible ones.
+                if block.kind == SOLUTION or excerpt not in visible:
                     yield Secret(excerpt, first_line, path.relative_to(assignment.root).as_posix())
 
 

@@ -15,18 +15,16 @@ def log_changes(record: Record, round: Round, marks: Sequence[Mark]) -> bool:
     for mark in (mark for mark in marks if mark.status != "unfinished"):
         place = round.students[mark.student]
         own = sorted((cell, *own.content) for cell, own in place.own_marks.items())
-        old, new = (
-            place.logged,
-            {
-                "mark": f"{mark.score:g} of {mark.max_score:g}, {mark.status}",
-                "hand-in": _short(sorted(mark.handin.digests.values()), mark.handin.refusal),
-                "points": f"{mark.max_score:g}",
-                "late": f"{100 * mark.lateness.share:g}",
-                "tests": f"{mark.result.score:g}" if mark.result else "",
-                "own": _short(own, mark.doubts),
-                "name": _short(mark.name, mark.warnings),
-            },
-        )
+        old = place.logged
+        new = {
+            "mark": f"{mark.score:g} of {mark.max_score:g}, {mark.status}",
+            "hand-in": _short(sorted(mark.handin.digests.values()), mark.handin.refusal),
+            "points": f"{mark.max_score:g}",
+            "late": f"{100 * mark.lateness.share:g}",
+            "tests": f"{mark.result.score:g}" if mark.result else "",
+            "own": _short(own, mark.doubts),
+            "name": _short(mark.name, mark.warnings),
+        }
         if old.get("mark") != new["mark"]:
             why = " ".join(_reasons(mark, old, new))
             log.note(

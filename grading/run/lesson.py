@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grading.authoring.markers import HIDDEN_TESTS, blocks
 from grading.authoring.notebooks import read_source, released_notebooks
 from grading.authoring.prose import translated_notebook
 from grading.handins.starter import Starter
@@ -46,7 +47,7 @@ def _lesson(path: Path, released: str, root: Path) -> Lesson:
             versions[language] = parse_cells(translated_notebook(released, tr).encode())
     cells = []
     for cell, *others in zip(versions.pop(current()), *versions.values(), strict=True):
-        is_hiding = cell.role == "test" and "BEGIN HIDDEN TESTS" in whole[cell.name]
+        is_hiding = cell.role == "test" and bool(blocks(whole[cell.name], HIDDEN_TESTS))
         hidden = whole[cell.name] if is_hiding else ""
         translations = tuple((other.id, other.source) for other in others)
         cells.append(replace(cell, hidden=hidden, translations=translations))

@@ -35,10 +35,9 @@ def _used(scene: Scene) -> Iterator[ast.expr]:
 def none_from_somewhere(scene: Scene) -> str | None:
     statement = scene.source.statement_at(scene.line)
     for node in _used(scene):
-        is_result = isinstance(node, ast.Call) and getattr(statement, "value", None) is not node
-        is_result = is_result or (
-            isinstance(node, ast.Call) and isinstance(statement, ast.AugAssign)
-        )
+        is_only_stored = node is getattr(statement, "value", None)
+        is_only_stored &= not isinstance(statement, ast.AugAssign)
+        is_result = isinstance(node, ast.Call) and not is_only_stored
         if not is_result and (scene.value(node) is not None or isinstance(node, ast.Constant)):
             continue
         origin = scene.origin(node)
@@ -125,13 +124,11 @@ def single_slash(scene: Scene) -> str | None:
                 "and a whole number is needed here. Divide with `//`.",
                 place=scene.source.where(origin.lineno),
             )
-    return (
-        tr(
-            "A whole number is needed here, but this is a float. "
-            "Did you divide with `/` in place of `//`?"
-        )
-        if "integer" in scene.message
-        else None
+    if "integer" not in scene.message:
+        return None
+    return tr(
+        "A whole number is needed here, but this is a float. "
+        "Did you divide with `/` in place of `//`?"
     )
 
 
@@ -139,11 +136,9 @@ def single_slash(scene: Scene) -> str | None:
 def square_brackets_for_a_call(scene: Scene) -> str | None:
     owners = (node.value for node in scene.nodes(ast.Subscript))
     name = next((text(o) for o in owners if not isinstance(scene.value(o), _COLLECTIONS)), "")
-    return (
-        tr("`{name}` is a function. Call it with round brackets: `{name}(...)`.", name=name)
-        if name
-        else None
-    )
+    if not name:
+        return None
+    return tr("`{name}` is a function. Call it with round brackets: `{name}(...)`.", name=name)
 
 
 @slip("TypeError", "not callable")

@@ -22,12 +22,10 @@ def endless_while(scene: Scene) -> str | None:
     functions = {called_name(node) for node in ast.walk(loop.test)} - {""}
     names = list(dict.fromkeys(n.id for n in ast.walk(loop.test) if isinstance(n, ast.Name)))
     names = [name for name in names if name not in functions]
+    if not names and functions:
+        return None
     if not names:
-        return (
-            None
-            if functions
-            else tr("This loop has no `break` and no `return`, so nothing can end it.")
-        )
+        return tr("This loop has no `break` and no `return`, so nothing can end it.")
     if functions <= _HARMLESS and not any(_may_change(node, names) for node in body):
         return tr(
             "Nothing inside this loop changes `{condition}`, so it stays true for ever. "

@@ -256,11 +256,9 @@ def unknown_attribute(scene: Scene) -> str | None:
             name=name,
             close=close,
         )
-    return (
-        tr("`self.{name}` has not been given a value anywhere before this line.", name=name)
-        if owner == "self"
-        else None
-    )
+    if owner == "self":
+        return tr("`self.{name}` has not been given a value anywhere before this line.", name=name)
+    return None
 
 
 def _not_a_method(name: str, source: Source) -> str:

@@ -13,7 +13,7 @@ from ..language import tr
 from ..limits.watched import Surroundings
 from .packages import modules_of, package_folders
 from .process import Outcome, OwnProcess, ThisProcess
-from .scratch import fingerprint
+from .scratch import file_stamps
 from .source import Source, binds
 
 Request = tuple[Any, ...]  # as worker/program.py reads it
@@ -66,9 +66,8 @@ class Loader:
                 "helpers": {module: file.whole for module, file in helpers.items()},
                 "whole": self._source.main.whole if as_program else None,
             }
-            if error := self.ask([("prepare", None, None, {}, 0, options)], _IMPORT_SECONDS)[
-                0
-            ].error:
+            [outcome] = self.ask([("prepare", None, None, {}, 0, options)], _IMPORT_SECONDS)
+            if error := outcome.error:
                 raise RuntimeError(f"The packages {packages} could not be imported ({error}).")
 
     def write_files(self, files: Mapping[str, bytes]) -> None:
@@ -80,7 +79,7 @@ class Loader:
 
     def forget_files(self) -> None:
         """A file that one test's call wrote must not make the next test pass."""
-        if self._process is not None and fingerprint(self._process.scratch) != self._loaded_files:
+        if self._process is not None and file_stamps(self._process.scratch) != self._loaded_files:
             self.close()
 
     def load(self) -> None:
@@ -95,7 +94,7 @@ class Loader:
                     self.unusable = self._explain(Outcome(error="timeout"), statement)
                     break
             restarts += 1
-            self._loaded_files = fingerprint(self._process.scratch) if self._process else []
+            self._loaded_files = file_stamps(self._process.scratch) if self._process else []
         if self.unusable is not None:
             self.close()
             raise self.unusable.with_traceback(None)

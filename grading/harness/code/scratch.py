@@ -20,8 +20,8 @@ def copy_data(assignment: Assignment, scratch: Path) -> None:
                 shutil.copyfile(path, copy)
 
 
-def fingerprint(scratch: Path) -> list[object]:
-    """It changes when a file is written."""
+def file_stamps(scratch: Path) -> list[object]:
+    """They change when a file is written."""
     files = (Path(folder, name) for folder, _, names in os.walk(scratch) for name in names)
     try:
         return [

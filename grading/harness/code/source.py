@@ -11,6 +11,7 @@ from types import CodeType
 
 from ..answer import Mistake
 from ..language import tr
+from ..stubs import is_stub
 from ..text import shorten
 from ..worker.program import LINES_PER_FILE
 from .helpers import MAX_HELPERS, imported_by
@@ -179,13 +180,6 @@ def _is_main_block(statement: ast.stmt) -> bool:
 
 def _holds(node: ast.stmt, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or 0)
-
-
-def is_stub(node: ast.AST) -> bool:
-    """Whether a function or a cell holds nothing but its docstring and the given `raise`."""
-    lines = [ast.unparse(statement) for statement in getattr(node, "body", [])]
-    code = [line for line in lines if not line.startswith(("'", '"'))]
-    return len(code) == 1 and code[0].startswith("raise NotImplementedError")
 
 
 def binds(statement: ast.stmt, name: str) -> bool:

@@ -5,13 +5,13 @@ import re
 import warnings
 from contextlib import suppress
 
-from ..code.source import is_stub
+from ..stubs import is_stub
 
 _JUPYTERS_OWN = re.compile(r"^([ \t]*)((?:\w+ *= *)?[!%].*|[\w.]+\?+ *)$", re.MULTILINE)
 _MAX_STATEMENTS = 50  # each has the time limit of a cell
 
 
-def parse(source: str) -> ast.Module | None:
+def syntax_tree(source: str) -> ast.Module | None:
     """None if it is not Python."""
     not_python = SyntaxError, ValueError, RecursionError, MemoryError
     with suppress(*not_python), warnings.catch_warnings(action="ignore"):
@@ -21,12 +21,12 @@ def parse(source: str) -> ast.Module | None:
 
 def as_python(source: str) -> str:
     """Line for line, with Jupyter's own lines switched off."""
-    return source if parse(source) else _JUPYTERS_OWN.sub(r"\1pass  # \2", source)
+    return source if syntax_tree(source) else _JUPYTERS_OWN.sub(r"\1pass  # \2", source)
 
 
 def statements(source: str) -> list[str]:
     """The top-level statements, or the whole cell if it cannot be taken apart."""
-    tree = parse(as_python(source))
+    tree = syntax_tree(as_python(source))
     if not tree or not 1 < len(tree.body) <= _MAX_STATEMENTS or source.lstrip().startswith("%%"):
         return [source]
     lines = re.split(r"\r\n?|\n", source)
@@ -44,5 +44,5 @@ def defined_names(source: str) -> set[str]:
 
 
 def holds_a_stub(source: str) -> bool:
-    tree = parse(source)
+    tree = syntax_tree(source)
     return tree is not None and any(map(is_stub, [tree, *tree.body]))

@@ -15,8 +15,8 @@ from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, Module
 from typing import Any, NoReturn, TextIO
 
 from .plain import shown
+from .program import Reply
 
-Reply = dict[str, Any]
 Variable = tuple[str, str]  # a name, and its value as text
 
 FIRST_STEPS = 1000
