@@ -8,7 +8,8 @@ import sys
 import tempfile
 import time
 from argparse import ArgumentParser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from solutions.samples.sample_class import write_notebooks
 
 # None of these hangs: plain nbgrader would wait for its timeout, which would flatter us.
 MIX = ["follows_the_lesson", "digs_a_maze", "rows_wrap_around", "numbers_from_one", "path_jumps"]
+# Python keeps its compiled files, as on most computers.
+ENVIRONMENT = {name: os.environ[name] for name in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
 CODE_CHECKS = """import pytest, sys
 sys.path.insert(0, {root!r})
 options = ["-q", "--in-process", "--submission=model.py", "-pno:cacheprovider"]
@@ -63,7 +66,7 @@ def measure(folder: Path, *module: str) -> tuple[float, float]:
     process = psutil.Popen(
         [sys.executable, "-m", *module],
         cwd=folder,
-        env=os.environ | {"PATH": path},
+        env=ENVIRONMENT | {"PATH": path},
         stdout=quiet,
         stderr=quiet,
     )
@@ -83,6 +86,17 @@ def grade(
     """With the grader that lies beside the assignment."""
     options = (str(folder / "handins"), "--out", str(folder / out), "--require-sandbox", *options)
     return measure(assignment.root, "grading", "grade", assignment.name, *options)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For this process, and all that it starts."""
+    cores = psutil.Process().cpu_affinity()
+    psutil.Process().cpu_affinity(cores[:1])
+    try:
+        yield
+    finally:
+        psutil.Process().cpu_affinity(cores)
 
 
 def mean_score(grades: Path) -> float:
@@ -105,17 +119,24 @@ def main() -> None:
         again, _ = grade(a1, small)
         print(f"Again: {again:.1f} s, {again / first:.1%} of that (target: 10 %)", flush=True)
 
-        one_core, _ = grade(a1, small, "one-core", "--jobs=1")
-        print(f"One student at a time: {one_core:.1f} s", flush=True)
         if options.baseline:
-            earlier, _ = grade(Course(options.baseline).assignment("a1"), small, "baseline")
+            baseline = Course(options.baseline).assignment("a1")
+            earlier, _ = grade(baseline, small, "baseline")
             mean = mean_score(small / "baseline" / "grades.csv")
             print(f"Baseline: {earlier:.1f} s, {earlier / first:.2f} times ours (target: 1.8)")
             print(f"Its mean score: {mean:.1f}", flush=True)
 
+        with one_core():
+            alone, _ = grade(a1, small, "one-core")
+            print(f"On one core: {alone:.1f} s", flush=True)
+            if options.baseline:
+                earlier, _ = grade(baseline, small, "one-core-baseline")
+                print(f"Baseline there: {earlier:.1f} s, {earlier / alone:.2f} times ours")
+
         write_nbgrader_course(a1, small / "handins", plain)
         theirs, _ = measure(plain, "nbgrader", "autograde", a1.name)
         print(f"nbgrader autograde: {theirs:.1f} s, {theirs / first:.2f} times ours (target: 9)")
+        print(f"That is {theirs / alone:.2f} times ours on one core")
         measure(plain, "nbgrader", "export")
         scores = [mean_score(folder / "grades.csv") for folder in (small / "marks", plain)]
         print("Mean score {:.1f}; theirs, with no part marks for code, {:.1f}".format(*scores))

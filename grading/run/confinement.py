@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread, current_thread
 from typing import Any
 
 import grading
@@ -15,7 +16,8 @@ from grading.harness.limits.watched import Process, Python, Surroundings
 
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside
-_warm_parents: dict[Python, sandbox.WarmParent] = {}
+# Each ends with the thread that made it, so threads share none.
+_warm_parents: dict[tuple[Thread, Python], sandbox.WarmParent] = {}
 
 
 class Confinement(Surroundings):
@@ -42,10 +44,10 @@ class Confinement(Surroundings):
     ) -> Process | None:
         if sys.platform != "linux":
             return None
-        parent = _warm_parents.get(python)
+        parent = _warm_parents.get(key := (current_thread(), python))
         if not (parent and parent.is_alive):
             homeless = environment | dict.fromkeys(("HOME", "TMPDIR"), os.devnull)
-            parent = _warm_parents[python] = sandbox.WarmParent(*python, homeless)
+            parent = _warm_parents[key] = sandbox.WarmParent(*python, homeless)
         return parent.start(code, environment=environment, scratch=scratch, **self._walls)
 
     def environment(self, scratch: Path) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A cell ends as it would in Jupyter, though it reaches the kernel through our own pipes."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -62,3 +63,15 @@ def test_a_cell_that_ends_the_kernel_says_so(kernel, source, error):
 def test_closing_the_output_does_not_cost_the_next_cell(kernel):
     kernel.run("import sys; sys.stdout.close()", seconds=60)
     assert not kernel.run("x = 1", seconds=60).error
+
+
+def test_a_kernel_outlives_another_thread_that_has_graded():
+    def start():
+        return Kernel(Confinement(A1, []), megabytes=512)
+
+    with ThreadPoolExecutor(1) as staying:
+        with ThreadPoolExecutor(1) as leaving:
+            leaving.submit(start).result().close()
+            kernel = staying.submit(start).result()
+        with closing(kernel):
+            assert not kernel.run("import time; time.sleep(0.2)", seconds=60).error
