@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 
 import nbformat
 import psutil
@@ -25,6 +26,7 @@ from solutions.samples.sample_class import write_notebooks
 MIX = ["follows_the_lesson", "digs_a_maze", "rows_wrap_around", "numbers_from_one", "path_jumps"]
 # Python keeps its compiled files, as on most computers.
 ENVIRONMENT = {name: os.environ[name] for name in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
+RUNS = 3
 CODE_CHECKS = """import pytest, sys
 sys.path.insert(0, {root!r})
 options = ["-q", "--in-process", "--submission=model.py", "-pno:cacheprovider"]
@@ -114,31 +116,34 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         small, large, plain = (Path(temporary, name) for name in ("small", "large", "plain"))
         write_class(a1, small / "handins", options.students)
-        first, megabytes = grade(a1, small)
+        baseline = options.baseline and Course(options.baseline).assignment("a1")
+        ours, earlier = [], []
+        for number in range(RUNS):  # in turns, since a machine's speed drifts
+            ours.append(grade(a1, small, f"marks-{number}"))
+            earlier += [grade(baseline, small, f"baseline-{number}")[0]] if baseline else []
+        first, megabytes = map(median, zip(*ours, strict=True))
         print(f"{options.students} students: {first:.1f} s, {megabytes:.0f} MB", flush=True)
-        again, _ = grade(a1, small)
+        again, _ = grade(a1, small, "marks-0")
         print(f"Again: {again:.1f} s, {again / first:.1%} of that (target: 10 %)", flush=True)
-
-        if options.baseline:
-            baseline = Course(options.baseline).assignment("a1")
-            earlier, _ = grade(baseline, small, "baseline")
-            mean = mean_score(small / "baseline" / "grades.csv")
-            print(f"Baseline: {earlier:.1f} s, {earlier / first:.2f} times ours (target: 1.8)")
-            print(f"Its mean score: {mean:.1f}", flush=True)
+        if baseline:
+            ratios = sorted(before / now for before, (now, _) in zip(earlier, ours, strict=True))
+            times = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+            print(f"Baseline: {median(earlier):.1f} s, {times} times ours (target: 1.8)")
+            print(f"Its mean score: {mean_score(small / 'baseline-0' / 'grades.csv'):.1f}")
 
         with one_core():
             alone, _ = grade(a1, small, "one-core")
             print(f"On one core: {alone:.1f} s", flush=True)
-            if options.baseline:
-                earlier, _ = grade(baseline, small, "one-core-baseline")
-                print(f"Baseline there: {earlier:.1f} s, {earlier / alone:.2f} times ours")
+            if baseline:
+                before, _ = grade(baseline, small, "one-core-baseline")
+                print(f"Baseline there: {before:.1f} s, {before / alone:.2f} times ours")
 
         write_nbgrader_course(a1, small / "handins", plain)
         theirs, _ = measure(plain, "nbgrader", "autograde", a1.name)
         print(f"nbgrader autograde: {theirs:.1f} s, {theirs / first:.2f} times ours (target: 9)")
         print(f"That is {theirs / alone:.2f} times ours on one core")
         measure(plain, "nbgrader", "export")
-        scores = [mean_score(folder / "grades.csv") for folder in (small / "marks", plain)]
+        scores = [mean_score(folder / "grades.csv") for folder in (small / "marks-0", plain)]
         print("Mean score {:.1f}; theirs, with no part marks for code, {:.1f}".format(*scores))
 
         if options.large:

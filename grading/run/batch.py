@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from grading.handins import Handin
 from grading.harness.course import Assignment
+from grading.harness.garbage import spare_the_libraries
 
 from . import fingerprint
 from .lesson import Lesson
@@ -71,7 +72,9 @@ class Batch:
                 pool.shutdown(cancel_futures=True)
 
     def _check(self, files: dict[str, Path]) -> Result:
-        return check_submission(self.assignment, files, self.seed, self.private, self.lessons)
+        result = check_submission(self.assignment, files, self.seed, self.private, self.lessons)
+        spare_the_libraries()
+        return result
 
 
 def cores() -> int:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,7 @@ from grading.harness.limits.watched import Process, Python, Surroundings
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside
 # Each ends with the thread that made it, so threads share none.
-_warm_parents: dict[tuple[Thread, Python], sandbox.WarmParent] = {}
+_warm_parents: dict[tuple[Thread, Python], list[sandbox.WarmParent]] = defaultdict(list)
 
 
 class Confinement(Surroundings):
@@ -44,10 +45,10 @@ class Confinement(Surroundings):
     ) -> Process | None:
         if sys.platform != "linux":
             return None
-        parent = _warm_parents.get(key := (current_thread(), python))
-        if not (parent and parent.is_alive):
+        parents = _warm_parents[current_thread(), python]
+        if not (parent := next((each for each in parents if each.is_free), None)):
             homeless = environment | dict.fromkeys(("HOME", "TMPDIR"), os.devnull)
-            parent = _warm_parents[key] = sandbox.WarmParent(*python, homeless)
+            parents.append(parent := sandbox.WarmParent(*python, homeless))
         return parent.start(code, environment=environment, scratch=scratch, **self._walls)
 
     def environment(self, scratch: Path) -> dict[str, str]:

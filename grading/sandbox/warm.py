@@ -73,8 +73,8 @@ class WarmParent:
         atexit.register(self.close)
 
     @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
+    def is_free(self) -> bool:
+        return self._process.poll() is None and (self._copy is None or self._copy.has_ended)
 
     def start(
         self,
@@ -88,7 +88,7 @@ class WarmParent:
         cpu_seconds: float,
     ) -> Copy | None:
         """Run the code as `confined` would. None if this parent is busy, or cannot fork."""
-        if self._copy and not self._copy.has_ended:
+        if not self.is_free:
             return None
         orders = {
             "code": code,

@@ -42,7 +42,7 @@ class Meter:
 
     def seconds(self) -> float:
         """Since `restart`. Call it every POLL_SECONDS while waiting."""
-        now, cpu = time.monotonic(), self._cpu()
+        now, cpu = time.monotonic(), self.cpu_seconds()
         # A longer gap means that we were held up ourselves, or that the laptop was closed.
         elapsed = min(now - self._last_poll, 2 * POLL_SECONDS)
         self._on_the_clock += elapsed
@@ -61,7 +61,8 @@ class Meter:
             return self._process.num_threads()
         return 0
 
-    def _cpu(self) -> float:
+    def cpu_seconds(self) -> float:
+        """Since the process began."""
         with suppress(psutil.Error, OSError):
             if sys.platform == "linux":  # clock_getcpuclockid(3), far quicker than reading /proc
                 return time.clock_gettime(~self._process.pid << 3 | 2)

@@ -6,19 +6,21 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BufferedReader
-from queue import Empty, Queue, SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO
+
+from .meter import POLL_SECONDS
 
 _MAX_LINE_BYTES = 8 * 2**20
 _CHUNK_BYTES = 2**16
 # Being woken for each reply costs more than most calls do. So while many are due, they pile up.
-_MANY, _PILING_SECONDS = 8, 0.002
+_MANY, _PILING_SECONDS = 8, 0.003
 
 
 class Pipes:
     def __init__(self, requests: IO[bytes], replies: BufferedReader) -> None:
         self._requests: SimpleQueue[Sequence[bytes] | None] = SimpleQueue()
-        self._chunks: Queue[bytes] = Queue(maxsize=128)
+        self._chunks: SimpleQueue[bytes] = SimpleQueue()
         self._lines: deque[bytes] = deque()
         self._begun = bytearray()  # of the next line
         self._due = 0
@@ -41,8 +43,6 @@ class Pipes:
     def close(self) -> None:
         self._closed = True
         self._requests.put(None)
-        while not self._chunks.empty():  # frees the reading thread
-            self._chunks.get()
 
     def _take(self, chunk: bytes) -> None:
         self._begun += chunk
@@ -66,3 +66,5 @@ class Pipes:
                 self._due -= chunk.count(b"\n")
                 if self._due > _MANY:
                     time.sleep(_PILING_SECONDS)
+                while self._chunks.qsize() * _CHUNK_BYTES > _MAX_LINE_BYTES and not self._closed:
+                    time.sleep(POLL_SECONDS)  # a flood stays in the pipe

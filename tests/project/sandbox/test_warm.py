@@ -67,7 +67,7 @@ def test_a_copy_holds_only_its_two_pipes(parent, tmp_path):
 def test_a_parent_that_cannot_import_gives_no_copy(tmp_path):
     broken = WarmParent(["-S"], "import not_installed", clean_environment(tmp_path))
     assert start(broken, "", tmp_path) is None
-    assert not broken.is_alive
+    assert not broken.is_free
 
 
 def test_threads_have_the_same_room_whatever_the_teachers_stack_limit(tmp_path):
