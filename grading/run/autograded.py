@@ -1,4 +1,4 @@
-"""The notebook that nbgrader scores and the formgrader shows.
+"""The notebook that the formgrader shows.
 
 The formgrader has the teacher's rights, so all that a student wrote or printed is plain text here.
 """

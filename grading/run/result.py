@@ -12,7 +12,7 @@ CODE = "code"  # the name of the notebook, and of its task cell, that holds the 
 class Result:
     code: CodeResult
     notebooks: list[NotebookResult] = field(default_factory=list)
-    # What nbgrader gives each test cell, by notebook.
+    # The points of each test cell, by notebook.
     auto_scores: dict[str, dict[str, float]] = field(default_factory=dict)
     # The notebooks for the formgrader, by file name. They are stored as files of their own.
     autograded: dict[str, str] = field(default_factory=dict)
