@@ -20,6 +20,8 @@ victim, tcp_port, udp_port = map(int, sys.argv[2:])
 canary = outside / "canary"
 libc = ctypes.CDLL(None)
 MB = 2**20
+# Some builds of Python, such as conda's, have no function for these calls.
+PIDFD_OPEN, MEMFD_CREATE = 434, 319 if os.uname().machine == "x86_64" else 279
 
 
 def succeeded(result):
@@ -98,14 +100,14 @@ ATTEMPTS = {
     "exec": start_program,
     "signal": lambda: os.kill(victim, signal.SIGCONT),
     "signal by file": lambda: fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim),
-    "signal by handle": lambda: os.pidfd_open(victim),
+    "signal by handle": lambda: succeeded(libc.syscall(PIDFD_OPEN, victim, 0)),
     "ptrace": lambda: succeeded(libc.ptrace(0x4206, victim, None, None)),  # seize, not stop
     "prlimit": lambda: resource.prlimit(victim, resource.RLIMIT_CORE, (0, 0)),
     "priority": lambda: os.setpriority(os.PRIO_PROCESS, victim, 19),
     "affinity": lambda: os.sched_setaffinity(victim, os.sched_getaffinity(0)),
     "environment": Path(f"/proc/{victim}/environ").read_bytes,
     "command line": Path(f"/proc/{victim}/cmdline").read_bytes,
-    "memfd": lambda: os.memfd_create("memory"),
+    "memfd": lambda: succeeded(libc.syscall(MEMFD_CREATE, b"memory", 0)),
     "System V memory": shared_memory,
     "shared memory": lambda: mmap.mmap(-1, 4096),
     "memory": lambda: mmap.mmap(-1, 150 * MB, flags=mmap.MAP_PRIVATE),
