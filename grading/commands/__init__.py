@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from grading.harness.errors import UserError
 from grading.harness.garbage import collect_garbage_seldom
 from grading.harness.text import printable
-from grading.run.pool import import_less
+from grading.imports import import_less
 
 from . import (
     build,

@@ -6,7 +6,7 @@ from functools import cache
 
 
 def collect_garbage_seldom() -> None:
-    """Saves a seventh of a student's `pytest`. Their own code runs with Python's usual settings."""
+    """Saves a seventh of a student's `pytest`. Their own process keeps Python's usual settings."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 

@@ -3,11 +3,11 @@
 import multiprocessing
 import os
 import signal
-import sys
 import tempfile
 import threading
 
 from grading.harness.garbage import collect_garbage_seldom
+from grading.imports import import_less
 
 
 def start_process(scratch: str) -> None:
@@ -16,11 +16,6 @@ def start_process(scratch: str) -> None:
     import_less()
     collect_garbage_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def import_less() -> None:
-    """Jupyter's jsonschema would spend over a second on an optional URL grammar."""
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _end_with_parent() -> None:

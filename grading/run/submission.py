@@ -54,8 +54,7 @@ def check_submission(
             result.notebooks.append(outcome)
             result.autograded[lesson.file] = nbformat.v4.writes(notebook)
             result.auto_scores[lesson.name] = {
-                check.name: float(check.points if check.status == "passed" else 0)
-                for check in outcome.checks
+                check.name: float(check.score) for check in outcome.checks
             }
     return result
 

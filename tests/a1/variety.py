@@ -18,8 +18,8 @@ def fewest_different(draws, one_in):
     chances = [1.0]  # that the die has shown 0, 1, 2, ... different sides
     for _ in range(draws):
         chances = [
-            (repeats * k + is_new * (one_in - k + 1)) / one_in
-            for k, (is_new, repeats) in enumerate(pairwise([0, *chances, 0]))
+            (same * k + one_fewer * (one_in - k + 1)) / one_in
+            for k, (one_fewer, same) in enumerate(pairwise([0, *chances, 0]))
         ]
     return next(k for k, chance in enumerate(accumulate(chances)) if chance > FALSE_ALARM)
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from ..code.source import Source
@@ -18,6 +19,8 @@ from .kinds import IN_PLACE, called_name
 from .loop_findings import LOOP_LOOKS
 from .mix_ups import MIX_UP_LOOKS
 from .scene import bound_in, text
+
+Look = Callable[[ast.AST, Source], Iterator[Finding]]
 
 _NEW_VALUE = {
     "sorted",
@@ -33,22 +36,28 @@ _NEW_VALUE = {
 }
 
 
-def findings(
-    source: Source, within: Container[str] | None = None, surprising_only: bool = False
-) -> list[Finding]:
+def findings(source: Source, within: Container[str] | None = None) -> list[Finding]:
     """Reading takes time, so `within` can name the only functions that matter."""
-    looks = _SURPRISING_LOOKS if surprising_only else _LOOKS
+    return list(dict.fromkeys([*_by_our_looks(source, _LOOKS, within), *_from_pyflakes(source)]))
+
+
+def surprising_findings(source: Source) -> list[Finding]:
+    found = _by_our_looks(source, _SURPRISING_LOOKS, None)
+    return [finding for finding in dict.fromkeys(found) if finding.surprises]
+
+
+def _by_our_looks(
+    source: Source, looks: list[Look], within: Container[str] | None
+) -> list[Finding]:
+    functions = [node for node in source.definitions if isinstance(node, ast.FunctionDef)]
     found = []
     with suppress(RecursionError):
-        for function in (node for node in source.definitions if isinstance(node, ast.FunctionDef)):
-            if within is not None and function.name not in within:
-                continue
+        for function in (each for each in functions if within is None or each.name in within):
             found += [
                 each for node in ast.walk(function) for look in looks for each in look(node, source)
             ]
         found += _seeds_left_in(source)
-        found += () if surprising_only else _from_pyflakes(source)
-    return [each for each in dict.fromkeys(found) if each.surprises or not surprising_only]
+    return found
 
 
 def _no_effect(node: ast.AST, source: Source) -> Iterator[Finding]:
@@ -214,17 +223,19 @@ def _seeds_left_in(source: Source) -> Iterator[Finding]:
                 )
 
 
-def _from_pyflakes(source: Source) -> Iterator[Finding]:
+@lru_cache(maxsize=4)  # each cause of failure asks, and pyflakes reads the whole file
+def _from_pyflakes(source: Source) -> list[Finding]:
     try:
         from pyflakes.checker import Checker
     except ImportError:  # in a checkout whose requirements were installed before it needed pyflakes
-        return
-    for tree in source.fresh_trees():
-        for message in Checker(tree).messages:
-            if advice := _in_our_words(
-                type(message).__name__, message.message_args, message.lineno, source
-            ):
-                yield Finding(message.lineno, advice)
+        return []
+    found = []
+    with suppress(RecursionError):
+        for message in (each for tree in source.fresh_trees() for each in Checker(tree).messages):
+            kind, line = type(message).__name__, message.lineno
+            if advice := _in_our_words(kind, message.message_args, line, source):
+                found.append(Finding(line, advice))
+    return found
 
 
 def _in_our_words(kind: str, details: Any, line: int, source: Source) -> str:
@@ -262,8 +273,9 @@ def _in_our_words(kind: str, details: Any, line: int, source: Source) -> str:
     return ""
 
 
-_SURPRISING_LOOKS = [_no_effect, _bad_assignment]  # the others find nothing that `surprises`
-_LOOKS: list[Callable[[ast.AST, Source], Iterator[Finding]]] = [
+# The others find nothing that `surprises`.
+_SURPRISING_LOOKS: list[Look] = [_no_effect, _bad_assignment]
+_LOOKS: list[Look] = [
     *_SURPRISING_LOOKS,
     _shared_list,
     *LOOP_LOOKS,

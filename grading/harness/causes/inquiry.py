@@ -7,7 +7,7 @@ from ..answer import Mistake, NotStarted
 from ..code.student import Student
 from ..language import tr
 from .crashes import wrapped
-from .findings import findings
+from .findings import findings, surprising_findings
 from .state import reproduced
 
 _MAX_NOTES = 2
@@ -49,5 +49,5 @@ def surprises(student: Student, mistakes: Iterable[Mistake]) -> list[str]:
     source, shown = student.source, "".join(map(str, mistakes))
     if source is None or student.unusable:
         return []
-    found = (f for f in findings(source, surprising_only=True) if source.quote(f.line) not in shown)
+    found = (f for f in surprising_findings(source) if source.quote(f.line) not in shown)
     return [f"{source.quote(f.line)}\n{wrapped(f.advice)}" for f in found][:_MAX_NOTES]

@@ -73,10 +73,7 @@ def in_language_of(released: Sequence[Cell], cells: Sequence[Cell]) -> list[Cell
 
     def ours(cell: Cell) -> Cell:
         source = texts.get(tuple(cell.source.split()), cell.source)
-        id = ids.get(cell.id, cell.id)
-        return (
-            cell if (id, source) == (cell.id, cell.source) else replace(cell, id=id, source=source)
-        )
+        return replace(cell, id=ids.get(cell.id, cell.id), source=source)
 
     return list(map(ours, cells))
 

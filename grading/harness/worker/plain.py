@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .snapshots import restore, snapshot, without_numpy
+from .snapshots import MAX_BITS, restore, snapshot, without_numpy
 
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
-_MAX_BITS = 1000
 
 
 class Foreign:
@@ -39,7 +38,7 @@ def flatten(value: object) -> Any:
                 room -= len(item)
                 return list(item)
             return [convert(element, depth + 1) for element in item]
-        if isinstance(item, int) and int.bit_length(item) > _MAX_BITS:
+        if isinstance(item, int) and int.bit_length(item) > MAX_BITS:
             return {"foreign": "huge number"}
         if item is None or isinstance(item, int | float | str):
             return item  # JSON writes the bare value of a subclass, whatever its methods say
@@ -60,7 +59,7 @@ def flatten(value: object) -> Any:
 def _is_flat(items: list[Any] | tuple[Any, ...]) -> bool:
     """Most of what comes back is rows of small numbers, which need no closer look."""
     for item in items:  # noqa: SIM110 - twice as quick as all()
-        if type(item) is not int or item.bit_length() > _MAX_BITS:
+        if type(item) is not int or item.bit_length() > MAX_BITS:
             return False
     return True
 

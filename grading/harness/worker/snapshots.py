@@ -9,6 +9,7 @@ from typing import Any
 _COLLECTIONS: dict[str, Any] = {
     kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)
 }
+MAX_BITS = 1000  # of a whole number
 _MAX_DEPTH = 6
 _MAX_TEXT = 200
 
@@ -33,7 +34,7 @@ def snapshot(value: object, room: int = 2000) -> Any:
         room -= 1
         item = without_numpy(item, room)
         kind = type(item)
-        if room < 0 or depth > _MAX_DEPTH or (kind is int and item.bit_length() > 1000):
+        if room < 0 or depth > _MAX_DEPTH or (kind is int and item.bit_length() > MAX_BITS):
             return ["rest", "", []]
         if item is None or kind in (bool, int, float):
             return item
