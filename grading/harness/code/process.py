@@ -15,6 +15,7 @@ from ..worker.program import Program
 from .scratch import copy_data
 
 WORKER = Path(__file__).parents[1] / "worker"
+_START_SECONDS = 30
 # By its path, so that the course is not on sys.path.
 IMPORT_WORKER = (
     "import sys; sys.modules['_worker'] = type(sys)('_worker');"
@@ -61,14 +62,12 @@ class Outcome:
 class OwnProcess:
     def __init__(self, assignment: Assignment, path: str, surroundings: Surroundings) -> None:
         megabytes = assignment.limits.megabytes
-        arguments = [path, Path(assignment.file).stem, str(assignment.folder.parent)]
-        arguments.append(str(megabytes))
+        module, given = Path(assignment.file).stem, str(assignment.folder.parent)
+        code = f"from _worker.server import main; main{(path, module, given, str(megabytes))!a}"
         self._process = Watched(surroundings, megabytes)
         self.scratch = self._process.scratch
         copy_data(assignment, self.scratch)
-        self._process.start_worker(
-            _PYTHON, f"from _worker.server import main; main(*{arguments!a})"
-        )
+        self._process.start_worker(_PYTHON, code, _START_SECONDS)
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         """Each request has its own `seconds`. None is answered after one that ends the process."""

@@ -15,7 +15,6 @@ from .. import language
 from .meter import POLL_SECONDS, Meter
 from .pipes import Pipes
 
-_START_SECONDS = 60
 _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
 # Otherwise NumPy's memory grows with the number of cores, and a mark would depend on the machine.
@@ -85,20 +84,17 @@ class Watched:
         self._watch(process)
         return process
 
-    def start_worker(self, python: Python, code: str) -> None:
-        """Raises RuntimeError unless the code answers on its pipes."""
-        process = self._surroundings.fork(python, code, self.scratch, self._environment())
-        if process:
-            self._watch(process)
-        else:
-            options, imports = python
-            self.start([sys.executable, *options, "-c", f"{imports}\n{code}"], subprocess.PIPE)
-        assert self._process.stdin and isinstance(self._process.stdout, BufferedReader)
-        self._pipes = Pipes(self._process.stdin, self._process.stdout)
-        self._cleanup.callback(self._pipes.close)
-        if (greeting := self.receive(_START_SECONDS)) != b'{"ready": true}':
-            self.close()
-            raise RuntimeError(f"The process for the student's code did not start: {greeting!r}")
+    def start_worker(self, python: Python, code: str, seconds: float) -> None:
+        """Raises RuntimeError unless the code answers on its pipes in time."""
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            self._start_python(python, code)
+            assert self._process.stdin and isinstance(self._process.stdout, BufferedReader)
+            self._pipes = Pipes(self._process.stdin, self._process.stdout)
+            self._cleanup.callback(self._pipes.close)
+            if (first := self.receive(seconds)) != b'{"ready": true}':
+                raise RuntimeError(f"The process for the student's code did not start: {first!r}")
+            on_failure.pop_all()
 
     def send(self, requests: Sequence[bytes]) -> None:
         self.meter.restart()
@@ -112,7 +108,7 @@ class Watched:
         return breach
 
     def status(self) -> bytes | None:
-        """Where the code is. This can be asked of a process that has broken a limit."""
+        """How far the code has got. This can be asked of a process that has broken a limit."""
         self._pipes.send([b""])
         return self._pipes.line(seconds=1)
 
@@ -129,6 +125,13 @@ class Watched:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _start_python(self, python: Python, code: str) -> None:
+        if copy := self._surroundings.fork(python, code, self.scratch, self._environment()):
+            self._watch(copy)
+        else:
+            options, imports = python
+            self.start([sys.executable, *options, "-c", f"{imports}\n{code}"], subprocess.PIPE)
 
     def _environment(self) -> dict[str, str]:
         spoken = {language.VARIABLE: language.current()}

@@ -7,6 +7,7 @@ from ..code.process import IMPORT_WORKER, Outcome
 from ..limits.watched import Python, Surroundings, Watched
 
 MAX_PRINTED = 5000  # characters that are kept of a cell's output
+_START_SECONDS = 60
 # The debugger and the completer would take a third of the time to start.
 _IMPORTS = f"""
 import gc; gc.disable()
@@ -29,18 +30,16 @@ class Kernel:
     def __init__(self, surroundings: Surroundings, megabytes: float) -> None:
         self._process = Watched(surroundings, megabytes)
         self.scratch = self._process.scratch
-        try:
-            code = f"from _worker.cells import main; main({str(self.scratch)!a})"
-            self._process.start_worker(Python((), _IMPORTS), code)
-        except BaseException:
-            self.close()
-            raise
+        code = f"from _worker.cells import main; main({str(self.scratch)!a})"
+        self._process.start_worker(Python((), _IMPORTS), code, _START_SECONDS)
 
     def run(self, source: str, seconds: float) -> CellRun:
         self._process.send([json.dumps(source).encode()])
         reply = self._process.receive(seconds)
         if isinstance(reply, str):
-            return CellRun(reply, ended=True)
+            status = self._process.status() if reply == "timeout" else None
+            printed = Outcome.from_reply(status).printed if status else ""
+            return CellRun(reply, printed=printed[:MAX_PRINTED], ended=True)
         outcome = Outcome.from_reply(reply)
         message, printed = outcome.message[:MAX_PRINTED], outcome.printed[:MAX_PRINTED]
         return CellRun(outcome.error[:100], message, printed, outcome.ended)

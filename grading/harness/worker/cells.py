@@ -39,14 +39,19 @@ def main(scratch: str) -> None:
 
 async def _serve(kernel: Any, channel: Channel) -> None:
     screen = FirstBytes(_MAX_CHARACTERS)
-    sys.stdout = sys.stderr = output = text_stream(screen)
-    channel.open()
+    sys.stdout = sys.stderr = output = text_stream(screen, at_once=True)
+    buffer = output.buffer  # unlike `output`, it may be flushed while a cell is still printing
+
+    def printed() -> dict[str, Any]:
+        with suppress(ValueError):  # the student's code took the stream apart
+            buffer.flush()
+        return {"printed": screen.kept.decode("utf-8", "replace")}
+
+    channel.open(status=printed)
     while True:
         reply = await _run(kernel, json.loads(channel.receive()))
         await asyncio.sleep(0)  # for the tasks that the cell has started
-        with suppress(ValueError):  # the student's code took the stream apart
-            output.flush()
-        channel.send(reply | {"printed": screen.kept.decode("utf-8", "replace")})
+        channel.send(reply | printed())
         screen.kept.clear()
 
 

@@ -20,7 +20,7 @@ class Channel:
         for standard_stream in (0, 1, 2):
             os.dup2(nowhere, standard_stream)
 
-    def open(self, status: Callable[[], dict[str, Any]] = dict) -> None:
+    def open(self, status: Callable[[], dict[str, Any]]) -> None:
         """A request of length zero gets `status` at once, even while the main thread is busy."""
         threading.Thread(target=self._listen, args=[status], daemon=True).start()
         self.send({"ready": True})

@@ -60,6 +60,11 @@ def test_a_cell_that_ends_the_kernel_says_so(kernel, source, error):
     assert (run.error, run.ended) == (error, True)
 
 
+def test_a_cell_that_hangs_keeps_what_it_printed(kernel):
+    run = kernel.run("print('so far')\nwhile True: pass", seconds=0.5)
+    assert (run.error, run.printed, run.ended) == ("timeout", "so far\n", True)
+
+
 def test_closing_the_output_does_not_cost_the_next_cell(kernel):
     kernel.run("import sys; sys.stdout.close()", seconds=60)
     assert not kernel.run("x = 1", seconds=60).error
