@@ -36,9 +36,11 @@ def blocks(text: str, kind: str | None = None) -> list[Block]:
     """Of one kind, or of both."""
     found, begun = [], None
     for marker in (each for each in _MARKER.finditer(text) if kind in (None, each[2])):
+        if begun and begun[2] != marker[2]:
+            continue  # inside a block, the other kind's markers are part of its text
         if marker[1] == "BEGIN":
             begun = marker
-        elif begun and begun[2] == marker[2]:
+        elif begun:
             body = text[begun.end() : marker.start()]
             found.append(Block(marker[2], begun.start(), begun[0], body, marker[0]))
             begun = None
