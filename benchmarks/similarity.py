@@ -13,11 +13,10 @@ from pathlib import Path
 
 from grading.authoring.stubs import stub
 from grading.harness.course import Course
-from grading.record import storage
-from grading.similarity import write_similar
+from grading.similarity.comparing import compare
 from solutions.samples.independent.answers import Answer, answers, filled_in
-from solutions.samples.independent.classes import class_of, hand_in
 from solutions.samples.independent.disguises import DISGUISES, disguised
+from solutions.samples.independent.folders import folder_with, hand_in
 
 GIVEN = stub(Course.find().assignment("a1"))
 ANSWERS = answers()
@@ -26,17 +25,16 @@ FILES = {name: filled_in(GIVEN, answer) for name, answer in ANSWERS.items()}
 # In a new process that has imported what `grade` has, so that our own imports count.
 _ONE_MORE_RUN = """
 import pathlib, sys, time, grading.classroom
-record = grading.record.storage.load(pathlib.Path(sys.argv[1]))
+folder = grading.folder.Folder(pathlib.Path(sys.argv[1]))
 start = time.perf_counter()
-from grading.similarity import write_similar
-write_similar(record, record.rounds["a1"])
+grading.similarity.comparing.compare(folder, "a1")
 print(time.perf_counter() - start)
 """
 
 
 def listed(out: Path, code: dict[str, str]) -> set[frozenset[str]]:
-    record = class_of(out, code)
-    write_similar(record, record.rounds["a1"], GIVEN)
+    folder = folder_with(out, code)
+    compare(folder, "a1", GIVEN)
     with (out / "similar-a1.csv").open(encoding="utf-8", newline="") as file:
         return {frozenset((row["student"], row["other"])) for row in csv.DictReader(file)}
 
@@ -95,12 +93,12 @@ def mixed_class(size: int) -> dict[str, str]:
 
 
 def speed(out: Path, what: str, code: dict[str, str]) -> None:
-    record = class_of(out, code)
+    folder = folder_with(out, code)
     start = time.perf_counter()
-    pairs = write_similar(record, record.rounds["a1"], GIVEN)
+    pairs = compare(folder, "a1", GIVEN)
     first = time.perf_counter() - start
-    hand_in(record, "late", {"model.py": FILES["hints_plain"]})
-    storage.save(record)
+    hand_in(folder, "late", {"model.py": FILES["hints_plain"]})
+    folder.save()
     late = float(subprocess.check_output([sys.executable, "-c", _ONE_MORE_RUN, out]))
     page = (out / "similar-a1.html").stat().st_size
     print(

@@ -1,34 +1,46 @@
-"""Grading a class, from end to end: hand-ins, the record, results, the gradebook, the pages."""
+"""Grading a class, from end to end: hand-ins, the ledger, results, marks, the pages."""
 
-import secrets
-from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from grading.authoring.stubs import given_code
-from grading.gradebook import keeping
-from grading.gradebook.marks import Mark
+from grading.erasing import drop_unused_results
+from grading.folder import Folder, changing
+from grading.given import Request, add_given, read_given
 from grading.gradebook.nbgrader_course import write_course
-from grading.gradebook.shape import cells_of
 from grading.harness.code.packages import modules_of
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import speaking, tr
-from grading.record import format1, late_work, storage
-from grading.record.late_work import DEADLINE_SETTINGS
-from grading.record.receiving import Delivery, receive
-from grading.record.record import Record, Round
+from grading.harness.notebooks.cells import Cell
+from grading.harness.text import counted
+from grading.ledger.adding.options import add_options
+from grading.ledger.coursework import LATE_OPTIONS
+from grading.ledger.entries import Revocation, Setup
+from grading.marks.mark import Mark
+from grading.marks.results import is_intact, result_name
 from grading.reports import staleness
-from grading.reports.writing import write_pages
+from grading.run import fingerprint
 from grading.run.batch import Batch
-from grading.run.lesson import lessons
-from grading.run.store import locked
+from grading.run.lesson import Lesson, lessons
+from grading.run.result import CODE
+from grading.run.store import Store
 from grading.run.workspace import workspace
-from grading.similarity import write_similar
+from grading.updating import changes, mark_as_told, update
 
-SETTINGS = ("seed", "roster", "groups", "compare", "language", *DEADLINE_SETTINGS)
+SETTINGS = (
+    "seed",
+    "roster",
+    "groups",
+    "compare",
+    "language",
+    "extensions",
+    "attempt",
+    *LATE_OPTIONS,
+)
 
 
 @dataclass
@@ -38,68 +50,120 @@ class Summary:
     settings: dict[str, Any]
     notices: list[str] = field(default_factory=list)
     similar: int = 0  # pairs
+    changes: list[str] = field(default_factory=list)  # of final marks
 
 
-def grade_class(
+def grade(
     assignment: Assignment,
-    handins: Path | Delivery | None,
+    request: Request,
     out: Path,
-    given: dict[str, Any],
+    given: Mapping[str, Any],
     jobs: int,
-    amend: Callable[[Record, Round], None] | None = None,
+    amend: Callable[[Folder], None] | None = None,
 ) -> Summary:
-    """Add the hand-ins to the record, and grade what has no current result.
+    """Add what was given to the ledger, and grade what has no current result.
 
     `given` holds SETTINGS; those that it leaves out stay as in the last run.
     """
-    delivery = handins if isinstance(handins, Delivery) else Delivery(handins)
-    _check_folders(delivery.path, out)
+    _check_folders(request.path, out)
     modules_of(assignment)  # refuses if a package is not installed
-    course = Course(assignment.root)
-    with locked(out), workspace() as staging, ExitStack() as stack:
-        record = keeping.open_for_writing(out, must_exist=delivery.path is None)
-        round = record.rounds.setdefault(assignment.name, Round(assignment.name))
-        round.bonus = sum(step.points for step in assignment.steps if step.bonus)
-        round.settings = {"seed": secrets.randbelow(10**6), **round.settings, **given}
-        if spoken := [r.language for r in record.rounds.values() if r.settings.get("language")]:
-            round.settings.setdefault("language", spoken[-1])
-        stack.enter_context(speaking(round.language, assignment.root))
-        round.title, round.spoken_title = assignment.title, str(tr(assignment.title))
-        format1.name_code_file(round, assignment.file)
-        notebooks = lessons(assignment)
-        receive(record, assignment, notebooks, delivery, given, staging)
-        if amend:
-            amend(record, round)
-        late_work.assess_all(round, has_changed=not given.keys().isdisjoint(DEADLINE_SETTINGS))
-
-        round.finished = False  # until the last result is in, no mark leaves the folder
-        storage.keep_files(record)
-        storage.save(record)
-        staleness.flag(store := record.store(assignment.name), round.students, is_a_run=True)
-
-        work = [
-            replace(round.handin(student), student=student) for student in sorted(round.students)
-        ]
-        work = [handin for handin in work if handin.has_work]
-        private = [out, staging, *filter(None, [delivery.path])]
-        batch = Batch(assignment, notebooks, round.settings["seed"], private)
-        newly_graded = batch.run([handin for handin in work if handin.is_kept], store, jobs)
-
-        write_course(store, assignment, [handin.student for handin in work])
-        keeping.finish(record, round, cells_of(assignment, notebooks))
-        round.similar = write_similar(
-            record, round, "\n".join(map(given_code, course.assignments()))
+    name = assignment.name
+    with changing(out, may_be_new=bool(request.path)) as folder, workspace() as staging:
+        _do_without(folder, request.without)
+        before = folder.school
+        coursework = add_options(folder, name, given)
+        if coursework.setup.is_entered:
+            raise UserError(f"{out} has marks named {name} that you entered. Choose another --out.")
+        with speaking(coursework.language, assignment.root):
+            notebooks, seed = lessons(assignment), coursework.options["seed"]
+            if (setup := setup_of(assignment, notebooks, seed)) != coursework.setup:
+                folder.add([setup])
+            zone = coursework.deadline.zone
+            found = read_given(assignment, notebooks, request, staging, zone)
+            add_given(folder, name, request, found, given, before, zone)
+            if amend:
+                amend(folder)
+            private = [out, staging, *filter(None, [request.path])]
+            newly_graded = _run(folder, Batch(assignment, notebooks, seed, private), jobs)
+            write_course(Store(out, name), assignment, [])
+        stubs = "\n".join(map(given_code, Course(assignment.root).assignments()))
+        similar = update(folder, {name: stubs})[name]
+        if not folder.ledger.lost():
+            drop_unused_results(folder, name)
+        changed, notices = changes(folder), [*folder.notices, *folder.losses()]
+        mark_as_told(folder)
+        return Summary(
+            folder.marks(name), newly_graded, coursework.options, notices, similar, changed
         )
-        marks = write_pages(record, [assignment.name])[assignment.name]
-        return Summary(marks, newly_graded, round.settings, record.notices, round.similar)
+
+
+def setup_of(assignment: Assignment, notebooks: Sequence[Lesson], seed: int) -> Setup:
+    bonus = sum(step.points for step in assignment.steps if step.bonus)
+    titles = assignment.title, str(tr(assignment.title))
+    tests = fingerprint.of_tests(assignment, seed)[:16]
+    return Setup(*titles, cells_of(assignment, notebooks), bonus, tests, assignment=assignment.name)
+
+
+def cells_of(assignment: Assignment, lessons: Sequence[Lesson]) -> dict[str, list[Cell]]:
+    """What is marked in each notebook. The code is one more, with a single cell."""
+    cells = {
+        lesson.name: [
+            Cell(cell.kind, "", name=cell.name, role=cell.role, points=cell.points)
+            for cell in lesson.cells
+            if cell.role
+        ]
+        for lesson in lessons
+    }
+    code = Cell("markdown", "", name=CODE, role="task", points=assignment.code_points)
+    return cells | {CODE: [code]}
+
+
+def _run(folder: Folder, batch: Batch, jobs: int) -> int:
+    """Save the entries, and grade. Return the number of students who have a new result."""
+    name = batch.assignment.name
+    coursework, store = folder.school.assignments[name], Store(folder.out, name)
+    if any(entry.assignment == name for entry in folder.pending):
+        staleness.flag(store, coursework.students, is_a_run=True)
+    folder.save()
+    folder.recompute()
+    due, lost = {}, set()
+    for handin in folder.scoring(name).to_grade().values():
+        found, result = folder.results.of(coursework, handin)
+        if not result or result.grader_fault or found != result_name(handin, coursework.setup):
+            if is_intact(handin):
+                due[result_name(handin, coursework.setup)] = handin
+            elif result:
+                lost.add(handin.work)
+    if due:
+        staleness.flag(store, coursework.students, is_a_run=True)
+    with closing(
+        batch.results({key: handin.files for key, handin in due.items()}, jobs)
+    ) as results:
+        for key, result in results:
+            store.keep(key, result)
+            folder.results.forget(name, key)
+    folder.recompute()
+    works = [mark.work for mark in folder.marks(name)]
+    if unkept := sum(work in lost for work in works):
+        folder.notices.append(
+            f"This folder has no copy of the work of {counted(unkept, 'student')}. Their marks "
+            "stand, whatever has changed in the tests, until you give the download again."
+        )
+    return sum(mark.result_name in due for mark in folder.marks(name))
+
+
+def _do_without(folder: Folder, saves: Sequence[str]) -> None:
+    names = {Path(each).name for each in saves}
+    skipped = {each.target for each in folder.school.entries if isinstance(each, Revocation)}
+    if unknown := sorted(names - skipped - folder.ledger.lost().keys()):
+        raise UserError(f"--without {unknown[0]}: the ledger misses no such file. Leave it out.")
+    folder.add(map(Revocation, sorted(names - skipped)))
 
 
 def _check_folders(handins: Path | None, out: Path) -> None:
     if out.is_file():
         raise UserError(f"--out {out} is a file. Give a folder.")
-    if handins is None:
-        storage.load_graded(out)
-    elif not handins.exists():
+    if handins and not handins.exists():
         raise UserError(f"{handins} does not exist. Give a folder, a zip or a list of git URLs.")
-    elif out.resolve().is_relative_to(handins.resolve()):
+    if handins and out.resolve().is_relative_to(handins.resolve()):
         raise UserError(f"--out lies inside {handins}, which must not change. Choose another.")

@@ -9,7 +9,13 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def short_digest(*values: object) -> str:
+    """Of plain values."""
+    return digest(ascii(values).encode())[:16]
+
+
+def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
+    """What can be made again need not be `durable`, which waits for the disk."""
     if path.is_file() and path.read_bytes() == content:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -17,8 +23,9 @@ def write_atomically(path: Path, content: bytes) -> None:
     try:
         with partial.open("wb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,8 +1,10 @@
 """Tells a student who runs an unfinished file which step comes next."""
 
 import ast
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 
 from .language import language, tr
@@ -21,29 +23,32 @@ def guide(file: str) -> Iterator[None]:
 
 
 def _next_step(file_name: str, folder: Path) -> str | None:
-    # Imported late: while the tests run a student's file, the harness is out of its reach.
-    from grading.harness.course import Course
-    from grading.harness.text import decode
+    # Not through the harness, which needs packages that the student may not have installed yet.
+    manifests = {
+        path.parent: tomllib.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
+        for path in Path(__file__).resolve().parents[1].glob("*/assignment.toml")
+    }
 
-    # The file that was run comes first. After it come earlier ones, which it may build on.
-    assignments = Course(Path(__file__).resolve().parents[2]).assignments()
-    for assignment in sorted(assignments, key=lambda other: other.file != file_name):
-        path = folder / assignment.file
-        stubs = _stubs(decode(path.read_bytes())) if path.is_file() else {}
-        for step in assignment.steps:
-            if step.function in stubs and not step.bonus:
-                has_own_title = language() == "de" and step.title_de != step.title
+    def precedence(place: Path) -> tuple[bool, float]:
+        """The file that was run comes first. After it come earlier ones, which it may build on."""
+        return manifests[place]["file"] != file_name, manifests[place].get("order", inf)
+
+    for place in sorted(manifests, key=precedence):
+        path = folder / manifests[place]["file"]
+        stubs = _stubs(path.read_bytes()) if path.is_file() else {}
+        for number, step in enumerate(manifests[place]["step"], 1):
+            if step["function"] in stubs and not step.get("bonus"):
                 return tr(
                     "Next is step {number}, if `pytest` finds no mistake before it.\n"
                     "It is the first step that is not written: {title}.\n"
                     "Write {function} in {file}, line {line}.\n"
                     "The sheet is {sheet}.",
-                    number=step.number,
-                    title=step.title_de if has_own_title else tr(step.title),
-                    function=step.function,
-                    file=assignment.file,
-                    line=stubs[step.function],
-                    sheet=f"assignments/{assignment.name}/{_sheet(assignment.folder)}",
+                    number=number,
+                    title=step.get(f"title_{language()}") or tr(step["title"]),
+                    function=step["function"],
+                    file=path.name,
+                    line=stubs[step["function"]],
+                    sheet=f"assignments/{place.name}/{_sheet(place)}",
                 )
     return None
 
@@ -53,7 +58,7 @@ def _sheet(folder: Path) -> str:
     return translated if (folder / translated).is_file() else "README.md"
 
 
-def _stubs(source: str) -> dict[str, int]:
+def _stubs(source: bytes) -> dict[str, int]:
     """The line of the stub in each function that still has one."""
     from grading.harness.stubs import stub_line
 

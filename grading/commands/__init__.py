@@ -1,4 +1,4 @@
-"""The `celltower` command. Each module here is one subcommand."""
+"""The `celltower` command. Each subcommand has a module here."""
 
 import argparse
 import io
@@ -13,6 +13,7 @@ from grading.imports import import_less
 from . import (
     build,
     check,
+    enter,
     export,
     formgrader,
     grade,
@@ -29,6 +30,7 @@ SUBCOMMANDS = (
     check,
     grade,
     mark,
+    enter,
     export,
     withdraw,
     merge,
@@ -41,6 +43,14 @@ SUBCOMMANDS = (
 )
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"celltower {version('celltower-course')}")
+        parser.exit()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a fault of the grader, 2 bad input, 130 interrupted."""
     for stream in (sys.stdout, sys.stderr):
@@ -49,6 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     import_less()
     collect_garbage_seldom()
     parser = argparse.ArgumentParser(prog="celltower", description="Publish and grade a course.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in SUBCOMMANDS:
         name = module.__name__.rpartition(".")[2]

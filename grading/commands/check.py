@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.language import ENGLISH, retold, speaking
+from grading.harness.language import ENGLISH, speaking, spoken
 
 from .language import add_language_argument, chosen_language
 from .protection import add_protection_argument, announce_protection
@@ -77,4 +77,4 @@ def _check_folder(assignment: Assignment, path: Path, seed: int) -> tuple["Resul
         found = find_files(path, starter.wanted, Path(staging), recognise, starter)
         result = check_submission(assignment, found.files, seed, [path], notebooks)
     notes = dict.fromkeys([found.refusal, *found.warnings, *found.notes])
-    return result, [retold(note) for note in notes if note]
+    return result, [spoken(note) for note in notes if note]

@@ -1,6 +1,7 @@
 """Write marks and feedback for a platform, a table of grades, or a Gradescope autograder."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,12 @@ from grading.harness.errors import UserError
 from grading.harness.language import speaking
 from grading.harness.text import counted, printable
 
+from .ending import catch_up, list_changes, say
+
 if TYPE_CHECKING:
     from grading.exports.feedback import Feedback
     from grading.exports.grades import Export
+    from grading.folder import Folder
 
 _ENDINGS = {"gradescope": (".zip",), "openolat": (".txt", ".tsv", ".csv")}
 _HOW_TO_UPLOAD = {
@@ -78,7 +82,11 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if options.feedback:
         _check_out(options, "--feedback", options.feedback, (".zip",))
-    export, feedback = _export(options)
+    from grading.folder import Folder
+
+    folder = Folder.graded(options.folder)
+    has_typed = folder.take_typed()
+    export, feedback = _export(options, folder)
     write_atomically(options.out, export.content)
     lines = [*export.remarks, f"Wrote {options.out}: {export.summary}."]
     if feedback:
@@ -89,7 +97,20 @@ def run(options: argparse.Namespace) -> int:
         lines += [*feedback.remarks, f"{summary} {_HOW_TO_UPLOAD[options.target]}"]
     for line in lines:
         print(printable(line.replace("\n", " ")))
+    _end(folder, has_typed)
     return 0
+
+
+def _end(folder: "Folder", has_typed: bool) -> None:
+    """The folder stays as it is, unless marks have come in some other way than by a command."""
+    from grading.updating import changes
+
+    changed = changes(folder)
+    if (has_typed or changed) and not folder.migration:
+        with suppress(UserError, PermissionError):  # it is locked or read-only
+            return catch_up(folder.out)
+    say(folder.losses())
+    return list_changes(changed)
 
 
 def _check_out(
@@ -107,26 +128,24 @@ def _check_out(
         raise UserError(f"This would overwrite {path}. Give {flag} a new name.")
 
 
-def _export(options: argparse.Namespace) -> tuple["Export", "Feedback | None"]:
+def _export(options: argparse.Namespace, folder: "Folder") -> tuple["Export", "Feedback | None"]:
     from grading.exports import returning
     from grading.exports.excel import excel_table
     from grading.exports.feedback import Feedback
     from grading.exports.grades import Policy
     from grading.exports.term import term_sheet
-    from grading.gradebook import back_up_marks, read_marks
 
     policy = Policy(options.scale, options.round_to, options.missing_as_zero)
-    back_up_marks(options.folder)
     if options.target == "term":
         return term_sheet(options.folder, options.weights, policy, options.region), None
-    marks = read_marks(options.folder, options.assignment)
+    name = folder.school.coursework(options.assignment).name
+    marks = folder.marks(name) if name in folder.names else []
     if not marks:
         raise UserError(f"There are no marks in {options.folder}. Run `celltower grade` first.")
     if all(mark.status == "unfinished" for mark in marks):
+        unfinished = f"the last run did not finish. Run: celltower grade {name} --out {folder.out}"
         raise UserError(
-            f"The marks for {marks[0].assignment} are not final: the last run did not finish, "
-            "or an older gradebook was put back. "
-            f"Run: celltower grade {marks[0].assignment} --out {options.folder}"
+            f"The marks for {name} are not final: {' '.join(folder.losses()) or unfinished}"
         )
     if options.target == "excel":
         return excel_table(marks, policy, options.region), None

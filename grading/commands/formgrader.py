@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grading.signals import terminable, uninterrupted
 
-from .grade import say
+from .ending import catch_up
 
 _BACKUP_SECONDS = 5
 
@@ -22,23 +22,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from grading.folder import Folder
     from grading.reports import staleness
-    from grading.reports.writing import amended
+    from grading.run.store import Store
 
-    with amended(options.out) as record:  # restores a gradebook that was lost
-        say(record.notices)
-    for round in record.rounds.values():
-        staleness.flag(record.store(round.name), round.students)
+    catch_up(options.out)  # makes a gradebook that was lost
+    for name, coursework in Folder(options.out).school.assignments.items():
+        staleness.flag(Store(options.out, name), coursework.students)
     print("Starting the formgrader. A field is saved when you leave it. Press Ctrl-C when done.")
     status = _serve(options)
-    with uninterrupted(), amended(options.out):
+    with uninterrupted():
         print("Bringing grades.csv and the pages up to date.")
-    print("grades.csv and the pages now hold your marks.")
+        catch_up(options.out)
     return int(status > 0)
 
 
 def _serve(options: Namespace) -> int:
-    from grading.gradebook import back_up_marks
+    from grading.updating import store_typed_marks
 
     command = [sys.executable, "-m", "jupyter_server", "-y", "--ip=127.0.0.1", "--allow-root"]
     command += [f"--port={options.port}", "--ServerApp.default_url=/formgrader/gradebook"]
@@ -50,7 +50,7 @@ def _serve(options: Namespace) -> int:
             while server.poll() is None:
                 with suppress(subprocess.TimeoutExpired):
                     server.wait(_BACKUP_SECONDS)
-                back_up_marks(options.out)
+                store_typed_marks(options.out)
             return server.returncode
         with uninterrupted():
             server.terminate()

@@ -9,15 +9,15 @@ from grading.handins.deadline import add_deadline_arguments
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.report.table import encodable
-from grading.harness.text import printable
 
+from .ending import list_changes, say
 from .language import add_language_argument, chosen_language
 from .protection import add_protection_argument, announce_protection
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "The folder remembers --seed, --roster, --groups, --compare, "
+        "The folder remembers --seed, --roster, --groups, --attempt, --compare, "
         "--language and the late options."
     )
     add = parser.add_argument
@@ -34,9 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--compare", action="append", metavar="DIR", help="also look for similar work in this class"
     )
+    add("--attempt", choices=("newest", "best"), help="which hand-in counts (default: newest)")
     add("--student", metavar="WHO", help="the files are this one student's: an id, name or e-mail")
     add("--submitted", metavar="TIME", help="when that student handed them in")
     add("--force", action="store_true", help="take hand-ins that look like the wrong download")
+    add("--without", action="append", metavar="FILE", help="do without a lost file of ledger/")
     add("--seed", type=int, help="for `random` (default: drawn once for this folder)")
     add("--jobs", type=int, metavar="N", help="students to grade at once (default: one per core)")
     add_language_argument(parser, "as before in this folder, else en")
@@ -46,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from grading.classroom import SETTINGS
-    from grading.record.receiving import Delivery
+    from grading.given import Request
 
     assignment = Course.find().assignment(options.assignment)
     chosen = vars(options)
@@ -65,19 +67,20 @@ def run(options: Namespace) -> int:
         given["language"] = chosen_language(options, Course(assignment.root))
     if "compare" in given:
         given["compare"] = [str(Path(folder).resolve()) for folder in given["compare"] if folder]
-    delivery = Delivery(options.handins, student or "", submitted or "", bool(chosen.get("force")))
-    return grade_and_report(options, assignment, handins=delivery, given=given)
+    force, without = bool(chosen.get("force")), chosen.get("without") or ()
+    request = Request(options.handins, student or "", submitted or "", force, without)
+    return grade_and_print(options, assignment, request=request, given=given)
 
 
-def grade_and_report(options: Namespace, assignment: Assignment, **arguments: Any) -> int:
-    from grading.classroom import grade_class
+def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any) -> int:
+    from grading.classroom import grade
     from grading.reports.terminal import summary
     from grading.run.batch import GraderFault, cores
     from grading.run.store import Store
 
     announce_protection(options)
     try:
-        run = grade_class(assignment, out=options.out, jobs=options.jobs or cores(), **arguments)
+        run = grade(assignment, out=options.out, jobs=options.jobs or cores(), **arguments)
     except GraderFault as fault:
         print(f"celltower: {fault}", file=sys.stderr)
         return 1
@@ -90,9 +93,5 @@ def grade_and_report(options: Namespace, assignment: Assignment, **arguments: An
     )
     print(encodable(text, sys.stdout.encoding))
     say(run.notices)
+    list_changes(run.changes)
     return int(any(mark.status == "error" for mark in run.standings))
-
-
-def say(notices: list[str]) -> None:
-    for notice in notices:
-        print(f"Note:      {printable(notice.replace(chr(10), ' '))}")

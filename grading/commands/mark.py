@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grading.signals import terminable, uninterrupted
 
-from .grade import say
+from .ending import catch_up, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,8 +36,7 @@ def run(options: Namespace) -> int:
         asyncio.run(site.serve(options.port, announce))
     with uninterrupted():
         site.worker.shutdown()
-        if site.desk.has_unwritten_pages:
-            site.desk.write_pages()
-    with suppress(OSError):  # the terminal may have been closed
-        print("\ngrades.csv and the pages hold your marks.")
+        with suppress(OSError):  # the terminal may have been closed
+            print("\nBringing grades.csv and the pages up to date.")
+        catch_up(options.out)
     return 0

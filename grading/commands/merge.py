@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grading.harness.errors import UserError
 
-from .grade import say
+from .ending import amending
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,16 +15,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from grading.record import corrections, identity
-    from grading.reports.writing import amended
+    from grading.ledger.adding.corrections import merge
+    from grading.updating import is_behind
 
-    with amended(options.out, people_change=True) as record:
-        keep, other = (identity.require(record, who) for who in (options.keep, options.other))
-        if keep == other:
-            raise UserError(f"Both are {keep} already. Nothing has changed.")
-        corrections.merge(record, keep, other)
-    print(f"{other} is now part of {keep}.")
-    say(record.notices)
-    unfinished = [round.name for round in record.rounds.values() if not round.finished]
-    say([f"Run: celltower grade {name} --out {options.out}" for name in unfinished])
+    with amending(options.out) as folder:
+        keep, other = map(folder.school.require, (options.keep, options.other))
+        if keep is not other:
+            folder.add(merge(folder.school, keep, other))
+            print(f"{other.id} is now part of {keep.id}.")
+        elif not is_behind(folder):  # else this finishes a merge that was interrupted
+            raise UserError(f"Both are {keep.id} already. Nothing has changed.")
     return 0

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .grade import say
+from grading.harness.text import printable
+
+from .ending import amending
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,13 +14,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from grading.record import corrections, identity
-    from grading.record.erasing import erase
-    from grading.reports.writing import amended
+    from grading.ledger.adding.corrections import removal
+    from grading.ledger.removal import removal_of
 
-    with amended(options.out, people_change=True) as record:
-        person = identity.require(record, options.who)
-        erase(record, corrections.remove(record, person))
-    print(f"{person} is removed. A download or a roster that lists them would add them again.")
-    say(record.notices)
+    with amending(options.out) as folder:
+        school, who = folder.school, options.who
+        if removal_of(who, school.entries) and not school.candidates(who):
+            print(f"{printable(who)} is removed already.")
+        else:
+            member = school.require(who)
+            folder.add(removal(school, member))
+            print(f"{member.id} is removed, and stays so if a download or a list has them.")
     return 0

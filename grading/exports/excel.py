@@ -4,11 +4,11 @@ import locale
 from collections.abc import Sequence
 from contextlib import suppress
 
-from grading.gradebook.marks import Mark
 from grading.harness.text import counted
+from grading.marks.mark import Mark
+from grading.spreadsheet import CsvValue, csv_text
 
 from .grades import Export, Policy
-from .spreadsheet import CsvValue, csv_text
 
 HEADER = (
     *("student", "name", "email", "assignment", "status"),

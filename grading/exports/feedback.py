@@ -9,13 +9,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grading.gradebook.marks import Mark
+from grading.folder import Folder
 from grading.handins.people import Person
 from grading.harness.language import tr
 from grading.harness.report.notebooks import notebook_report
 from grading.harness.report.table import report
 from grading.harness.text import printable
-from grading.record import storage
+from grading.marks.mark import Mark
 from grading.reports.exercises import Exercise, read_exercises
 from grading.reports.listing import read_listing
 from grading.reports.pages import feedback_page
@@ -39,8 +39,9 @@ class Feedback:
 
     @classmethod
     def of(cls, out: Path, assignment: str) -> "Feedback":
-        round = storage.load(out).rounds[assignment]
-        return cls(round.heading, read_exercises(out, assignment, as_spoken=True), round.language)
+        coursework = Folder(out).school.assignments[assignment]
+        exercises = read_exercises(out, assignment, as_spoken=True)
+        return cls(coursework.heading, exercises, coursework.language)
 
     def page(self, mark: Mark) -> bytes:
         return feedback_page(self.title, mark, self.exercises).encode("utf-8", "replace")

@@ -7,17 +7,17 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grading.gradebook.marks import Mark
 from grading.handins.choosing import some_of
 from grading.handins.people import NAME_HEADINGS
 from grading.handins.tables import Table
 from grading.harness.errors import UserError
 from grading.harness.text import counted
+from grading.marks.mark import Mark
+from grading.spreadsheet import defused, number
 
 from .grades import Export, Policy
 from .rows import owners
 from .scales import Line
-from .spreadsheet import defused, number
 
 _STUDENTS_TEXT = (*NAME_HEADINGS, "online text")
 _EXCUSED = "EX"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grading.gradebook.marks import Mark
 from grading.harness.text import counted
+from grading.marks.mark import Mark
 
 from .scales import Scale, percent_of, read_scale
 
@@ -26,8 +26,8 @@ class Policy:
         return read_scale(self.scale_name, self.round_to, maximum)
 
     def is_final(self, mark: Mark) -> bool:
-        is_zero = mark.status == "missing" and self.missing_as_zero and not mark.doubts
-        return mark.status == "graded" or is_zero
+        is_zero = mark.status == "missing" and not (mark.doubts or mark.whereabouts)
+        return mark.status == "graded" or (is_zero and self.missing_as_zero)
 
     def grade(self, mark: Mark, maximum: float | None = None) -> str | float:
         scale = self.scale(maximum or mark.max_score)
@@ -50,4 +50,6 @@ class Export:
 def _reason(mark: Mark) -> str:
     if mark.doubts and mark.status != "unfinished":
         return f"a mark of yours needs another look ({' '.join(mark.doubts).rstrip('.')})"
+    if mark.status == "missing" and mark.whereabouts:
+        return f"no hand-in was found, but {mark.whereabouts}"
     return _NOT_FINAL.get(mark.status) or f"{counted(mark.pending, 'answer')} still to be marked"

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from grading.gradebook.marks import Mark
 from grading.handins.people import read_people
 from grading.harness.errors import UserError
 from grading.harness.text import counted
+from grading.marks.mark import Mark
 from grading.reports.summary import short_summary
+from grading.spreadsheet import CsvValue, csv_text
 
 from .excel import for_excel, number_or_text
 from .feedback import Feedback, for_canvas, for_ilias, for_moodle, for_openolat
 from .filling import fill
 from .grades import Export, Policy
 from .platforms import canvas_sheet, moodle_sheet
-from .spreadsheet import CsvValue, csv_text
 
 
 def to_moodle(

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grading.gradebook.marks import Mark
 from grading.handins.people import Person, is_certain, match, platform_of, read_people
 from grading.handins.roster import group_named, is_folder_of
 from grading.handins.tables import Table
 from grading.harness.errors import UserError
+from grading.marks.mark import Mark
 
 
 def owners(table: Table, marks: Sequence[Mark]) -> tuple[dict[int, Mark], list[str]]:

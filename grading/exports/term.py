@@ -4,44 +4,44 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grading.gradebook.keeping import look_at_whole
-from grading.gradebook.marks import Mark
-from grading.gradebook.reading import marks_of
+from grading.folder import Folder
 from grading.harness.errors import UserError
 from grading.harness.text import counted
-from grading.record import identity, storage
+from grading.marks.mark import Mark
+from grading.spreadsheet import CsvValue, csv_text
 
 from .excel import for_excel, number_or_text
 from .grades import Export, Policy
 from .scales import percent_of
-from .spreadsheet import CsvValue, csv_text
 
 _WEIGHT = re.compile(r"\s*([^=]+?)\s*=\s*(\d+(?:\.\d+)?)\s*%?\s*")
 
 
 def term_sheet(out: Path, weights: str | None, policy: Policy, region: str | None) -> Export:
-    record = storage.load_graded(out)
-    book, alike = look_at_whole(record), identity.lookalikes(record)
-    names = sorted(name for name, round in record.rounds.items() if round.students)
+    folder = Folder.graded(out)
+    folder.take_typed()
+    members, names = folder.school.people.members, folder.names
     shares = read_weights(weights, names) if weights is not None else dict.fromkeys(names, 1.0)
-    marks: dict[str, dict[str, Mark]] = {person: {} for person in record.people}
-    for round in map(record.rounds.__getitem__, shares):
-        for mark in marks_of(record, round, book):
-            marks[round.students[mark.student].person][round.name] = mark
+    marks: dict[str, dict[str, Mark]] = {person: {} for person in members}
+    for name in shares:
+        students = folder.school.assignments[name].students
+        for mark in folder.marks(name):
+            marks[students[mark.student].member.id][name] = mark
 
     each = (f"{name}{ending}" for name in shares for ending in ("", "_score", "_max_score"))
     rows: list[list[CsvValue]] = [["student", "name", "email", *each, "percent", "grade", "status"]]
     remarks = [
         f"{name} is left out: --weights does not name it." for name in names if name not in shares
     ]
-    for key, person in sorted(record.people.items()):
-        # Their work may well be under the other name, so it is not taken for missing.
-        own_policy = Policy(policy.scale_name, policy.round_to) if key in alike else policy
+    for key, member in sorted(members.items()):
+        # Their work may well be under the other name, or in a save that is lost.
+        is_doubtful = member.lookalikes or folder.ledger.lost()
+        own_policy = Policy(policy.scale_name, policy.round_to) if is_doubtful else policy
+        person = member.person
         rows.append([key, person.name, person.email, *_cells(marks[key], shares, own_policy)])
         if rows[-1][-1] != "final":
             remarks.append(f"{key}: no term grade, {rows[-1][-1]}.")
-        if key in alike:
-            others = " or ".join(alike[key])
+        if others := " or ".join(sorted(member.lookalikes)):
             remarks.append(f"{key}: may be the same as {others}. If so, use `celltower merge`.")
     content = for_excel(rows, region) if region else csv_text(rows).encode()
     return Export(content, counted(sum(row[-1] == "final" for row in rows), "term grade"), remarks)

@@ -1,15 +1,11 @@
-"""The gradebook's file: its faults, and opening it with nbgrader, which is slow to import."""
+"""The gradebook's file: making it, opening it, and its faults."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from grading.harness.errors import UserError
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 FILE = "gradebook.db"
 _CAUSES = {
@@ -57,61 +53,46 @@ def check_writable(out: Path) -> None:
             raise unusable(path, error) from None
 
 
-@contextmanager
-def opened(out: Path) -> Iterator["Gradebook"]:
-    """What happens inside one `with` is saved whole, or not at all."""
-    from nbgrader.api import Gradebook
-    from sqlalchemy.exc import DatabaseError
-
-    path = out / FILE
-    try:
-        if not path.exists() or not path.stat().st_size:
-            _create(path)
-        with Gradebook(_url(path)) as gradebook:
-            yield gradebook
-            gradebook.db.commit()
-    except DatabaseError as error:
-        raise unusable(path, error.orig) from None
-
-
-def submissions(gradebook: "Gradebook", assignment: Any, only: Any = None) -> dict[str, Any]:
-    """By student, with all their marks loaded at once."""
-    from nbgrader.api import SubmittedAssignment, SubmittedNotebook
-    from sqlalchemy.orm import selectinload
-
-    notebooks = selectinload(SubmittedAssignment.notebooks)
-    query = gradebook.db.query(SubmittedAssignment).filter_by(assignment=assignment)
-    if only is not None:
-        query = query.filter(SubmittedAssignment.student_id.in_(only))
-    query = query.options(
-        notebooks.selectinload(SubmittedNotebook.grades),
-        notebooks.selectinload(SubmittedNotebook.comments),
-    )
-    return {submission.student_id: submission for submission in query}
-
-
-def _create(path: Path) -> None:
-    """nbgrader would do this in several steps, and needs the `alembic` command on the PATH."""
-    from alembic.runtime.migration import MigrationContext
-    from alembic.script import ScriptDirectory
-    from nbgrader.api import Base
-    from nbgrader.dbutil import ALEMBIC_DIR
-    from sqlalchemy import create_engine
-
-    partial = path.with_suffix(".part")
+def create(path: Path, save: str) -> None:
+    """`save` names one of the ledger's, by which the gradebook is known to be this class's."""
+    partial = path.with_name(f".{path.name}.part")
     partial.unlink(missing_ok=True)
-    engine = create_engine(_url(partial))
-    with engine.begin() as connection:
-        Base.metadata.create_all(connection)
-        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-    engine.dispose()
+    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+    with closing(sqlite3.connect(partial)) as db, db:
+        db.executescript(f"BEGIN; {schema}")
+        db.execute("INSERT INTO celltower_ledger VALUES (?)", [save])
+    for journal in path.parent.glob(f"{path.name}-*"):
+        journal.unlink()
     partial.replace(path)
 
 
-def _url(path: Path) -> Any:
-    from sqlalchemy import URL
+def fault(path: Path, saves: Collection[str]) -> str:
+    """Why this is no gradebook that we wrote for the ledger with these saves, if it is none."""
+    if not path.is_file() or not path.stat().st_size:
+        return "is empty" if path.is_file() else "is missing"
+    with transaction(path, "BEGIN") as db:
+        try:
+            if db.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                return "is damaged"
+            if not db.execute("PRAGMA table_info(celltower_ledger)").fetchone():
+                return "is older than the ledger"
+            ours = any(save in saves for (save,) in db.execute("SELECT * FROM celltower_ledger"))
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            return f"is damaged ({error})"
+    return "" if ours else "belongs to another class"
 
-    return URL.create("sqlite", database=str(path.resolve()))
+
+@contextmanager
+def transaction(path: Path, begin: str = "BEGIN IMMEDIATE") -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("PRAGMA secure_delete = ON")
+            db.execute(begin)
+            yield db
+    except sqlite3.DatabaseError as error:
+        raise unusable(path, error) from None
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:

@@ -1,5 +1,6 @@
 """The files beside the gradebook that make the output folder a course for nbgrader's commands."""
 
+import shutil
 from collections.abc import Iterable
 
 import nbformat
@@ -11,7 +12,7 @@ from grading.harness.course import Assignment
 from grading.harness.language import tr
 from grading.run.autograded import code_notebook
 from grading.run.result import CODE
-from grading.run.store import Store
+from grading.run.store import RESULT, Store
 
 _CONFIG = """\
 # Makes this folder a course for nbgrader. Grade it with `celltower grade`, not `autograde`.
@@ -29,8 +30,25 @@ def write_course(store: Store, assignment: Assignment, students: Iterable[str]) 
     for path, released in released_notebooks(assignment).items():  # for the students' pages
         spoken = translated_notebook(released, tr)
         write_atomically(store.spoken_notebooks / path.name, spoken.encode())
-    # The formgrader counts these. They stay empty, so that its buttons run no code unconfined.
     for student in students:
-        (store.out / "submitted" / student / assignment.name).mkdir(parents=True, exist_ok=True)
+        _list_submission(store, student)
     if not (config := store.out / "nbgrader_config.py").exists():
         write_atomically(config, _CONFIG.encode())
+
+
+def show_notebooks(store: Store, student: str, result_name: str) -> None:
+    """Put those of this result where the formgrader looks for the student's."""
+    folder, stamp = store.autograded(student), store.autograded(student) / ".result"
+    source = store.results / result_name
+    shown = f"{result_name} {(source / RESULT).stat().st_size}".encode() if result_name else b""
+    if not stamp.is_file() or stamp.read_bytes() != shown:
+        shutil.rmtree(folder, ignore_errors=True)
+        if result_name:
+            shutil.copytree(source, folder, ignore=shutil.ignore_patterns(RESULT))
+            _list_submission(store, student)
+            stamp.write_bytes(shown)
+
+
+def _list_submission(store: Store, student: str) -> None:
+    """The formgrader counts these. They stay empty, so that its buttons run no code unconfined."""
+    (store.out / "submitted" / student / store.assignment).mkdir(parents=True, exist_ok=True)

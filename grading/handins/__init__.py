@@ -1,9 +1,6 @@
 """From what the platform gave the teacher to one `Handin` per student or group."""
 
-from grading.harness.old_names import old_names
-
-from .collecting import collect, find_files
+from .collecting import find_files, read_handins
 from .handin import Handin
 
-__all__ = ["Handin", "collect", "find_files"]
-__getattr__ = old_names(__name__)
+__all__ = ["Handin", "find_files", "read_handins"]

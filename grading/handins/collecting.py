@@ -17,7 +17,6 @@ from .entries import file_entry, walk
 from .handin import Handin, Refusal
 from .names import made_unique, student_id
 from .reading import Reader
-from .roster import Roster
 from .sources import read_download
 from .starter import NO_STARTER, Starter
 from .upload import Upload
@@ -26,18 +25,16 @@ _CLONES_AT_ONCE = 4
 _ONE_DOWNLOAD = timedelta(minutes=5)
 
 
-def collect(
+def read_handins(
     source: Path,
     wanted: Sequence[str],
     staging: Path,
-    roster: Path | None = None,
     zone: tzinfo | None = None,
     identify: Identify | None = None,
     starter: Starter = NO_STARTER,
 ) -> list[Handin]:
     """One for each student or group. `zone` is for times that name none."""
     reader = Reader(wanted, identify, zone, starter)
-    class_list = Roster.read(roster, zone) if roster else None
 
     def submit(student: str, upload: Upload) -> Handin:
         return _staged(student, upload, partial(reader.read, upload), staging)
@@ -51,8 +48,6 @@ def collect(
         pool = ThreadPoolExecutor(_CLONES_AT_ONCE if uploads[0].url else 1)
         stack.callback(pool.shutdown, cancel_futures=True)
         handins = _without_download_times(list(pool.map(submit, students, uploads)))
-    if class_list:
-        handins = class_list.complete(handins)
     return sorted(handins, key=lambda handin: handin.student)
 
 
@@ -88,7 +83,7 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
     try:
         work = read()
     except Refusal as refusal:
-        return replace(known, refusal=str(refusal))
+        return replace(known, refusal=refusal.args[0])
     files = {name: staging / student / name for name in work.contents}
     for name, path in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -36,7 +36,7 @@ class Lateness:
     due: datetime | None = None  # with this student's extension
     note: str = ""  # for the teacher
     needs_review: bool = False
-    sentences: tuple[str, ...] = ()  # the same for the student, each to be `retold`
+    sentences: tuple[str, ...] = ()  # the same for the student, each to be `spoken`
 
 
 class Deadline:
@@ -76,7 +76,7 @@ class Deadline:
             [until] if until else [e.until for e in self.extensions if e.is_for(submission)]
         )
         due = max([self.due, *extensions])
-        if not (submission.files or submission.digests):
+        if not (submission.files or submission.digests or submission.refusal):
             return Lateness(due=due)
         if time := submission.time_in(self.zone):
             return self._with_time(submission, time, due)
@@ -141,7 +141,7 @@ class Deadline:
         if handin.marked_on_time:
             return _noted(translatable("The platform marks this as on time."), due)
         if not handin.marked_late:
-            note = translatable("The time of handing in is not known, so nothing is deducted.")
+            note: str = translatable("The time of handing in is not known, so nothing is deducted.")
         elif due != self.due:
             note = translatable(
                 "The platform marks this as late without saying how late; "

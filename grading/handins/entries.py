@@ -56,7 +56,9 @@ class Entry:
         return replace(self, parts=self.parts[depth:])
 
     def refusal(self, folder: str = "") -> Refusal:
-        return Refusal(self.problem.replace(_PATH, folder + self.path))
+        template = getattr(self.problem, "template", self.problem)
+        blanks = getattr(self.problem, "blanks", {}) | {"path": folder + self.path}
+        return Refusal(translatable(template, **blanks))
 
     def read(self) -> bytes:
         if self.is_too_large:

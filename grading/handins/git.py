@@ -13,13 +13,10 @@ from pathlib import Path
 
 from grading.harness.errors import UserError
 from grading.harness.language import translatable
-from grading.harness.old_names import old_names
 from grading.harness.text import decode, shorten
 
 from .entries import LINK, Entry, decode_name, walk, without_clutter
 from .handin import Refusal
-
-__getattr__ = old_names(__name__)
 
 WORK_BRANCH = "dev"
 SOLUTION_BRANCH = "solution"

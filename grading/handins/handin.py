@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
+from functools import cached_property
 from pathlib import Path
+
+from grading.files import short_digest
 
 from .moments import as_written, in_zone, names_hour, read_moment
 from .people import Person
@@ -49,6 +52,20 @@ class Handin:
     def is_kept(self) -> bool:
         """Whether it can be graded again. Format 1 kept no files."""
         return all(name in self.files and self.files[name].is_file() for name in self.digests)
+
+    @cached_property
+    def work(self) -> str:
+        """A digest of what was handed in, whoever did so and when. Empty if nothing was."""
+        if not self.digests:
+            return "" if self.missing else short_digest(self.refusal, self.warnings[:1])
+        # Format 1 did not note the name of the one code file.
+        is_alone = sum(not name.endswith(".ipynb") for name in self.digests) == 1
+        return short_digest(
+            sorted(
+                ("" if is_alone and not name.endswith(".ipynb") else name, digest)
+                for name, digest in self.digests.items()
+            )
+        )
 
     @property
     def has_firm_time(self) -> bool:

@@ -5,15 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grading.harness.old_names import old_names
-
 from . import canvas, schools
 from .archives import is_archive
 from .choosing import likeness, split_name, stem_pattern
 from .entries import Entry, Parts
 from .upload import Upload
 
-__getattr__ = old_names(__name__)
 # The folder of Moodle's default group has no id.
 _MOODLE = re.compile(r"(?P<name>.*?)_(?:(?P<id>\d*)_)?assignsubmission_[a-z]+_?(?P<file>.*)", re.S)
 _TEAMS_VERSION = re.compile(r"(?:Version|Versione|Versión|Versie) (\d{1,9})")

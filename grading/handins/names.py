@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 _MAX_ID_BYTES = 60
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
@@ -35,7 +36,8 @@ def with_fingerprint(label: str, origin: str) -> str:
     return f"{label.rstrip('_')}-{hashlib.sha256(origin.encode()).hexdigest()[:6]}"
 
 
-def spellings(name: str) -> set[str]:
+@lru_cache(maxsize=2**16)
+def spellings(name: str) -> frozenset[str]:
     """Two names are the same if they share a spelling: 'Müller, Jo', 'jo.mueller', 'mullerjo'."""
     name = unicodedata.normalize("NFC", name).casefold()
     found = set()
@@ -43,4 +45,4 @@ def spellings(name: str) -> set[str]:
         letters = unicodedata.normalize("NFKD", variant)
         words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
         found |= {"".join(words[start:] + words[:start]) for start in range(len(words))}
-    return found
+    return frozenset(found)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from .names import spellings
@@ -52,7 +52,7 @@ class Person:
 def read_people(table: Table) -> dict[int, Person]:
     """By row number. Rows that are no student, such as a total, are left out."""
     is_canvas = platform_of(table) == "canvas"
-    people = {number: _person(table, row, is_canvas) for number, row in table.rows.items()}
+    people = {number: read_person(table, row, is_canvas) for number, row in table.rows.items()}
     has_platform_ids = any(person.platform_id for person in people.values())
     return {
         number: person
@@ -71,7 +71,7 @@ def platform_of(table: Table) -> str:
     return "moodle" if any(map(_PARTICIPANT.fullmatch, ids)) else ""
 
 
-def _person(table: Table, row: list[str], is_canvas: bool) -> Person:
+def read_person(table: Table, row: list[str], is_canvas: bool = False) -> Person:
     number, email, login = (table.cell(row, meaning) for meaning in ("id", "email", "login"))
     name = _name(table, row) or login or email or number
     if participant := _PARTICIPANT.fullmatch(number):
@@ -105,6 +105,8 @@ def match(
     if not whole_names:
         evidence.append((_without_assignment(found), _handles_and_spellings))
     for found_keys, listed_keys in evidence:
+        if len(matches) == len(found):
+            break
         taken = {index for indices in matches.values() for index in indices}
         owners = defaultdict(list)
         for index, person in enumerate(listed):
@@ -118,6 +120,34 @@ def match(
             if fits:
                 matches[index] = fits
     return matches
+
+
+class Directory:
+    """Finds everyone whom a person resembles, without asking each."""
+
+    def __init__(self, people: Mapping[str, Person]) -> None:
+        self._owners: dict[tuple[Keys, str], set[str]] = defaultdict(set)
+        for owner, person in people.items():
+            for _, keys in _RESEMBLANCE:
+                for key in keys(person) - {""}:
+                    self._owners[keys, key].add(owner)
+
+    def resembling(self, person: Person) -> set[str]:
+        keys = ((theirs, key) for mine, theirs in _RESEMBLANCE for key in mine(person))
+        return {owner for key in keys for owner in self._owners.get(key, ())}
+
+
+def combined(known: Person, seen: Person) -> Person:
+    """A platform's or a roster's name replaces the known one. A folder's name does not."""
+    is_better = seen.email or (" " in seen.name and seen.platform_id) or not known.email
+    is_respelt = " " in known.name and " " not in seen.name and seen.resembles(known)
+    name = seen.name if is_better and not (seen.is_anonymous or is_respelt) else known.name
+    email = seen.email or known.email
+    others = [*known.aliases, *seen.aliases, known.name, seen.name, known.email]
+    aliases = tuple(other for other in dict.fromkeys(others) if other not in ("", name, email))
+    return Person(
+        name, email, "", seen.login or known.login, seen.number or known.number, "", aliases
+    )
 
 
 def is_certain(index: int, matches: dict[int, list[int]]) -> bool:
@@ -138,7 +168,7 @@ def _without_assignment(found: Sequence[Person]) -> Keys:
     def keys(person: Person) -> set[str]:
         halves = _halves(person.name)
         parts = [part for part, rest in halves if rests[rest] > 1 or re.search(r"\d", rest)]
-        return {key for part in parts for key in spellings(part) | {part}}
+        return {key for part in parts for key in {part, *spellings(part)}}
 
     return keys
 

@@ -7,7 +7,6 @@ from datetime import tzinfo
 from pathlib import Path
 
 from grading.harness.language import translatable
-from grading.harness.old_names import old_names
 
 from .archives import DAMAGE, Unpacker
 from .choosing import Choice, Identify, choose, first_of, some_of
@@ -19,7 +18,6 @@ from .moments import in_zone
 from .starter import NO_STARTER, Starter
 from .upload import Upload
 
-__getattr__ = old_names(__name__)
 _MAX_BRANCHES = 10
 
 

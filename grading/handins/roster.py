@@ -1,18 +1,17 @@
 """The class list: gives hand-ins their names and times, and shows who is missing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, time, tzinfo
 from pathlib import Path
 
 from grading.harness.errors import UserError
 from grading.harness.language import translatable
 
-from .handin import Handin
 from .moments import joined, read_moment
-from .names import spellings, student_id, with_fingerprint
-from .people import PERSON_HEADINGS, Person, is_certain, match, platform_of, read_people
+from .names import spellings
+from .people import PERSON_HEADINGS, Person, platform_of, read_people
 from .tables import Table, read_table, tidy
 
 GROUP_HEADINGS = {"group": "group|gruppe", "status": "status"}
@@ -30,7 +29,7 @@ _HEADINGS = (
 )
 NO_FILES = translatable("The roster has a time for this hand-in, but the download has no files.")
 NOT_LISTED = "Not on the roster."
-_DRAFT = "Moodle has this as a draft, which was not submitted."
+DRAFT = "Moodle has this as a draft, which was not submitted."
 
 
 @dataclass(frozen=True)
@@ -67,91 +66,15 @@ class Roster:
         people = list(dict.fromkeys(rows.values()))
         return cls(path, people, times, written, dict(groups), drafts, platform)
 
-    def complete(self, submissions: list[Handin]) -> list[Handin]:
-        """Ids stay as they are. Whoever has no hand-in is added as missing."""
-        teams = {h.student: team for h in submissions if (team := self._of_group(h))}
-        singles = [handin for handin in submissions if handin.student not in teams]
-        self._check_platform(singles)
-        members = {member for team in teams.values() for member in team.members}
-        others = replace(self, people=[person for person in self.people if person not in members])
-        return [*teams.values(), *others._complete_singles(singles, set(teams))]
-
-    def _complete_singles(self, handins: list[Handin], taken: set[str]) -> list[Handin]:
-        matches = match([self._as_listed(handin) for handin in handins], self.people)
-        named = [self._named(each, index, matches) for index, each in enumerate(handins)]
-        taken = {student.casefold() for student in (*taken, *(h.student for h in handins))}
-        for absent in self._absent(matches):
-            while absent.student.casefold() in taken:
-                absent = replace(absent, student=with_fingerprint(absent.student, absent.email))
-            taken.add(absent.student.casefold())
-            named.append(absent)
-        return named
-
-    def _as_listed(self, handin: Handin) -> Person:
-        """An id counts only on its own platform. Beside groups, it may be a group's."""
-        person = handin.person
-        if handin.platform not in ("", self.platform):
-            return replace(person, platform_id="")
-        if self.groups and not any(is_folder_of(person, listed) for listed in self.people):
-            return replace(person, platform_id="")
-        return person
-
-    def _of_group(self, handin: Handin) -> Handin | None:
-        group = group_named(handin.name, self.groups)
-        if not group or any(is_folder_of(handin.person, person) for person in self.people):
-            return None
-        members = self.groups[group]
-        last = max(members, key=lambda m: self.times[m].timestamp() if m in self.times else 0)
-        return replace(self._timed(handin, last), name=group, members=tuple(members))
-
-    def _timed(self, handin: Handin, person: Person) -> Handin:
-        if person in self.drafts:
-            handin = replace(handin, warnings=(*handin.warnings, _DRAFT))
-        if person not in self.times:
-            return handin
-        moment = self.times[person]
-        return handin.at(self.written_times.get(person, moment.isoformat()), moment.tzinfo)
-
-    def _check_platform(self, handins: list[Handin]) -> None:
-        found = {h.platform_id for h in handins if h.platform in ("", self.platform)} - {""}
+    def check_ids(self, found: Iterable[tuple[str, str]]) -> None:
+        """`found` has the platform and the id of each hand-in."""
+        ids = {number for platform, number in found if platform in ("", self.platform)} - {""}
         listed = {person.platform_id for person in self.people} - {""}
-        if found and listed and found.isdisjoint(listed) and not self.groups:
+        if ids and listed and ids.isdisjoint(listed) and not self.groups:
             raise UserError(
                 f"No id in {self.path} belongs to a hand-in. Download the list of this very "
                 "assignment: Moodle numbers the students anew for each."
             )
-
-    def _named(self, found: Handin, index: int, matches: dict[int, list[int]]) -> Handin:
-        fits = [self.people[fit] for fit in matches.get(index, [])]
-        if not is_certain(index, matches):
-            candidates = " or ".join(f"{fit.name} {fit.email}".strip() for fit in fits)
-            warning = f"The roster leaves open whether this is {candidates}."
-            return replace(found, warnings=(*found.warnings, warning if fits else NOT_LISTED))
-        person = fits[0]
-        if not found.platform_id:
-            found = replace(found, platform_id=person.platform_id, platform=self.platform)
-        login = found.login or person.login
-        return replace(
-            self._timed(found, person), name=person.name, email=person.email, login=login
-        )
-
-    def _absent(self, matches: dict[int, list[int]]) -> list[Handin]:
-        matched = {fit for fits in matches.values() for fit in fits}
-        absent = [self._missing(p) for i, p in enumerate(self.people) if i not in matched]
-        for fits, handins in Counter(map(tuple, matches.values())).items():
-            name = self.people[fits[0]].name
-            warning = f"{len(fits)} students are called {name}; it is open who handed in nothing."
-            nobody = Handin(student_id(name), name, missing=True, warnings=(warning,))
-            absent += [nobody] * (len(fits) - handins)
-        return absent
-
-    def _missing(self, person: Person) -> Handin:
-        student = student_id(person.name, person.platform_id)
-        absent = Handin(student, person.name, person.email, person.platform_id)
-        absent = replace(absent, login=person.login, platform=self.platform)
-        if person in self.times:
-            return replace(self._timed(absent, person), refusal=NO_FILES)
-        return replace(absent, missing=True)
 
 
 def _bare_names(table: Table) -> dict[int, Person]:

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from grading.harness.errors import UserError
-from grading.harness.old_names import old_names
 from grading.harness.text import decode, shorten
 
 from . import schools
@@ -15,8 +14,6 @@ from .choosing import Likeness, likeness, split_name
 from .entries import MEGABYTE, Entry, walk
 from .layouts import holds_several_people, is_from_platform, split_class
 from .upload import Upload
-
-__getattr__ = old_names(__name__)
 
 _FORMS = "Give the platform's zip, a folder with one folder per student, or a list of git URLs."
 _URL = re.compile(r"(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^\s,;\"]+")

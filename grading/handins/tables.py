@@ -1,4 +1,4 @@
-"""A CSV file as a platform writes it, or as Excel saves it."""
+"""A table as a platform writes it, or as Excel saves it."""
 
 import csv
 import io
@@ -37,21 +37,41 @@ def read_table(path: Path, headings: Mapping[str, str]) -> Table:
         raise UserError(f"There is no file {path}. Check the name.")
     data = path.read_bytes()
     if data.startswith(_WORKBOOK_MARKS):
-        raise UserError(f"{path} is a workbook or a zip. Save the table as CSV, and give that.")
+        return _from_workbook(path, headings)
     text = decode(data)
     try:
-        readings = [_reading(path, text, delimiter, headings) for delimiter in _DELIMITERS]
+        splits = {each: csv.reader(io.StringIO(text), delimiter=each) for each in _DELIMITERS}
+        readings = [_reading(path, list(rows), each, headings) for each, rows in splits.items()]
     except csv.Error as error:
         raise UserError(f"{path} is not a CSV file ({error}). Save the table as CSV.") from None
     return max(readings, key=_plausibility)
 
 
 def tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\0\u200b\ufeff]", "", cell)).split())
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\0\x1a\u200b\ufeff]", "", cell)).split())
 
 
-def _reading(path: Path, text: str, delimiter: str, headings: Mapping[str, str]) -> Table:
-    rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
+def letters(heading: str) -> str:
+    return re.sub(r"[\W_]", "", tidy(heading).lower())
+
+
+def _from_workbook(path: Path, headings: Mapping[str, str]) -> Table:
+    from .workbooks import read_sheets
+
+    tables = {name: _reading(path, rows, ",", headings) for name, rows in read_sheets(path).items()}
+    most = max((len(table.columns) for table in tables.values()), default=0)
+    fits = [name for name, table in tables.items() if table.rows and len(table.columns) == most]
+    if len(fits) > 1:
+        raise UserError(
+            f"{path} has a table on each of the sheets {', '.join(fits)}. "
+            "Save the one that you mean as CSV, and give that."
+        )
+    return tables[fits[0]] if fits else Table(path, ",", [], {}, {})
+
+
+def _reading(
+    path: Path, rows: list[list[str]], delimiter: str, headings: Mapping[str, str]
+) -> Table:
     found = [_columns(row, headings) for row in rows[:_MAX_TITLE_ROWS]]
     columns = max(found, key=len, default={})
     start = found.index(columns) + 1 if columns else 0
@@ -67,9 +87,8 @@ def _reading(path: Path, text: str, delimiter: str, headings: Mapping[str, str])
 def _columns(row: list[str], headings: Mapping[str, str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, cell in enumerate(row):
-        letters = re.sub(r"[\W_]", "", tidy(cell).lower())
         for meaning, pattern in headings.items():
-            if re.fullmatch(pattern, letters):
+            if re.fullmatch(pattern, letters(cell)):
                 columns.setdefault(meaning, index)
     return columns
 

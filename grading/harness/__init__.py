@@ -8,7 +8,6 @@ A test asks for the `student` fixture (code/student.py), and raises a Mistake (a
     limits/     time, memory and disk    worker/   the student's side of the process boundary
 """
 
-from . import old_names as old_names  # importing it makes the old modules importable
 from .answer import Answer, Mistake
 from .language import tr, tr_count
 

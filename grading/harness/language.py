@@ -5,7 +5,6 @@ The language is kept in the environment, so that it reaches every process that w
 
 import gettext
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -41,17 +40,28 @@ def tr_count(singular: str, plural: str, count: int, /, **blanks: object) -> Mes
     return _filled(translated, singular if count == 1 else plural, blanks | {"count": count})
 
 
-def translatable(template: str, /, **blanks: object) -> str:
-    """Stays English for now. For a table that `tr` is given later, or a sentence that is stored."""
-    return template.format(**blanks) if blanks else template
+class Sentence(str):
+    """English for now. It keeps what it was made from, so that it can be translated later."""
+
+    template: str
+    blanks: dict[str, str]
+    stored: dict[str, str]  # by language, as it read when it was stored
 
 
-def retold(sentence: str) -> str:
-    """A stored sentence from `translatable`, in the current language."""
-    for pattern, template in _patterns(current()):
-        if match := pattern.fullmatch(sentence):
-            return tr(template, **match.groupdict())
+def translatable(template: str, /, **blanks: object) -> Sentence:
+    """For a table that `tr` is given later, or a sentence that is stored and then `spoken`."""
+    sentence = Sentence(template.format(**blanks) if blanks else template)
+    sentence.template, sentence.stored = template, {}
+    sentence.blanks = {name: str(value) for name, value in blanks.items()}
     return sentence
+
+
+def spoken(sentence: str) -> str:
+    """In the current language. If the catalogue has dropped it since, as it was stored."""
+    if not isinstance(sentence, Sentence):
+        return sentence
+    translated = tr(sentence.template, **sentence.blanks)
+    return sentence.stored.get(current(), sentence) if str(translated) == sentence else translated
 
 
 def current() -> str:
@@ -115,21 +125,3 @@ def _catalogue(language: str, root: Path) -> gettext.NullTranslations:
         gettext.translation("course", root / COURSE_LOCALE, [language], fallback=True)
     )
     return catalogue
-
-
-@cache
-def _patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
-    """For the grader's messages, those with the most text of their own first."""
-    # gettext has no public way to list them.
-    keys = getattr(_catalogue(language, _course[0]), "_catalog", {})
-    found = []
-    for template in (key for key in keys if key and isinstance(key, str)):
-        parts = re.split(r"\{(\w+)\}", template)
-        texts, blanks = parts[::2], parts[1::2]
-        if len(set(blanks)) == len(blanks) and "{" not in "".join(texts):
-            groups = [f"(?P<{blank}>.*?)" for blank in blanks] + [""]
-            pattern = "".join(
-                re.escape(text) + group for text, group in zip(texts, groups, strict=True)
-            )
-            found.append((len("".join(texts)), re.compile(pattern, re.DOTALL), template))
-    return [(pattern, template) for _, pattern, template in sorted(found, key=lambda f: -f[0])]

@@ -1,35 +1,15 @@
 """Text as people save it, and text that is safe to show."""
 
-import codecs
 import re
 import unicodedata
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or cp1252, with or without a byte order mark, with any line endings."""
-    try:
-        text = data.decode(_unicode_encoding(data))
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    # \x1a is the end-of-file mark of old Windows tools.
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
+    """Text from UTF-8, cp1252, or anything with a byte order mark, with Unix line endings."""
+    from bs4 import UnicodeDammit  # a student's `python model.py` must work without it
 
-
-def _unicode_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if data.count(0) > len(data) / 4:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    return "utf-8"
+    text = UnicodeDammit(data or "", user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    return re.sub(r"\r*\n|\r", "\n", text or "")
 
 
 def printable(text: str) -> str:

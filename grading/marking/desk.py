@@ -2,21 +2,25 @@
 
 import math
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
-from grading.gradebook import database, keeping
-from grading.gradebook.marks import Mark
-from grading.gradebook.own_marks import doubt, put
-from grading.gradebook.reading import is_behind, marks_of
+from grading.folder import changing
+from grading.gradebook import database
+from grading.harness.errors import UserError
 from grading.harness.report.scores import total
-from grading.record import storage
-from grading.record.record import OwnMark, Record, Round
+from grading.ledger.entries import Comment, Line, Score, Verdict
+from grading.marks.cells import CODE_CELL, CellMark
+from grading.marks.mark import Mark
 from grading.reports import staleness
-from grading.reports.writing import amended, write_pages
-from grading.run.result import CODE
-from grading.run.store import locked
+from grading.run.store import Store, locked
+from grading.updating import update, write_gradebook
+
+_MAX_CHARACTERS = 20_000  # of a comment
+Kind = TypeVar("Kind", Score, Comment)
 
 
 @dataclass(frozen=True)
@@ -24,103 +28,143 @@ class Change:
     assignment: str
     student: str
     cell: str
-    field: Literal["score", "comment"]
+    # "comment" is the remark and the line comments in one text, as the formgrader has them.
+    field: Literal["score", "remark", "line", "comment"]
     value: str  # as typed. An empty score goes back to the automatic one.
     # What the teacher had in front of them. If a run has changed that since, they are asked again.
     maximum: float
     work: str
+    handin: str | None = None
+    line: Line | None = None
+    token: str = ""  # the page's own name for the change, so that sending it twice does no harm
+    replaces: list[str] | None = None  # ids or tokens. None replaces whatever there is.
+    is_shared: bool = False  # the same goes to the whole group
 
 
 class Desk:
     """The folder is locked only while it is written, so `grade` and `export` work meanwhile."""
 
     def __init__(self, out: Path) -> None:
-        self._out = out
-        self._read_at: object = None
-        self._marks: dict[str, dict[str, Mark]] = {}
-        self.notices: list[str] = []
-        database.check_writable(out)
-        self.refresh()
-        pages = [self.record.store(name).class_page for name in self.record.rounds]
-        if is_behind(self.record, self._book) or any(map(staleness.is_stale, pages)):
-            with amended(out) as record:
-                self.notices = record.notices
+        with changing(out) as self.folder:
+            update(self.folder)
+        self.notices = [*self.folder.notices, *self.folder.losses()]
         self.has_unwritten_pages = False
+        self._seen = self._others_files()
 
     def marks(self, assignment: str) -> dict[str, Mark]:
-        """By student, as they stand now. `record` is brought up to date too."""
+        """By student, as they stand now."""
         self.refresh()
-        if assignment not in self._marks:
-            marks = marks_of(self.record, self.record.round(assignment), self._book)
-            self._marks[assignment] = {mark.student: mark for mark in marks}
-        return self._marks[assignment]
-
-    def automatic(self, round: Round, student: str, cell: str) -> float | None:
-        row = self._book.rows.get((round.name, student), {}).get(cell)
-        return row.automatic if row else 0
-
-    def is_waiting(self, round: Round, student: str, cell: str) -> bool:
-        """For a first mark, or for another look at one."""
-        place = round.students[student]
-        if cell in place.own_marks and place.own_marks[cell].is_mark:
-            return bool(doubt(round.maxima, place, cell))
-        is_refused = cell == f"{CODE}/{CODE}" and bool(round.handin(student).refusal)
-        return is_refused or self.automatic(round, student, cell) is None
-
-    def waiting(self, round: Round, cell: str) -> int:
-        return sum(self.is_waiting(round, student, cell) for student in round.students)
+        name = self.folder.school.coursework(assignment).name
+        return {mark.student: mark for mark in self.folder.marks(name)}
 
     def refresh(self) -> None:
-        files = (self._out / name for name in (storage.FILE, database.FILE))
-        now = [(path.stat().st_mtime_ns, path.stat().st_size) for path in files if path.exists()]
-        if now != self._read_at:
-            self.record = storage.load_graded(self._out)
-            self._book = keeping.look(self.record)
-            self._read_at, self._marks = now, {}
+        self.folder.refresh()
+        if self._others_files() != self._seen:  # a run has ended, or something was typed
+            self.folder.recompute()
+            with suppress(UserError), locked(self.folder.out):
+                self._write_gradebook()
+
+    def limit(self, assignment: str, cell: CellMark) -> float:
+        """The most that the teacher can give."""
+        bonus = self.folder.school.assignments[assignment].setup.bonus
+        return total([cell.maximum or 0, bonus if cell.cell == CODE_CELL else 0])
 
     def save(self, changes: list[Change]) -> list[str]:
-        """Return what could not be taken, and why. All the rest is saved in both places."""
-        with locked(self._out):
-            record = keeping.open_for_writing(self._out)
-            refused, touched = [], set()
-            for change in changes:
-                try:
-                    _apply(record, change)
-                    touched.add((change.assignment, change.student))
-                except ValueError as error:
-                    refused.append(f"{change.student}: {error}")
-            for name in {name for name, _ in touched}:
-                staleness.flag(record.store(name), {s for each, s in touched if each == name})
-            self.has_unwritten_pages = True
-            keeping.write_gradebook(record)
+        """Return what could not be taken, and why. All the rest is in the ledger."""
+        folder, refused = self.folder, []
+        self.refresh()
+        with locked(folder.out):
+            folder.refresh()
+            try:
+                for change in changes:
+                    try:
+                        self._add(change)
+                    except ValueError as error:
+                        refused.append(f"{change.student}: {error}")
+                marks = self._affected(changes)
+                for name in {mark.assignment for mark in marks}:
+                    students = {mark.student for mark in marks if mark.assignment == name}
+                    staleness.flag(Store(folder.out, name), students)
+                self.has_unwritten_pages = True
+                folder.save()
+            finally:
+                folder.discard()  # what could not be stored must not show as if it were
+            with suppress(UserError):  # the ledger has it, and the gradebook follows with the pages
+                self._write_gradebook(marks)
         return refused
 
     def write_pages(self) -> None:
-        with locked(self._out):
-            write_pages(keeping.open_for_writing(self._out), names=())
+        with locked(self.folder.out):
+            self.folder.refresh()
+            update(self.folder)
+            self._seen = self._others_files()
         self.has_unwritten_pages = False
 
+    def _write_gradebook(self, marks: Sequence[Mark] | None = None) -> None:
+        write_gradebook(self.folder, marks)
+        self._seen = self._others_files()
 
-def limit(round: Round, cell: str) -> float:
-    """The most that the teacher can give."""
-    return total([round.maxima.get(cell, 0), round.bonus if cell == f"{CODE}/{CODE}" else 0])
+    def _others_files(self) -> list[int]:
+        paths = (self.folder.out / name for name in (database.FILE, "results/told.json"))
+        return [path.stat().st_mtime_ns for path in paths if path.exists()]
+
+    def mark(self, assignment: str, student: str) -> Mark | None:
+        coursework = self.folder.school.assignments.get(assignment)
+        if not coursework or student not in coursework.students:
+            return None
+        return self.folder.scoring(assignment).mark(coursework.students[student])
+
+    def _affected(self, changes: list[Change]) -> list[Mark]:
+        marks = filter(
+            None, (self.mark(*key) for key in {(c.assignment, c.student) for c in changes})
+        )
+        keys = {(m.assignment, each) for m in marks for each in (m.student, *m.partners)}
+        return [mark for key in sorted(keys) if (mark := self.mark(*key))]
+
+    def _add(self, change: Change) -> None:
+        mark = self.mark(change.assignment, change.student)
+        if not mark or change.cell not in mark.cells:
+            raise ValueError(
+                f"{change.value!r} was not saved: the student or the question is gone."
+            )
+        if len(change.value) > _MAX_CHARACTERS:
+            raise ValueError(f"A comment of over {_MAX_CHARACTERS} characters was not saved.")
+        known = self.folder.school.assignments[change.assignment].all(Verdict)
+        if change.token and any(each.id.endswith(f"-{change.token}") for each in known):
+            return
+        now = mark.cells[change.cell].for_all(change.is_shared)
+        subject = (
+            now.subject if change.handin is None else replace(now.subject, handin=change.handin)
+        )
+        seen = replace(now, subject=subject, work=change.work, maximum=change.maximum)
+        text = change.value.encode("utf-8", "replace").decode()
+        new: Sequence[Verdict]
+        if change.field == "score":
+            score, most = _read_score(text, self.limit(change.assignment, now)), now.maximum or 0
+            # The formgrader would cut a mark above the maximum, but it keeps extra credit.
+            extra = total([score, -most]) if score is not None and score > most else None
+            seen.scores = _replaced(change, known, Score, now.scores)
+            new = [seen.scored(most if extra else score, extra)]
+            if change.replaces is None and change.work == now.work:  # it confirms the comments
+                new = [*new, *(each for each in now.confirmed() if isinstance(each, Comment))]
+        elif change.field == "comment":
+            new = seen.rewritten(text)
+        else:
+            line = change.line if change.field == "line" else None
+            here = [each for each in now.comments if each.line == line]
+            text = " ".join(text.splitlines()) if line else text
+            new = [seen.commented(text, line, _replaced(change, known, Comment, here))]
+        self.folder.add(new, change.token if re.fullmatch(r"[0-9a-f]{8,32}", change.token) else "")
 
 
-def _apply(record: Record, change: Change) -> None:
-    round = record.rounds.get(change.assignment)
-    if not round or change.student not in round.students or change.cell not in round.maxima:
-        raise ValueError(f"{change.value!r} was not saved: the student or the question is gone.")
-    own = round.students[change.student].own_marks.get(change.cell, OwnMark())
-    if change.field == "comment":
-        new = replace(own, comment=change.value.encode("utf-8", "replace").decode().strip() or None)
-    else:
-        score = _read_score(change.value, limit(round, change.cell))
-        maximum = round.maxima[change.cell]
-        # The formgrader would cut a mark above the maximum, but it keeps extra credit.
-        extra = total([score, -maximum]) if score is not None and score > maximum else None
-        new = replace(own, score=maximum if extra else score, extra=extra)
-        new.maximum, new.work = change.maximum, change.work
-    put(record, round, change.student, change.cell, replace(new, revision=record.next_revision))
+def _replaced(
+    change: Change, known: list[Verdict], kind: type[Kind], now: list[Kind]
+) -> list[Kind]:
+    if change.replaces is None:
+        return now
+    names = set(change.replaces)
+    own = (each for each in known if isinstance(each, kind) and each.cell == change.cell)
+    return [each for each in own if each.id in names or each.id.partition("-")[2] in names]
 
 
 def _read_score(text: str, most: float) -> float | None:

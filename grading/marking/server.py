@@ -5,7 +5,6 @@ import json
 import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +42,6 @@ class Site:
         server = HTTPServer(Application(routes, log_function=lambda _: None))
         server.add_sockets(sockets)
         announce(f"http://127.0.0.1:{sockets[0].getsockname()[1]}/?token={self.token}")
-        # nbgrader takes long to import, and the first save should not wait for it.
-        asyncio.get_running_loop().call_later(
-            1.5, self.worker.submit, import_module, "nbgrader.api"
-        )
         try:
             while True:
                 await asyncio.sleep(0.2)  # Windows notices Ctrl-C only between waits

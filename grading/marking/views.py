@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from grading.gradebook.marks import Mark
 from grading.harness.report.table import report
 from grading.harness.text import printable
-from grading.record.record import OwnMark, Round
+from grading.marks.cells import CODE_CELL
+from grading.marks.mark import Mark
+from grading.marks.scoring import Scoring
 from grading.reports.answers import answer_pictures, answer_text
 from grading.reports.attention import reasons
 from grading.reports.exercises import Exercise, read_exercises
@@ -14,7 +15,7 @@ from grading.reports.mistakes import title_of
 from grading.reports.rendering import markdown
 from grading.run.result import CODE
 
-from .desk import Desk, limit
+from .desk import Desk
 
 Data = dict[str, Any]
 
@@ -22,21 +23,19 @@ Data = dict[str, Any]
 def questions(desk: Desk) -> list[Data]:
     """Of every assignment: the written ones, the code, then those that tests check."""
     desk.refresh()
-    found = []
-    for name, round in sorted(desk.record.rounds.items()):
-        exercises = read_exercises(desk.record.out, name)
-        for cell in round.maxima:
-            notebook, kind = cell.partition("/")[0], _kind(round, cell)
+    found: list[Data] = []
+    for name in desk.folder.names:
+        scoring, marks = desk.folder.scoring(name), desk.folder.marks(name)
+        exercises = read_exercises(desk.folder.out, name)
+        for cell in scoring.maxima if marks else ():
+            notebook, kind = cell.partition("/")[0], _kind(scoring, cell)
+            waiting = sum(is_waiting(mark, cell) for mark in marks)
             title = f"{title_of(exercises, notebook)}, {title_of(exercises, cell)}"
-            found.append(
-                {
-                    "assignment": name,
-                    "cell": cell,
-                    "kind": kind,
-                    "title": "Code" if kind == "code" else title,
-                    "waiting": desk.waiting(round, cell),
-                }
-            )
+            if kind == "code":
+                title = "Mark" if scoring.coursework.setup.is_entered else "Code"
+            if waiting or scoring.maxima[cell] is not None:
+                question = {"assignment": name, "cell": cell, "kind": kind, "title": title}
+                found.append(question | {"waiting": waiting})
     return sorted(
         found, key=lambda q: (q["assignment"], ["written", "code", "test"].index(q["kind"]))
     )
@@ -44,16 +43,15 @@ def questions(desk: Desk) -> list[Data]:
 
 def answers(desk: Desk, assignment: str, cell: str) -> Data:
     marks = desk.marks(assignment)
-    round = desk.record.round(assignment)
-    exercise = read_exercises(desk.record.out, assignment).get(cell, Exercise(""))
-    is_code = _kind(round, cell) == "code"
+    exercise = read_exercises(desk.folder.out, assignment).get(cell, Exercise(""))
+    is_code, first = cell == CODE_CELL, next(iter(marks.values())).cells[cell]
     return {
         "question_html": "" if is_code else markdown(exercise.question),
         "model_html": markdown(exercise.model_answer),
         "scheme_html": markdown(exercise.scheme),
-        "maximum": round.maxima[cell],
-        "limit": limit(round, cell),
-        "answers": [_answer(desk, round, cell, mark) for mark in marks.values()],
+        "maximum": first.maximum or 0,
+        "limit": desk.limit(assignment, first),
+        "answers": [_answer(cell, mark) for mark in marks.values()],
     }
 
 
@@ -73,26 +71,31 @@ def work(desk: Desk, assignment: str, cell: str, student: str) -> Data:
     return {"files": files, "report": report(mark.result.code) if mark.result else ""}
 
 
-def _answer(desk: Desk, round: Round, cell: str, mark: Mark) -> Data:
-    notebook, _, name = cell.partition("/")
-    place, part = round.students[mark.student], mark.parts[notebook]
-    own = place.own_marks.get(cell, OwnMark())
+def is_waiting(mark: Mark, cell: str) -> bool:
+    """For a first mark, or for another look at one."""
+    own = mark.cells[cell]
+    is_refused = cell == CODE_CELL and bool(mark.handin.refusal)
+    return bool(own.doubt) or (not own.is_by_teacher and (is_refused or own.automatic is None))
+
+
+def _answer(cell: str, mark: Mark) -> Data:
+    own = mark.cells[cell]
     return {
         "student": mark.student,
         "name": mark.name or mark.student,
         "partners": mark.partners,
         "text": answer_text(_text(mark, cell)),
         "has_pictures": "![" in _text(mark, cell),
-        "automatic": desk.automatic(round, mark.student, cell) if mark.handin.has_work else None,
-        "score": f"{part.scores[name]:g}" if own.is_mark and part.scores[name] is not None else "",
-        "comment": own.comment or "",
-        "doubt": part.doubts.get(name, ""),
-        "is_waiting": desk.is_waiting(round, mark.student, cell),
+        "automatic": own.automatic if mark.handin.has_work else None,
+        "score": f"{own.score:g}" if own.is_by_teacher and own.score is not None else "",
+        "comment": own.text,
+        "doubt": own.doubt,
+        "is_waiting": is_waiting(mark, cell),
         "problem": printable(
             mark.handin.refusal or ("Handed in nothing." if mark.handin.missing else "")
         ),
-        "reasons": list(map(printable, reasons(mark))) if notebook == CODE and mark.result else [],
-        "work": place.work.get(cell, ""),
+        "reasons": list(map(printable, reasons(mark))) if cell == CODE_CELL and mark.result else [],
+        "work": own.work,
     }
 
 
@@ -106,7 +109,7 @@ def _text(mark: Mark, cell: str) -> str:
     return ""
 
 
-def _kind(round: Round, cell: str) -> str:
+def _kind(scoring: Scoring, cell: str) -> str:
     notebook, _, name = cell.partition("/")
-    role = next(each.role for each in round.cells[notebook] if each.name == name)
+    role = next(each.role for each in scoring.cells[notebook] if each.name == name)
     return {"task": "code", "answer": "written"}.get(role, "test")

@@ -1,7 +1,8 @@
 """Who needs the teacher's eye, and why."""
 
-from grading.gradebook.marks import Mark
 from grading.handins.choosing import some_of
+from grading.marks.mark import Mark
+from grading.marks.results import is_intact
 from grading.run.result import Result
 
 _LOW_SHARE = 0.4
@@ -12,11 +13,14 @@ def reasons(standing: Mark) -> list[str]:
     mark, handin, result = standing, standing.handin, standing.result
     found = []
     if mark.status == "missing":
-        found.append("Handed in nothing.")
+        found.append("Has no mark." if standing.is_entered else "Handed in nothing.")
     if mark.status == "refused":
         found.append(handin.refusal)
-    if mark.status == "unfinished" and not handin.is_kept:
-        found.append("The points have changed since this was graded. Give the download again.")
+    if mark.status == "unfinished" and not is_intact(handin):
+        found.append(
+            "This cannot be graded as things stand, since its files in handins/ are missing or "
+            "damaged. Wait until the folder is synced, or give the download again."
+        )
     if result and mark.status == "error":
         found.append(f"The grader failed: {result.grader_fault.strip().splitlines()[-1]}")
     found += mark.warnings

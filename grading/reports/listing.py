@@ -1,13 +1,5 @@
-"""A student's code, line by line, with the teacher's comments.
+"""A student's code, line by line, with the teacher's comments."""
 
-A line comment is a line of the gradebook's comment on the code, so the formgrader shows it too:
-
-    model.py:12 `for x in range(width):` Which way does x run?
-
-The quotation finds the line again after the student has changed the file.
-"""
-
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -18,8 +10,9 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, String
 
 from grading.harness.text import decode, printable, shorten
+from grading.ledger.entries import Line
+from grading.marks.lines import from_text, quotation
 
-_LINE_COMMENT = re.compile(r"^(\S+\.py):(\d{1,7}) `([^`\n]*)` (.+)\n?", re.MULTILINE)
 _STYLES = {
     Keyword: "k",
     String: "s",
@@ -40,13 +33,14 @@ class CommentedLine:
 
     @property
     def quotation(self) -> str:
-        return shorten(" ".join(self.text.replace("`", "'").split()), 60)
+        return quotation(self.text)
 
 
 @dataclass
 class Listing:
     files: dict[str, list[CommentedLine]]
-    remark: str  # the rest of the teacher's comment, with line comments that have lost their line
+    remark: str  # the rest of the teacher's comment
+    earlier: list[tuple[Line, str]] = field(default_factory=list)  # on lines that are gone
 
     @property
     def line_comments(self) -> list[tuple[str, CommentedLine]]:
@@ -61,15 +55,15 @@ def read_listing(files: Mapping[str, Path], comment: str) -> Listing:
         for name, path in files.items()
         if name.endswith(".py") and path.is_file()
     }
-
-    def attach(match: re.Match[str]) -> str:
-        same = [line for line in listed.get(match[1], []) if line.quotation == match[3]]
-        if not same:
-            return match[0]
-        min(same, key=lambda line: abs(line.number - int(match[2]))).comments.append(match[4])
-        return ""
-
-    return Listing(listed, _LINE_COMMENT.sub(attach, comment).strip())
+    remark, comments = from_text(comment)
+    listing = Listing(listed, remark)
+    for place, text in comments:
+        same = [line for line in listed.get(place.file, []) if line.quotation == place.quotation]
+        if same and not place.is_earlier:
+            min(same, key=lambda line: abs(line.number - place.number)).comments.append(text)
+        else:
+            listing.earlier.append((place, text))
+    return listing
 
 
 def highlighted(lines: list[CommentedLine]) -> list[Markup]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grading.gradebook.marks import Mark
 from grading.harness.report.scores import Check, CodeResult, StepResult
+from grading.marks.mark import Mark
 
 from .exercises import Exercise
 

@@ -5,8 +5,7 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-from grading.gradebook.marks import Mark
-from grading.harness.old_names import old_names
+from grading.marks.mark import Mark
 from grading.run.result import CODE
 from grading.run.store import Store
 
@@ -18,7 +17,6 @@ from .listing import highlighted, read_listing
 from .rendering import templates
 from .summary import next_steps, state, teachers_words
 
-__getattr__ = old_names(__name__)
 _BARS = 10
 _SORTED_BY: dict[str, Callable[[Mark], Any]] = {
     "Student": lambda mark: (mark.name or mark.student).casefold(),
@@ -52,8 +50,14 @@ def feedback_page(
     )
 
 
-def class_page(title: str, store: Store, standings: Sequence[Mark], similar: int = 0) -> str:
-    """`similar` is the number of pairs whose code stands out as alike."""
+def class_page(
+    title: str,
+    store: Store,
+    standings: Sequence[Mark],
+    similar: int = 0,
+    people: Mapping[str, str] | None = None,
+) -> str:
+    """`similar` counts the pairs whose code is alike. `people` has each student's person's id."""
     marked = [mark for mark in standings if mark.status in ("graded", "pending", "review")]
     return templates.get_template("class.html").render(
         title=title,
@@ -68,6 +72,7 @@ def class_page(title: str, store: Store, standings: Sequence[Mark], similar: int
         reasons=reasons,
         values=_SORTED_BY,
         ranks=[_ranks(standings, key) for key in _SORTED_BY.values()],
+        history=lambda student: f"history/{(people or {}).get(student, student)}.html",
         link=lambda student: store.feedback_page(student).relative_to(store.out).as_posix(),
     )
 

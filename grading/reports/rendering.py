@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grading.harness.language import current, retold, tr, tr_count
+from grading.harness.language import current, tr, tr_count
 from grading.harness.report.scores import total
 
 templates = Environment(
@@ -36,7 +36,7 @@ def _image(svg: str) -> str:
     return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
 
-templates.globals.update(tr=tr, tr_count=tr_count, retold=retold, language=current)
+templates.globals.update(tr=tr, tr_count=tr_count, language=current)
 templates.filters.update(
     points=lambda value: f"{total([value]):g}", image=_image, markdown=markdown
 )

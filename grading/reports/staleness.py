@@ -6,11 +6,11 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from grading.exports.spreadsheet import write_csv
 from grading.files import write_atomically
 from grading.harness.language import ENGLISH, speaking, tr
 from grading.harness.text import decode
 from grading.run.store import Store
+from grading.spreadsheet import write_csv
 
 GRADES = "grades.csv"
 _BODY = b"<body>"
@@ -32,19 +32,15 @@ def flag(store: Store, students: Collection[str], is_a_run: bool = False) -> Non
         write_csv(path, columns, [[row[column] for column in columns] for row in rows])
     for page in (store.class_page, *map(store.feedback_page, () if is_a_run else students)):
         if page.is_file() and not is_stale(page):
-            write_atomically(page, _flagged(page.read_bytes()))
+            write_atomically(page, _flagged(page.read_bytes()), durable=False)
 
 
 def is_stale(page: Path) -> bool:
     return page.is_file() and bool(_BANNER.search(page.read_bytes()))
 
 
-def unflagged(page: bytes) -> bytes:
-    return _BANNER.sub(_BODY, page, count=1)
-
-
 def _flagged(page: bytes) -> bytes:
-    """In the page's own language."""
+    """In the page's own language. What is added at its end makes sure that it is written anew."""
     language = _LANGUAGE.search(page)
     with speaking(language[1].decode() if language else ENGLISH):
         warning = tr(
@@ -53,4 +49,4 @@ def _flagged(page: bytes) -> bytes:
             mark="<code>celltower mark</code>",
             grade="<code>celltower grade</code>",
         )
-    return page.replace(_BODY, f'<body><p class="stale">{warning}</p>'.encode(), 1)
+    return page.replace(_BODY, f'<body><p class="stale">{warning}</p>'.encode(), 1) + b"\n"

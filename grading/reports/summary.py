@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from grading.gradebook.marks import Mark
 from grading.harness.language import tr, translatable
 from grading.harness.report.scores import total, with_bonus
+from grading.marks.mark import Mark
 from grading.run.result import CODE
 
 from .exercises import Exercise
@@ -33,6 +33,18 @@ def teachers_words(
 ) -> list[tuple[str, str]]:
     """Each remark but the line comments, with what it is about."""
     words = [("", listing.remark)] if listing.remark else []
+    words += [
+        (
+            tr(
+                "Your earlier {file}, line {line}, “{code}”",
+                file=line.file,
+                line=line.number,
+                code=line.quotation,
+            ),
+            comment,
+        )
+        for line, comment in listing.earlier
+    ]
     return words + [
         (f"{title_of(exercises, name)}, {title_of(exercises, f'{name}/{cell}')}", comment)
         for name, part in mark.parts.items()

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from grading.gradebook.marks import Mark
 from grading.harness.text import counted, printable, shorten
+from grading.marks.mark import Mark
 from grading.run.store import Store
 
 from .attention import reasons
@@ -16,7 +16,7 @@ def summary(
     settings: Mapping[str, object],
     similar: int = 0,
 ) -> str:
-    width = max(len(mark.student) for mark in standings)
+    width = max((len(mark.student) for mark in standings), default=0)
     lines = []
     for mark in standings:
         score, _, rest = mark.out_of.partition("/")

@@ -3,24 +3,19 @@
 import multiprocessing
 import os
 import tempfile
-from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from tqdm import tqdm
 
-from grading.handins import Handin
 from grading.harness.course import Assignment
 from grading.harness.garbage import spare_the_libraries
 
-from . import fingerprint
 from .lesson import Lesson
 from .pool import start_process
 from .result import Result
-from .store import Store
 from .submission import check_submission
 
 
@@ -34,21 +29,6 @@ class Batch:
     lessons: Sequence[Lesson]
     seed: int
     private: Sequence[Path]  # what submitted code must not read
-
-    def run(self, submissions: Sequence[Handin], store: Store, jobs: int) -> int:
-        """Grade those without a current result, and return how many that were."""
-        tests = fingerprint.of_tests(self.assignment, self.seed)
-        due = defaultdict(list)  # the same files are graded once, as for the members of a group
-        for handin in submissions:
-            key = fingerprint.of_submission(tests, handin.files)
-            if not store.load_result(handin.student, key):
-                due[key].append(handin)
-        files = {key: handins[0].files for key, handins in due.items()}
-        with closing(self.results(files, jobs)) as results:
-            for key, result in results:
-                for handin in due[key]:
-                    store.save_result(handin.student, key, result)
-        return sum(map(len, due.values()))
 
     def results(
         self, files: Mapping[str, dict[str, Path]], jobs: int

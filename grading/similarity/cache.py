@@ -22,7 +22,7 @@ class Cache:
         self._given = Given(given)
         # A fingerprint also depends on these.
         method = Path(fingerprints.__file__).read_bytes() + pygments.__version__.encode()
-        self._basis = digest(method + given.encode()).encode()
+        self.basis = digest(method + given.encode()).encode()
         self._used: dict[Path, Fingerprint] = {}
 
     @classmethod
@@ -36,7 +36,7 @@ class Cache:
         return cls(folder, decode((folder / _GIVEN).read_bytes()))
 
     def fingerprint(self, content: bytes) -> Fingerprint:
-        entry = self._folder / f"{digest(self._basis + content)[:32]}.json"
+        entry = self._folder / f"{digest(self.basis + content)[:32]}.json"
         if entry not in self._used:
             self._used[entry] = _read(entry) or self._make(entry, content)
         return self._used[entry]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from grading.exports.spreadsheet import write_csv
 from grading.files import write_atomically
-from grading.record.record import Round
+from grading.ledger.coursework import Coursework
 from grading.reports.rendering import templates
+from grading.spreadsheet import write_csv
 
 from .listing import listing
 from .pairs import RING, Pair, rare_passages
@@ -19,9 +19,9 @@ MOST_ROWS = 200
 MOST_SIDE_BY_SIDE = 25
 
 
-def write_report(out: Path, round: Round, works: Sequence[Work], pairs: Sequence[Pair]) -> int:
+def write_report(out: Path, round: Coursework, works: Sequence[Work], pairs: Sequence[Pair]) -> int:
     """Returns the number of pairs of students. A group's hand-in gives one for each member."""
-    table, page = _paths(out, round.name)
+    table, page = paths(out, round.name)
     rows = [
         (student, other, _percent(pair.alike), _percent(pair.rare), _yes_no(pair.is_identical))
         for pair in pairs
@@ -45,11 +45,11 @@ def write_report(out: Path, round: Round, works: Sequence[Work], pairs: Sequence
 
 
 def delete_report(out: Path, assignment: str) -> None:
-    for path in _paths(out, assignment):
+    for path in paths(out, assignment):
         path.unlink(missing_ok=True)
 
 
-def _paths(out: Path, assignment: str) -> tuple[Path, Path]:
+def paths(out: Path, assignment: str) -> tuple[Path, Path]:
     return out / f"similar-{assignment}.csv", out / f"similar-{assignment}.html"
 
 

@@ -59,3 +59,7 @@ def digits(built_guide, tmp_path, monkeypatch):
         manifest.write("\n[limits]\nseconds_per_call = 1\nseconds_per_cell = 2\n")
     monkeypatch.chdir(root)
     return Course(root).assignment("digits")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--stories", type=int, default=4, help="random terms to check the laws on")

@@ -16,6 +16,8 @@ from ..language import tr
 from ..text import decode, shorten
 
 MAX_BYTES = 2**20
+# Python refuses these. They come from a paste, a second byte order mark, or old Windows tools.
+_STRAY_CHARACTERS = str.maketrans("\N{NO-BREAK SPACE}", " ", "\0\x1a\ufeff")
 
 
 class SyntaxMistake(Mistake):
@@ -61,8 +63,10 @@ def _text(path: Path, name: str) -> str:
         )
     if path.stat().st_size > MAX_BYTES:
         raise _not_python(tr("{file} is larger than 1 MB.", file=name))
-    text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")  # from a paste
-    if "\0" in text or text.startswith(("{\\rtf", "%PDF", "<!DOCTYPE", "<html")):
+    text = decode(path.read_bytes()).translate(_STRAY_CHARACTERS)
+    if re.search("[\1-\7]", text[:100]) or text.startswith(
+        ("{\\rtf", "%PDF", "<!DOCTYPE", "<html")
+    ):
         raise _not_python(tr("{file} is not plain text.", file=name))
     return text
 

@@ -3,10 +3,8 @@
 import textwrap
 
 from ..language import tr
-from ..old_names import old_names
 from .scores import Check, CodeResult, Status, StepResult, with_bonus
 
-__getattr__ = old_names(__name__)
 WIDTH = 66
 _SYMBOLS: dict[Status, str] = {
     "passed": "✓",

@@ -9,6 +9,8 @@ from .snapshots import MAX_BITS, restore, snapshot, without_numpy
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
 
+Reply = dict[str, Any]
+
 
 class Foreign:
     """Stands for a value that is not plain data. It is equal to nothing but itself."""

@@ -13,10 +13,9 @@ from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from .console import FEW_BYTES, Console
-from .plain import flatten, shown
+from .plain import Reply, flatten, shown
 from .snapshots import snapshot
 
-Reply = dict[str, Any]
 GIVEN_CODE = "assignments.toolkit"
 LINES_PER_FILE = 2**21
 _MAX_VARIABLES = 60

@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from .channel import Channel
-from .program import Program, Reply
+from .plain import Reply
+from .program import Program
 
 
 class Server:

@@ -14,8 +14,7 @@ from functools import cache
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn, TextIO
 
-from .plain import shown
-from .program import Reply
+from .plain import Reply, shown
 
 Variable = tuple[str, str]  # a name, and its value as text
 

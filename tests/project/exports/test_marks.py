@@ -3,9 +3,12 @@ import io
 from dataclasses import replace
 
 import pytest
-
 from grading.gradebook.marks import Mark
+
+from grading.folder import Folder
 from grading.harness.errors import UserError
+from grading.ledger.entries import Setup
+from solutions.samples.independent.folders import folder_with
 
 
 def mark(student, platform_id, score, status="graded", name="Same Name"):
@@ -47,7 +50,11 @@ CANVAS = """Student,ID,Section,a10 (70),Graphs a1 (71),Current Score
 @pytest.fixture
 def export(run_export, tmp_path, monkeypatch):
     def export(target, sheet, *options, marks=MARKS, out="out.csv"):
-        monkeypatch.setattr("grading.gradebook.read_marks", lambda *_: marks)
+        folder = folder_with(tmp_path, {"anybody": ""})
+        folder.add([Setup(cells={"code": []}, assignment="a1")])
+        monkeypatch.setattr(folder, "marks", lambda _: marks)
+        monkeypatch.setattr(folder, "all_marks", list)
+        monkeypatch.setattr(Folder, "graded", lambda _: folder)
         if sheet:
             data = sheet.encode() if isinstance(sheet, str) else sheet
             (tmp_path / "sheet.csv").write_bytes(data)

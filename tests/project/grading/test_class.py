@@ -84,7 +84,7 @@ def test_an_interrupted_run_leaves_no_process_and_carries_on(evening, how, capsy
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
-    while not (evening.out / "results/digits/students/a_quick.json").exists():
+    while not any(evening.out.glob("results/digits/runs/*/result.json")):
         assert run.poll() is None
         time.sleep(0.02)
     children = psutil.Process(run.pid).children(recursive=True)

@@ -67,8 +67,8 @@ class Term:
     def run(self, *arguments, status=0):
         with redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
             returned = main([*map(str, arguments)])
-        self.said = said.getvalue()
-        assert returned == status, self.said
+        self.said, self.status = said.getvalue(), returned
+        assert returned in (status if isinstance(status, tuple) else [status]), self.said
         return self.said
 
     def grade(self, assignment, *arguments, status=0):

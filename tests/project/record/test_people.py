@@ -84,7 +84,7 @@ def test_merging_two_marks_by_hand_asks_the_teacher(term):
     term.mark_by_hand("letters", "real", 6)
     term.run("merge", term.out, "real", "nick")
     assert term.marks("letters") == {"real": "6 review"}
-    assert ("letters", "real", "code/code", "5", "6") in [row[:5] for row in term.log()]
+    assert "You gave 5 and 6" in (term.out / "class-letters.html").read_text(encoding="utf-8")
     term.run("merge", term.out, "real", "nick", status=2)
 
 

@@ -148,4 +148,4 @@ def test_a_line_comment_follows_its_line_or_says_which_it_was(term):
     term.mark_by_hand("letters", "one", None, comment=comment)
     term.grade("letters", term.download({"one": {"letters.py": "new = 0\nalso = 0\nfirst = 1"}}))
     page = (term.out / "feedback/letters/one.html").read_text(encoding="utf-8")
-    assert "letters.py, line 3" in page and "<code>gone = 2</code> Stays." in page
+    assert "letters.py, line 3" in page and "earlier letters.py, line 2, “gone = 2”" in page

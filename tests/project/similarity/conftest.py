@@ -2,20 +2,19 @@ import csv
 
 import pytest
 
-from grading.similarity import write_similar
-from solutions.samples.independent.classes import class_of
+from grading.similarity.comparing import compare
+from solutions.samples.independent.folders import folder_with
 
 from .work import GIVEN
 
 
 class Class:
     def __init__(self, out, code):
-        self.out, self.record = out, class_of(out, code)
-        self.round = self.record.rounds["a1"]
+        self.out, self.folder = out, folder_with(out, code)
 
     def compare(self, given=GIVEN):
         """The pairs, in the order of the file."""
-        count = write_similar(self.record, self.round, given)
+        count = compare(self.folder, "a1", given)
         with (self.out / "similar-a1.csv").open(encoding="utf-8", newline="") as file:
             self.rows = list(csv.DictReader(file))
         assert count == len(self.rows)

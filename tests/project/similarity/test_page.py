@@ -1,7 +1,6 @@
 """The teacher's page."""
 
-from grading.handins.people import Person
-from solutions.samples.independent.classes import hand_in
+from solutions.samples.independent.folders import hand_in
 
 from .work import FILES, GIVEN, ORIGINAL
 
@@ -9,7 +8,7 @@ from .work import FILES, GIVEN, ORIGINAL
 def test_a_copy_in_a_helper_module_is_shown_by_file_and_line(new_class):
     graded = new_class({"a": ORIGINAL})
     helper = "\n" * 1000 + ORIGINAL
-    hand_in(graded.record, "b", {"model.py": GIVEN, "steps.py": helper, "notes.txt": "unread"})
+    hand_in(graded.folder, "b", {"model.py": GIVEN, "steps.py": helper, "notes.txt": "unread"})
     assert graded.compare() == [("a", "b")]
     line = "    parent = list(range(n))"
     number = helper.split("\n").index(line) + 1
@@ -20,8 +19,8 @@ def test_a_copy_in_a_helper_module_is_shown_by_file_and_line(new_class):
 
 def test_a_students_text_stays_text(new_class):
     code = ORIGINAL.replace("mst = []", "mst = []  # <script>alert(1)</script> \u202e")
-    graded = new_class({"=a": code, "b": code})
-    graded.record.people["b"] = Person("<script>")
+    graded = new_class({"=a": code})
+    hand_in(graded.folder, "b", {"model.py": code}, name="<script>")
     assert graded.compare() == [("'=a", "b")]
     assert "<script" not in graded.page and "\u202e" not in graded.page
     assert "&lt;script&gt;alert(1)" in graded.page

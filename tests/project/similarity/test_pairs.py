@@ -4,8 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from solutions.samples.independent.classes import hand_in
+from grading.ledger.entries import Groups
 from solutions.samples.independent.disguises import disguised
+from solutions.samples.independent.folders import hand_in
 
 from .work import ANSWERS, FILES, GIVEN, ORIGINAL, OTHERS, first_steps
 
@@ -76,9 +77,10 @@ def test_the_most_alike_come_first(new_class):
 def test_partners_are_left_out_and_their_work_counts_once(new_class):
     members = [f"member{n}" for n in range(8)]
     graded = new_class(dict.fromkeys(members, ORIGINAL))
-    graded.round.declared_groups = [members]
+    accounts = tuple(graded.folder.school.people.accounts.values())
+    graded.folder.add([Groups((accounts,), assignment="a1")])
     assert graded.compare() == []
-    hand_in(graded.record, "outsider", {"model.py": disguised(ORIGINAL, "padded")})
+    hand_in(graded.folder, "outsider", {"model.py": disguised(ORIGINAL, "padded")})
     assert graded.compare() == [(member, "outsider") for member in members]
     assert graded.rows[0]["percent_rare"] == graded.rows[0]["percent_alike"]
 
@@ -100,6 +102,6 @@ def test_an_awkward_file_is_compared(new_class, copy):
 
 
 def test_work_that_is_not_kept_is_passed_over(new_class):
-    graded = new_class(dict.fromkeys("abc", ORIGINAL))
-    graded.round.handin("a").files["model.py"].unlink()
+    graded = new_class({"a": ORIGINAL + "# a", "b": ORIGINAL, "c": ORIGINAL})
+    graded.folder.marks("a1")[0].handin.files["model.py"].unlink()
     assert graded.compare() == [("b", "c")]

@@ -1,0 +1,1 @@
+"""Makes entries of what the teacher gives, or refuses it. Nothing here writes a file."""

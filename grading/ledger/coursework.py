@@ -1,0 +1,95 @@
+"""One assignment and its students, as `SchoolClass` computes them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from grading.handins.deadline import Deadline, Lateness
+from grading.handins.extensions import read_until
+from grading.handins.handin import Handin
+from grading.harness.language import ENGLISH
+
+from .attempts import Attempt, Sighting
+from .entries import (
+    Account,
+    Entry,
+    Key,
+    Options,
+    Setup,
+)
+from .people import Member
+
+LATE_OPTIONS = ("deadline", "timezone", "late_penalty", "grace")
+Kind = TypeVar("Kind", bound=Entry)
+
+
+@dataclass(eq=False)
+class Student:
+    """A person in one assignment."""
+
+    id: str  # the person's, unless format 1 gave them one for each assignment
+    member: Member
+    account: Account  # by which a new entry refers to them
+    keys: set[Key]  # their own accounts, and their Moodle group's
+    team_keys: set[Key] = field(default_factory=set)
+    partners: list[str] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)  # the team's, the oldest first
+    sightings: list[Sighting] = field(default_factory=list)  # their own, or their Moodle group's
+    extension: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def standing(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if not attempt.handin.withdrawn]
+
+
+@dataclass
+class Coursework:
+    """One assignment, as this class took it."""
+
+    name: str
+    entries: list[Entry]
+    students: dict[str, Student] = field(default_factory=dict)  # in the order of their ids
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [entry for entry in self.entries if isinstance(entry, kind)]
+
+    @cached_property
+    def setup(self) -> Setup:
+        return [Setup(), *self.all(Setup)][-1]
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        return {name: value for each in self.all(Options) for name, value in each.values.items()}
+
+    @cached_property
+    def deadline(self) -> Deadline:
+        names = LATE_OPTIONS if self.options.get("deadline") else ["timezone"]
+        return Deadline(**{name: self.options.get(name) for name in names})
+
+    @property
+    def title(self) -> str:
+        return self.setup.title
+
+    @property
+    def language(self) -> str:
+        return str(self.options.get("language") or ENGLISH)
+
+    @property
+    def heading(self) -> str:
+        """Of a student's feedback."""
+        title = self.setup.spoken_title or self.title
+        return f"{self.name}: {title}" if title else self.name
+
+    def lateness(self, student: Student, handin: Handin) -> Lateness:
+        deadline, until = self.deadline, None
+        if student.extension and deadline.due:
+            until = read_until(student.extension, deadline.due, deadline.zone)
+        return deadline.lateness(handin, until)
+
+    def student(self, member: Member) -> Student | None:
+        return self._by_member.get(member)
+
+    @cached_property
+    def _by_member(self) -> dict[Member, Student]:
+        return {student.member: student for student in self.students.values()}

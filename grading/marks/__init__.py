@@ -1,0 +1,1 @@
+"""Marks, computed from the class and the results. Nothing here is stored."""

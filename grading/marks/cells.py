@@ -1,0 +1,167 @@
+"""One cell of one student's work: what the teacher has said about it, and how they say more."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from grading.files import digest
+from grading.handins.handin import Handin
+from grading.ledger.entries import Comment, Key, Line, Score, Verdict
+from grading.run.result import CODE, Result
+
+from . import lines
+
+Kind = TypeVar("Kind", bound=Verdict)
+CODE_CELL = f"{CODE}/{CODE}"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whose hand-in the teacher has in front of them."""
+
+    assignment: str
+    who: Key
+    handin: str = ""
+    author: Key = ""
+    is_shared: bool = True  # a verdict is for all whose hand-in this is, as for someone alone
+
+
+@dataclass
+class CellMark:
+    subject: Subject
+    cell: str
+    maximum: float | None  # None if it takes only a comment
+    work: str = ""
+    automatic: float | None = 0  # None waits for the teacher
+    scores: list[Score] = field(default_factory=list)  # those that stand. Two are a conflict.
+    comments: list[Comment] = field(default_factory=list)  # with their lines as they are now
+
+    @property
+    def own(self) -> Score:
+        return self.scores[-1] if self.scores else _NO_SCORE
+
+    @property
+    def is_by_teacher(self) -> bool:
+        return self.own.score is not None or bool(self.own.extra)
+
+    @property
+    def score(self) -> float | None:
+        base = self.automatic if self.own.score is None else self.own.score
+        return None if base is None else base + (self.own.extra or 0)
+
+    @property
+    def remarks(self) -> list[Comment]:
+        return [comment for comment in self.comments if not comment.line]
+
+    @property
+    def text(self) -> str:
+        """All the comments, as the gradebook holds them."""
+        ordered = sorted(
+            self.comments, key=lambda c: (c.line.file, c.line.number) if c.line else ()
+        )
+        return "\n".join(dict.fromkeys(lines.as_text(c.line, c.text) for c in ordered if c.text))
+
+    @property
+    def conflict(self) -> str:
+        if len(given := dict.fromkeys(map(shown, self.scores))) > 1:
+            marks = " and ".join(each or "the automatic mark" for each in given)
+            return f"You gave {marks}, in two places. Choose one."
+        edits = {(old, c.text) for c in self.comments if c.work == self.work for old in c.replaces}
+        is_torn = len(edits) > len({old for old, _ in edits})
+        if len({each.text for each in self.remarks}) > 1 or is_torn:
+            return "You wrote two versions of a comment, in two places. Choose one."
+        return ""
+
+    @property
+    def doubt(self) -> str:
+        """Why the teacher must look again, if they must."""
+        if not (self.scores or self.comments):
+            return ""
+        own, maximum = self.own, self.maximum or 0
+        if conflict := self.conflict:
+            return conflict
+        if self.is_by_teacher and own.maximum != maximum:
+            return (
+                f"You gave {shown(own)} out of {own.maximum:g}, and it is now out of {maximum:g}."
+            )
+        if self.is_by_teacher and own.work != self.work:
+            return f"You gave {shown(own)}, and the work has changed since."
+        if any(comment.text and comment.work != self.work for comment in self.comments):
+            return "You commented on this, and the work has changed since."
+        return ""
+
+    def scored(self, score: float | None, extra: float | None = None) -> Score:
+        return Score(score, extra or None, self.maximum or 0, **self._about(self.scores))
+
+    def commented(self, text: str, line: Line | None, replaced: Sequence[Comment]) -> Comment:
+        return Comment(text.strip(), line, **self._about(replaced))
+
+    def rewritten(self, text: str) -> list[Comment]:
+        """What it takes for `text` to be all the comments. Those that it keeps are not touched."""
+        remark, wanted = lines.from_text(text)
+        known = "\n".join(dict.fromkeys(each.text for each in self.remarks if each.text))
+        new = [self.commented(remark, None, self.remarks)] if remark != known else []
+        standing = [each for each in self.comments if each.line and each.text]
+        gone = [each for each in standing if (each.line, each.text) not in wanted]
+        for line, comment in dict.fromkeys(wanted):
+            if not any((each.line, each.text) == (line, comment) for each in standing):
+                new.append(self.commented(comment, line, [c for c in gone if c.line == line]))
+                gone = [each for each in gone if each.line != line]
+        return new + [self.commented("", each.line, [each]) for each in gone]
+
+    def confirmed(self) -> list[Verdict]:
+        """The mark and the comments as they are shown, for the work as it is now."""
+        if not self.doubt:
+            return []
+        new: list[Verdict] = [self.scored(self.own.score, self.own.extra)] if self.scores else []
+        for line in dict.fromkeys(each.line for each in self.comments):
+            replaced = [each for each in self.comments if each.line == line]
+            if len(replaced) > 1 or replaced[0].work != self.work:
+                texts = dict.fromkeys(each.text for each in replaced if each.text)
+                new.append(self.commented((" " if line else "\n").join(texts), line, replaced))
+        return new
+
+    def for_all(self, is_shared: bool = True) -> "CellMark":
+        """Its next verdicts are meant for everyone whose hand-in this is."""
+        subject = replace(self.subject, is_shared=self.subject.is_shared or is_shared)
+        return replace(self, subject=subject)
+
+    def _about(self, replaced: Sequence[Verdict]) -> dict[str, Any]:
+        replaces = tuple(each.id for each in replaced)
+        return vars(self.subject) | {"cell": self.cell, "work": self.work, "replaces": replaces}
+
+
+_NO_SCORE = Score(who="", cell="")
+
+
+def shown(own: Score) -> str:
+    score = "" if own.score is None else f"{own.score:g}"
+    return f"{score or 'automatic'} + {own.extra:g}" if own.extra else score
+
+
+def standing(verdicts: Sequence[Kind], work: str) -> list[Kind]:
+    """Those that nothing replaces. One about this very work outlasts any about other work."""
+    by_any = {old for each in verdicts for old in each.replaces}
+    here = {old for each in verdicts if each.work == work for old in each.replaces}
+    return [each for each in verdicts if each.id not in (here if each.work == work else by_any)]
+
+
+def work_digests(cells: Sequence[str], handin: Handin, result: Result | None) -> dict[str, str]:
+    """For each cell, a digest of the student's work that a mark or comment on it is about."""
+    notebooks = result.notebooks if result else []
+    # With a picture, the text alone does not tell whether the answer has changed.
+    written = {
+        f"{n.name}/{a.name}": a.text for n in notebooks for a in n.written if "![" not in a.text
+    }
+    files = {
+        name.removesuffix(".ipynb"): d
+        for name, d in handin.digests.items()
+        if name.endswith(".ipynb")
+    }
+    if code := sorted(d for name, d in handin.digests.items() if not name.endswith(".ipynb")):
+        files[CODE] = digest("".join(code).encode()) if code[1:] else code[0]
+    return {
+        cell: (digest(written[cell].encode()) if cell in written else files[notebook])[:12]
+        for cell in cells
+        if (notebook := cell.partition("/")[0]) in files
+    }

@@ -1,1 +1,0 @@
-"""The class record: people, their hand-ins and the teacher's own marks, for a whole term."""
