@@ -128,7 +128,7 @@ def main() -> None:
         if baseline:
             ratios = sorted(before / now for before, (now, _) in zip(earlier, ours, strict=True))
             times = ", ".join(f"{ratio:.2f}" for ratio in ratios)
-            print(f"Baseline: {median(earlier):.1f} s, {times} times ours (target: 1.8)")
+            print(f"Baseline: {median(earlier):.1f} s, {times} times ours")
             print(f"Its mean score: {mean_score(small / 'baseline-0' / 'grades.csv'):.1f}")
 
         with one_core():

@@ -60,6 +60,7 @@ def grade(
     given: Mapping[str, Any],
     jobs: int,
     amend: Callable[[Folder], None] | None = None,
+    show: Callable[[Summary], None] | None = None,
 ) -> Summary:
     """Add what was given to the ledger, and grade what has no current result.
 
@@ -90,11 +91,14 @@ def grade(
         similar = update(folder, {name: stubs})[name]
         if not folder.ledger.lost():
             drop_unused_results(folder, name)
-        changed, notices = changes(folder), [*folder.notices, *folder.losses()]
-        mark_as_told(folder)
-        return Summary(
-            folder.marks(name), newly_graded, coursework.options, notices, similar, changed
+        marks, notices = folder.marks(name), [*folder.notices, *folder.losses()]
+        summary = Summary(
+            marks, newly_graded, coursework.options, notices, similar, changes(folder)
         )
+        if show:  # first, so that a kill cannot hide a change
+            show(summary)
+        mark_as_told(folder)
+        return summary
 
 
 def setup_of(assignment: Assignment, notebooks: Sequence[Lesson], seed: int) -> Setup:

@@ -33,7 +33,7 @@ class Folder(Draft):
     @classmethod
     def graded(cls, out: Path) -> "Folder":
         folder = cls(out)
-        if not folder.names and not folder.ledger.lost():
+        if not (folder.school.people.members or folder.names or folder.ledger.lost()):
             raise UserError(f"{out} holds no marks. Give the --out folder of a finished `grade`.")
         return folder
 

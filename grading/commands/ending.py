@@ -1,5 +1,6 @@
 """What a command that may change marks prints last."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ def list_changes(changes: Sequence[str]) -> None:
     print("\nFinal marks that changed:" if changes else "\nNo final mark changed.")
     for line in changes:
         print(f"  {printable(line.replace(chr(10), ' '))}")
+    sys.stdout.flush()
 
 
 @contextmanager

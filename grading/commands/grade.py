@@ -73,25 +73,24 @@ def run(options: Namespace) -> int:
 
 
 def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any) -> int:
-    from grading.classroom import grade
+    from grading.classroom import Summary, grade
     from grading.reports.terminal import summary
     from grading.run.batch import GraderFault, cores
     from grading.run.store import Store
 
+    def show(run: Summary) -> None:
+        store = Store(options.out, assignment.name)
+        text = summary(store, run.standings, run.newly_graded, run.settings, run.similar)
+        print(encodable(text, sys.stdout.encoding))
+        say(run.notices)
+        list_changes(run.changes)
+
     announce_protection(options)
     try:
-        run = grade(assignment, out=options.out, jobs=options.jobs or cores(), **arguments)
+        run = grade(
+            assignment, out=options.out, jobs=options.jobs or cores(), show=show, **arguments
+        )
     except GraderFault as fault:
         print(f"celltower: {fault}", file=sys.stderr)
         return 1
-    text = summary(
-        Store(options.out, assignment.name),
-        run.standings,
-        run.newly_graded,
-        run.settings,
-        run.similar,
-    )
-    print(encodable(text, sys.stdout.encoding))
-    say(run.notices)
-    list_changes(run.changes)
     return int(any(mark.status == "error" for mark in run.standings))

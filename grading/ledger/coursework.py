@@ -10,13 +10,7 @@ from grading.handins.handin import Handin
 from grading.harness.language import ENGLISH
 
 from .attempts import Attempt, Sighting
-from .entries import (
-    Account,
-    Entry,
-    Key,
-    Options,
-    Setup,
-)
+from .entries import Account, Entry, Key, Options, Setup
 from .people import Member
 
 LATE_OPTIONS = ("deadline", "timezone", "late_penalty", "grace")

@@ -13,6 +13,8 @@ from grading.harness.notebooks.cells import Cell
 ID_TIME = "%Y%m%dT%H%M%S%f"  # an entry's id begins with its time, in UTC
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)  # stands for a time that an earlier format did not note
 
+MERGED = "student"  # what has changed, in the row of someone whose id is gone by a merge
+
 Key = str  # of an account
 
 

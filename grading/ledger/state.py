@@ -11,13 +11,7 @@ from grading.handins.people import Directory, Person
 from grading.harness.errors import UserError
 
 from .coursework import Coursework, Student
-from .entries import (
-    Change,
-    Entry,
-    Extensions,
-    Flag,
-    Verdict,
-)
+from .entries import MERGED, Change, Entry, Extensions, Flag, Verdict
 from .people import Member
 from .removal import without_removed
 from .teams import Teams
@@ -67,6 +61,7 @@ class SchoolClass:
             handles.get(("", who))
             or handles.get(("", who.lower()))
             or handles.get((assignment, who))
+            or handles.get((MERGED, who))
             or self._directory.resembling(Person(who))
         )
         return [self.people.members[each] for each in sorted(ids)]
@@ -101,6 +96,9 @@ class SchoolClass:
                     handles["", each.lower()].add(member.id)
                 for each in filter(None, (account.person.platform_id, account.person.folder)):
                     handles[account.assignment, each].add(member.id)
+        for change in (e for e in self.entries if isinstance(e, Change) and e.what == MERGED):
+            if owner := self.people.member_of.get(change.who):
+                handles[MERGED, change.before].add(owner.id)
         return handles
 
     def _enrol(self, coursework: Coursework) -> None:

@@ -9,14 +9,7 @@ from grading.handins.roster import DRAFT, NO_FILES, NOT_LISTED
 
 from .attempts import Attempt, Sighting, attempts_of, is_after, timed
 from .coursework import Coursework, Student
-from .entries import (
-    Delivery,
-    Groups,
-    Key,
-    Options,
-    RosterRow,
-    Withdrawal,
-)
+from .entries import Delivery, Groups, Key, Options, RosterRow, Withdrawal
 from .people import Member, People
 from .storage import kept_files
 

@@ -1,6 +1,6 @@
-"""A program written against release 1.0 keeps working.
+"""A program written against an earlier release keeps working.
 
-released_names.txt lists each public name of commit 3da6606, with a function's parameters.
+released_names.txt lists each public name of commits 3da6606 and c1d11e1, with a function's parameters.
 """
 
 import inspect

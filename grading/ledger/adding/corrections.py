@@ -8,7 +8,7 @@ from grading.files import short_digest
 from grading.harness.errors import UserError
 
 from ..coursework import Coursework, Student
-from ..entries import Change, Delivery, Entry, Merge, Options, Removal, Sent, Withdrawal
+from ..entries import MERGED, Change, Delivery, Entry, Merge, Options, Removal, Sent, Withdrawal
 from ..people import Member
 from ..removal import addresses_of, traits_of
 from ..state import SchoolClass
@@ -21,7 +21,7 @@ def merge(school: SchoolClass, keep: Member, other: Member) -> list[Entry]:
     keys = (tuple(account.key for account in each.accounts) for each in (keep, other))
     why = "They are the same person."
     return [Merge(*keys)] + [
-        Change(student.account.key, "student", student.id, keep.id, why, assignment=coursework.name)
+        Change(student.account.key, MERGED, student.id, keep.id, why, assignment=coursework.name)
         for coursework in school.assignments.values()
         if (student := coursework.student(other))
     ]
@@ -90,8 +90,9 @@ def _mentions(school: SchoolClass, member: Member, students: dict[str, Student])
             texts.append(entry.source)
         elif isinstance(entry, Options):
             texts += map(entry.values.get, FILE_OPTIONS)
-        elif isinstance(entry, Change) and mention.search(entry.why.partition(" from ")[2]):
-            texts.append(entry.why)
+        elif isinstance(entry, Change):
+            sources = re.findall(r"hand-in from (.*) counts", entry.why)
+            texts += [entry.why] if any(map(mention.search, sources)) else []
     for handin in (attempt.handin for each in students.values() for attempt in each.attempts):
         texts += [handin.source, *handin.notes, *handin.warnings, *handin.left_out]
     return (text for text in texts if isinstance(text, str) and mention.search(text))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import tzinfo
-from typing import Any
+from typing import Any, cast
 
 from grading.handins.choosing import some_of
 from grading.handins.handin import BY_HAND, Handin
@@ -17,7 +17,7 @@ from ..attempts import TO_GO_BACK, is_after, timed
 from ..coursework import Student
 from ..draft import Draft
 from ..entries import Account, Delivery, Revocation, RosterRow, Sent, Withdrawal
-from ..removal import removal_of
+from ..removal import removal_of, standing_removals, without_removed
 from ..state import SchoolClass
 from ..storage import kept_files
 from .wrong_download import refuse_strangers
@@ -44,22 +44,18 @@ def add_download(
     rows = roster_rows(roster, assignment) if roster else ()
     source = found[0].source if found else roster.path.name if roster else ""
     delivery = Delivery(source, sent, rows, is_roster_alone=not found, assignment=assignment)
+    named, delivery = delivery.accounts, _without_removed_people(delivery, before)
     earlier = [each for each in _history(before, assignment) if isinstance(each, Delivery)]
     downloads = [each.sent for each in earlier if each.sent and each.source != BY_HAND]
-    if (
-        sent
-        and rows
-        and any(_is_same(each, delivery) for each in earlier)
-        and downloads[-1] != sent
-    ):
-        # An old download again: its roster must not undo a newer one.
-        delivery = replace(delivery, roster=())
+    is_known = any(_is_same(each, delivery) for each in earlier)
+    if is_known and delivery.sent and downloads[-1] != delivery.sent:
+        delivery = replace(delivery, roster=())  # an old download's must not undo a newer one
     _add(draft, delivery, before)
 
     after = draft.school
     if not force:
         refuse_strangers(before, after, delivery)
-    if gone := [a.person.name for a in delivery.accounts if a.key not in after.people.accounts]:
+    if gone := [a.person.name for a in named if a.key not in after.people.accounts]:
         draft.notices.append(
             f"Left out, since you removed them: {some_of(list(dict.fromkeys(gone)))}. "
             "To take one back, give their files with --student and --force."
@@ -124,6 +120,12 @@ def _sent(draft: Draft, account: Account, assignment: str, handin: Handin) -> Se
     for name, path in kept_files(draft.out, assignment, handin).items():
         draft.copies[path] = handin.files[name]
     return Sent(account, replace(without_names(handin), source=""))
+
+
+def _without_removed_people(delivery: Delivery, school: SchoolClass) -> Delivery:
+    if not standing_removals(school.entries):
+        return delivery
+    return cast(Delivery, without_removed([*school.entries, delivery])[0][-1])
 
 
 def _history(school: SchoolClass, assignment: str) -> list[Delivery | Withdrawal]:

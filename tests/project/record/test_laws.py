@@ -51,7 +51,7 @@ def final_marks(term):
 
 def happen(term, event):
     """Return the exit status. A random event may well be refused."""
-    print(event.name)
+    print(event.name.replace(str(term.folder), ""))
     event.before()
     term.run(*event.command(), status=(0, 2))
     return term.status
@@ -138,7 +138,8 @@ def run_and_kill(term, event, writes):
     left = [writes]
 
     def count(name, arguments):
-        if name in WRITES and str(term.out) in str(arguments):
+        is_tidying = name == "os.remove" and str(arguments[0]).endswith((".lock", ".part"))
+        if name in WRITES and str(term.out) in str(arguments) and not is_tidying:
             left[0] -= 1
             if left[0] < 0:
                 os._exit(9)
@@ -151,8 +152,8 @@ def run_and_kill(term, event, writes):
 
 
 def check_kills(term, event, moments):
-    event.before()
     finals = final_marks(term)
+    event.before()
     with in_a_copy(term, "undisturbed"):
         term.run(*event.command(), status=(0, 2))
         wanted, status, files = the_class(term), term.status, contents(term.out / "handins").keys()
