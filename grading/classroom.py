@@ -10,7 +10,7 @@ from grading.authoring.stubs import given_code
 from grading.erasing import drop_unused_results
 from grading.folder import Folder, changing
 from grading.given import Request, add_given, read_given
-from grading.gradebook.nbgrader_course import write_course
+from grading.gradebook.nbgrader_course import has_course, write_course
 from grading.harness.code.packages import modules_of
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
@@ -26,6 +26,7 @@ from grading.reports import staleness
 from grading.run import fingerprint
 from grading.run.batch import Batch
 from grading.run.lesson import Lesson, lessons
+from grading.run.lesson_cache import LessonCache
 from grading.run.result import CODE
 from grading.run.store import Store
 from grading.run.workspace import workspace
@@ -76,8 +77,11 @@ def grade(
         if coursework.setup.is_entered:
             raise UserError(f"{out} has marks named {name} that you entered. Choose another --out.")
         with speaking(coursework.language, assignment.root):
-            notebooks, seed = lessons(assignment), coursework.options["seed"]
-            if (setup := setup_of(assignment, notebooks, seed)) != coursework.setup:
+            seed, store = coursework.options["seed"], Store(out, name)
+            tests = fingerprint.of_tests(assignment, seed)[:16]
+            kept = (cache := LessonCache(store, tests)).read()
+            notebooks = lessons(assignment) if kept is None else kept
+            if (setup := setup_of(assignment, notebooks, tests)) != coursework.setup:
                 folder.add([setup])
             zone = coursework.deadline.zone
             found = read_given(assignment, notebooks, request, staging, zone)
@@ -86,7 +90,9 @@ def grade(
                 amend(folder)
             private = [out, staging, *filter(None, [request.path])]
             newly_graded = _run(folder, Batch(assignment, notebooks, seed, private), jobs)
-            write_course(Store(out, name), assignment, [])
+            if kept is None or not has_course(store, assignment):
+                write_course(store, assignment, [])
+                cache.write(notebooks)
         stubs = "\n".join(map(given_code, Course(assignment.root).assignments()))
         similar = update(folder, {name: stubs})[name]
         if not folder.ledger.lost():
@@ -101,10 +107,9 @@ def grade(
         return summary
 
 
-def setup_of(assignment: Assignment, notebooks: Sequence[Lesson], seed: int) -> Setup:
+def setup_of(assignment: Assignment, notebooks: Sequence[Lesson], tests: str) -> Setup:
     bonus = sum(step.points for step in assignment.steps if step.bonus)
     titles = assignment.title, str(tr(assignment.title))
-    tests = fingerprint.of_tests(assignment, seed)[:16]
     return Setup(*titles, cells_of(assignment, notebooks), bonus, tests, assignment=assignment.name)
 
 

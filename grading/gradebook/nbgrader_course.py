@@ -3,14 +3,11 @@
 import shutil
 from collections.abc import Iterable
 
-import nbformat
-
 from grading.authoring.notebooks import read_source, released_notebooks
 from grading.authoring.prose import translated_notebook
 from grading.files import write_atomically
 from grading.harness.course import Assignment
 from grading.harness.language import tr
-from grading.run.autograded import code_notebook
 from grading.run.result import CODE
 from grading.run.store import RESULT, Store
 
@@ -23,6 +20,10 @@ c.ExportPlugin.to = "nbgrader.csv"  # its default would replace grades.csv
 
 
 def write_course(store: Store, assignment: Assignment, students: Iterable[str]) -> None:
+    import nbformat  # slow, and most runs can do without
+
+    from grading.run.autograded import code_notebook
+
     notebooks = {path.stem: read_source(path) for path in assignment.notebook_sources}
     for name, notebook in (notebooks | {CODE: code_notebook(assignment)}).items():
         path = store.out / "source" / assignment.name / f"{name}.ipynb"
@@ -34,6 +35,13 @@ def write_course(store: Store, assignment: Assignment, students: Iterable[str]) 
         _list_submission(store, student)
     if not (config := store.out / "nbgrader_config.py").exists():
         write_atomically(config, _CONFIG.encode())
+
+
+def has_course(store: Store, assignment: Assignment) -> bool:
+    names = [f"{path.stem}.ipynb" for path in assignment.notebook_sources]
+    paths = [store.out / "source" / assignment.name / name for name in (*names, f"{CODE}.ipynb")]
+    paths += [store.spoken_notebooks / name for name in names]
+    return all(path.is_file() for path in (*paths, store.out / "nbgrader_config.py"))
 
 
 def show_notebooks(store: Store, student: str, result_name: str) -> None:

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, cp1252, or anything with a byte order mark, with Unix line endings."""
     from bs4 import UnicodeDammit  # a student's `python model.py` must work without it
 
-    text = UnicodeDammit(data or "", user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    text = data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
     return re.sub(r"\r*\n|\r", "\n", text or "")
 
 

@@ -16,7 +16,6 @@ from grading.harness.garbage import spare_the_libraries
 from .lesson import Lesson
 from .pool import start_process
 from .result import Result
-from .submission import check_submission
 
 
 class GraderFault(Exception):
@@ -52,6 +51,8 @@ class Batch:
                 pool.shutdown(cancel_futures=True)
 
     def _check(self, files: dict[str, Path]) -> Result:
+        from .submission import check_submission  # only the workers need pytest
+
         result = check_submission(self.assignment, files, self.seed, self.private, self.lessons)
         spare_the_libraries()
         return result

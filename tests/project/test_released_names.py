@@ -1,6 +1,6 @@
 """A program written against an earlier release keeps working.
 
-released_names.txt lists each public name of commits 3da6606 and c1d11e1, with a function's parameters.
+released_names.txt lists each public name of commits 3da6606 and c1d11e1, with its parameters.
 """
 
 import inspect
