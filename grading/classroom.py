@@ -98,6 +98,7 @@ def grade(
         if not folder.ledger.lost():
             drop_unused_results(folder, name)
         marks, notices = folder.marks(name), [*folder.notices, *folder.losses()]
+        notices += folder.scoring(name).loose_ends
         summary = Summary(
             marks, newly_graded, coursework.options, notices, similar, changes(folder)
         )

@@ -1,5 +1,6 @@
 """Takes a removed person off the disk, again whenever an older copy has brought them back."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 from grading.files import short_digest
 from grading.folder import Folder
 from grading.gradebook.database import FILE as GRADEBOOK
+from grading.harness.text import decode
 from grading.ledger.draft import files_of
 from grading.ledger.removal import standing_removals
 from grading.ledger.storage import FOLDER
@@ -29,6 +31,15 @@ def erase_removed(folder: Folder) -> None:
         if path.name != GRADEBOOK and _may_have(path, ids):
             path.unlink()
             folder.notices.append(f"{path} is deleted, since it had the data of a removed person.")
+    for path in out.glob("results/told?*.json"):  # a sync tool's copy
+        path.unlink()
+    ours = {"grades", "changes"} | {
+        f"{page}-{n}" for page in ("class", "similar") for n in folder.names
+    }
+    for path in sorted({*out.glob("*.csv"), *out.glob("*.html")} - {out / "nbgrader.csv"}):
+        words = set(re.findall(r"[\w.-]+", decode(path.read_bytes()).casefold()))
+        if path.stem not in ours and not ids.isdisjoint(map(short_digest, words)):
+            folder.notices.append(f"{path} still names a removed person. Delete it.")
 
     kept = {entry.id: entry for entry in school.entries}
     rests = {

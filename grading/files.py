@@ -1,8 +1,13 @@
 """Writing files so that an interruption or a full disk never leaves half of one."""
 
 import hashlib
+import io
 import os
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
+
+OUR_ZIP = b"Feedback from celltower"
 
 
 def digest(content: bytes) -> str:
@@ -29,3 +34,12 @@ def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = OUR_ZIP
+        for name, data in sorted(files.items()):
+            archive.writestr(name, data)
+    return content.getvalue()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grading.handins import Handin, find_files, read_handins
+from grading.handins import Download, Handin, find_files, read_handins
 from grading.handins.handin import BY_HAND
 from grading.handins.limits import within_limits
 from grading.handins.roster import Roster
@@ -39,37 +39,40 @@ def read_given(
     request: Request,
     staging: Path,
     zone: tzinfo | None,
-) -> list[Handin]:
+) -> Download:
     if not request.path:
-        return []
+        return Download()
     starter, recognise = starter_of(assignment, notebooks), partial(identify, list(notebooks))
     if request.student:
-        found = [find_files(request.path, starter.wanted, staging, recognise, starter)]
+        download = Download([find_files(request.path, starter.wanted, staging, recognise, starter)])
     else:
-        found = read_handins(request.path, starter.wanted, staging, zone, recognise, starter)
+        download = read_handins(request.path, starter.wanted, staging, zone, recognise, starter)
+    found = download.handins
     if not request.force:
         refuse_other_assignment(assignment, found)
     if request.student:
         found = [_dated(_usable(found[0], request.path), request.submitted, zone)]
     source = BY_HAND if request.student else request.path.name
-    return [replace(within_limits(handin), source=source) for handin in found]
+    return replace(download, handins=[replace(within_limits(h), source=source) for h in found])
 
 
 def add_given(
     draft: Draft,
     name: str,
     request: Request,
-    found: list[Handin],
+    found: Download,
     given: Mapping[str, Any],
     before: SchoolClass,
     zone: tzinfo | None,
 ) -> None:
     """Only files that are given now are read. `before` is the class without this command."""
     roster = Roster.read(Path(given["roster"]), zone) if given.get("roster") else None
-    if roster or (found and not request.student):
-        add_download(draft, name, [] if request.student else found, roster, before, request.force)
+    if roster or (found.handins and not request.student):
+        add_download(
+            draft, name, Download() if request.student else found, roster, before, request.force
+        )
     if request.student:
-        add_by_hand(draft, name, request.student, found[0], request.force)
+        add_by_hand(draft, name, request.student, found.handins[0], request.force)
         if not request.submitted:
             draft.notices.append("Without --submitted TIME, nothing is deducted for being late.")
     if not (draft.school.assignments[name].all(Delivery) or draft.ledger.lost()):

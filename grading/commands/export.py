@@ -5,7 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grading.files import write_atomically
+from grading.files import write_atomically, zipped
+from grading.handins.platforms import PLATFORMS
+from grading.handins.platforms.base import SheetUpload
 from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.language import speaking
@@ -18,28 +20,18 @@ if TYPE_CHECKING:
     from grading.exports.grades import Export
     from grading.folder import Folder
 
-_ENDINGS = {"gradescope": (".zip",), "openolat": (".txt", ".tsv", ".csv")}
-_HOW_TO_UPLOAD = {
-    "moodle": "Upload the worksheet first, then this as 'multiple feedback files in a zip'.",
-    "canvas": "Upload it with 'Re-Upload Submissions'.",
-    "ilias": "Upload it as the assignment's multi-feedback file.",
-    "openolat": "Add it to the bulk assessment as the return files.",
-}
+_UPLOADS = {name: each.upload for name, each in PLATFORMS.items() if each.upload}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     targets = parser.add_subparsers(dest="target", required=True, metavar="TARGET")
-    moodle = _marks_parser(targets.add_parser("moodle", help="fill in your grading worksheet"))
-    moodle.add_argument("sheet", type=Path, metavar="WORKSHEET", help="as downloaded from Moodle")
-    canvas = _marks_parser(targets.add_parser("canvas", help="fill in your gradebook export"))
-    canvas.add_argument("sheet", type=Path, metavar="CSV", help="as exported from Canvas")
-    canvas.add_argument("--column", metavar="TITLE", help="the assignment's title or id in Canvas")
-    ilias = _marks_parser(targets.add_parser("ilias", help="list the grades, in ILIAS's order"))
-    openolat = _marks_parser(targets.add_parser("openolat", help="write a bulk assessment's rows"))
-    for platform in (moodle, canvas, ilias, openolat):
-        platform.add_argument(
-            "--feedback", type=Path, metavar="ZIP", help="also write the feedback"
-        )
+    for name, upload in _UPLOADS.items():
+        add = _marks_parser(targets.add_parser(name, help=PLATFORMS[name].help)).add_argument
+        add("--feedback", type=Path, metavar="ZIP", help="also write the feedback")
+        if isinstance(upload, SheetUpload):
+            add("sheet", type=Path, metavar=upload.file, help="as the platform wrote it")
+            if upload.has_columns:
+                add("--column", metavar="TITLE", help="the assignment's title or id there")
     excel = _marks_parser(targets.add_parser("excel", help="write a CSV file for Excel"))
     term = _marks_parser(targets.add_parser("term", help="write each person's term grade"), True)
     term.add_argument("--weights", help="such as a1=2,a2=1 (default: all count the same)")
@@ -73,7 +65,10 @@ def _marks_parser(parser: argparse.ArgumentParser, term: bool = False) -> argpar
 
 
 def run(options: argparse.Namespace) -> int:
-    _check_out(options, "--out", options.out, _ENDINGS.get(options.target, (".csv",)))
+    usual = (".zip",) if options.target == "gradescope" else (".csv",)
+    _check_out(
+        options, "--out", options.out, getattr(_UPLOADS.get(options.target), "endings", usual)
+    )
     if options.target == "gradescope":
         from grading.exports.gradescope import autograder_zip
 
@@ -90,11 +85,9 @@ def run(options: argparse.Namespace) -> int:
     write_atomically(options.out, export.content)
     lines = [*export.remarks, f"Wrote {options.out}: {export.summary}."]
     if feedback:
-        from grading.exports.feedback import zipped
-
         write_atomically(options.feedback, zipped(feedback.files))
         summary = f"Wrote {options.feedback}: {counted(len(feedback.files), 'file')}."
-        lines += [*feedback.remarks, f"{summary} {_HOW_TO_UPLOAD[options.target]}"]
+        lines += [*feedback.remarks, f"{summary} {PLATFORMS[options.target].how_to_upload}"]
     for line in lines:
         print(printable(line.replace("\n", " ")))
     _end(folder, has_typed)
@@ -151,11 +144,9 @@ def _export(options: argparse.Namespace, folder: "Folder") -> tuple["Export", "F
         return excel_table(marks, policy, options.region), None
     feedback = Feedback.of(options.folder, marks[0].assignment) if options.feedback else None
     with speaking(feedback.language if feedback else None):
-        if options.target == "moodle":
-            return returning.to_moodle(options.sheet, marks, policy, feedback), feedback
-        if options.target == "canvas":
-            return returning.to_canvas(
-                options.sheet, options.column, marks, policy, feedback
+        if isinstance(upload := _UPLOADS[options.target], SheetUpload):
+            column = getattr(options, "column", None)
+            return returning.in_sheet(
+                upload, options.sheet, column, marks, policy, feedback
             ), feedback
-        to_platform = returning.to_ilias if options.target == "ilias" else returning.to_openolat
-        return to_platform(marks, policy, feedback), feedback
+        return returning.in_list(upload, marks, policy, feedback), feedback

@@ -11,7 +11,9 @@ from .ending import catch_up, say
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
-    parser.add_argument("--port", type=int, default=0, help="default: any that is free")
+    parser.add_argument(
+        "--port", type=int, default=0, help="default: as last time, or any that is free"
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 

@@ -13,6 +13,7 @@ def _in(module: str, names: str) -> dict[str, str]:
 
 _GONE = {
     "exports.spreadsheet": "spreadsheet",
+    "exports.platforms": "handins.platforms.canvas handins.platforms.moodle",
     "gradebook.keeping": "compat.gradebook",
     "gradebook.marks": "marks.mark",
     "gradebook.own_marks": "migration.own_marks compat.gradebook",
@@ -20,6 +21,8 @@ _GONE = {
     "gradebook.recording": "compat.entries compat.gradebook",
     "gradebook.shape": "compat.entries compat.nbgrader_api",
     "gradebook.snapshot": "migration.old_gradebook",
+    "handins.canvas": "handins.platforms.canvas",
+    "handins.schools": "compat.platforms",
     "handins.submission": "handins.handin",
     "record": "",
     "record.corrections": "compat.people",
@@ -46,6 +49,13 @@ _ELSEWHERE = {
     "classroom": _in("compat.running", "grade_class")
     | _in("compat.intake", "DEADLINE_SETTINGS Delivery"),
     "commands.grade": _in("compat.running", "grade_and_report"),
+    "exports.feedback": _in("files", "zipped")
+    | _in("handins.platforms.base", "PAGE")
+    | {
+        f"for_{name}": f"grading.handins.platforms.{name}:for_{name}"
+        for name in ("moodle", "canvas", "ilias", "openolat")
+    },
+    "exports.returning": _in("compat.platforms", "to_moodle to_canvas to_ilias to_openolat"),
     "exports.spreadsheet": {
         "Cell": "grading.spreadsheet:CsvValue",
         "as_text": "grading.spreadsheet:defused",
@@ -57,9 +67,13 @@ _ELSEWHERE = {
     "handins": _in("compat.roster", "collect") | {"Submission": _HANDIN},
     "handins.collecting": _in("compat.roster", "collect"),
     "handins.git": {"Repository": "grading.handins.git:BorrowedRepository"},
-    "handins.layouts": {"Handin": "grading.handins.upload:Upload"},
+    "handins.layouts": _in("compat.platforms", "split_class is_from_platform")
+    | {"Handin": "grading.handins.upload:Upload"},
+    "handins.roster": _in("compat.platforms", "is_draft") | _in("handins.names", "group_named"),
     "handins.reading": _in("compat.entries", "Work"),
-    "handins.sources": {"read_source": "grading.handins.sources:read_download"},
+    "handins.sources": dict.fromkeys(
+        ("read_source", "read_download"), "grading.compat.platforms:read_download"
+    ),
     "handins.submission": {"Submission": _HANDIN},
     "harness.language": _in("compat.pages", "retold"),
     "marking.desk": _in("compat.pages", "limit"),
@@ -69,6 +83,7 @@ _ELSEWHERE = {
     | _in("compat.entries", "write_reports"),
     "run.store": _in("compat.entries", "ClassRecord Entry stores"),
     "similarity": _in("compat.similarity", "write_similar"),
+    "similarity.pairs": _in("compat.similarity", "rare_passages"),
     "similarity.works": _in("compat.similarity", "class_works other_classes_works"),
 }
 ELSEWHERE |= {f"grading.{module}": names for module, names in _ELSEWHERE.items()}

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grading.given import Request, add_given, read_given
+from grading.handins import Download
 from grading.handins.deadline import Deadline
 from grading.handins.extensions import read_until
 from grading.handins.handin import Handin
@@ -48,14 +49,16 @@ def add_download(
     members = [member for group in groups.values() for member in group]
     roster = Roster(Path(), members, {}, groups=groups, platform="moodle") if groups else None
     with through_ledger(record) as folder:
-        deliveries.add_download(folder, round.name, found, roster, folder.school, force)
+        deliveries.add_download(
+            folder, round.name, Download([*found]), roster, folder.school, force
+        )
 
 
 def add_roster(
     record: Record, round: Round, roster: Roster, zone: tzinfo | None, force: bool = False
 ) -> None:
     with through_ledger(record) as folder:
-        deliveries.add_download(folder, round.name, [], roster, folder.school, force)
+        deliveries.add_download(folder, round.name, Download(), roster, folder.school, force)
 
 
 def add_by_hand(

@@ -9,9 +9,9 @@ from pathlib import Path
 from grading.handins.choosing import Identify
 from grading.handins.collecting import read_handins
 from grading.handins.handin import Handin
-from grading.handins.names import student_id, with_fingerprint
+from grading.handins.names import group_named, student_id, with_fingerprint
 from grading.handins.people import Person, is_certain, match
-from grading.handins.roster import DRAFT, NO_FILES, NOT_LISTED, Roster, group_named, is_folder_of
+from grading.handins.roster import DRAFT, NO_FILES, NOT_LISTED, Roster, is_folder_of
 from grading.handins.starter import NO_STARTER, Starter
 
 
@@ -25,7 +25,7 @@ def collect(
     starter: Starter = NO_STARTER,
 ) -> list[Handin]:
     class_list = Roster.read(roster, zone) if roster else None
-    found = read_handins(source, wanted, staging, zone, identify, starter)
+    found = read_handins(source, wanted, staging, zone, identify, starter).handins
     return sorted(complete(class_list, found) if class_list else found, key=lambda h: h.student)
 
 

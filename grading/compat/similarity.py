@@ -1,11 +1,13 @@
 """Similar work in a `Record`."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from grading.migration.records import Record, Round
 from grading.similarity.cache import Cache
 from grading.similarity.comparing import other_works
-from grading.similarity.pairs import standing_out
+from grading.similarity.pairs import RING, standing_out
 from grading.similarity.report import delete_report, write_report
 from grading.similarity.works import Work, code_files
 
@@ -40,3 +42,8 @@ def other_classes_works(record: Record, round: Round, cache: Cache) -> list[Work
     folders = {Path(folder).resolve() for folder in round.settings.get("compare") or []}
     others = sorted(folders - {record.out.resolve()})
     return [work for out in others for work in other_works(out, round.name, cache, record.notices)]
+
+
+def rare_passages(works: Sequence[Work]) -> frozenset[int]:
+    holders = Counter(passage for work in works for passage in work.passages)
+    return frozenset(passage for passage, count in holders.items() if count <= RING)

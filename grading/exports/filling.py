@@ -4,37 +4,23 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from typing import cast
 
 from grading.handins.choosing import some_of
-from grading.handins.people import NAME_HEADINGS
-from grading.handins.tables import Table
+from grading.handins.platforms import PLATFORMS
+from grading.handins.platforms.base import Filled, Rows, Sheet, SheetUpload
 from grading.harness.errors import UserError
 from grading.harness.text import counted
 from grading.marks.mark import Mark
-from grading.spreadsheet import defused, number
+from grading.spreadsheet import number
 
 from .grades import Export, Policy
 from .rows import owners
 from .scales import Line
 
-_STUDENTS_TEXT = (*NAME_HEADINGS, "online text")
 _EXCUSED = "EX"
 _NO_MAXIMUM = "The file names no maximum. Check that the platform uses the same scale."
-
-
-@dataclass(frozen=True)
-class Sheet:
-    table: Table
-    column: int
-    maximum: str  # as the file has it; empty if it has none
-    delimiter: str  # the one that the platform will read
-    platform: str = ""
-    items: tuple[str, ...] = ()  # of the platform's scale, if it has one in place of a maximum
-    skipped: Mapping[int, str] = field(default_factory=dict)  # why it would ignore a row
-    cautions: Mapping[int, str] = field(default_factory=dict)  # about a row that is written
-    boxes: Mapping[int, str] = field(default_factory=dict)  # what to tick, if a row is written
 
 
 def fill(
@@ -43,14 +29,13 @@ def fill(
     policy: Policy,
     comment: Callable[[Mark], str] | None = None,
 ) -> Export:
-    """With `comment`, the column for feedback is filled too."""
+    """With `comment`, the column for feedback is filled too, with that plain text."""
     table = sheet.table
     maximum = _maximum(sheet)
     remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
     owned, strays = owners(table, marks)
-    rows = {row_number: _safe(table, row) for row_number, row in table.rows.items()}
     decimal = "," if re.search(r",\d+$", sheet.maximum) else "."
-    written = []
+    written = {}
     for row_number, mark in sorted(owned.items()):
         if not policy.is_final(mark):
             continue
@@ -58,7 +43,7 @@ def fill(
         new = _as_item(grade, sheet) or (
             grade if isinstance(grade, str) else number(grade, decimal)
         )
-        old = rows[row_number][sheet.column].strip()
+        old = table.rows[row_number][sheet.column].strip()
         if row_number in sheet.skipped:
             remarks.append(f"{mark.student}: {new} is not written. {sheet.skipped[row_number]}")
         elif old.upper() == _EXCUSED or (old not in ("", "-") and mark.status == "missing"):
@@ -68,30 +53,22 @@ def fill(
                 remarks.append(f"{mark.student}: {new} replaces {old}.")
             if row_number in sheet.cautions:
                 remarks.append(f"{mark.student}: {sheet.cautions[row_number]}")
-            rows[row_number][sheet.column] = new
-            written.append(row_number)
-            if comment and "comments" in table.columns:
-                cells, column = rows[row_number], table.columns["comments"]
-                cells[column] = _with_comment(cells[column], comment(mark))
-    if comment and "comments" not in table.columns:
-        remarks.append("The file has no column for comments. Turn on 'Feedback comments' for them.")
-    for box in dict.fromkeys(sheet.boxes[n] for n in written if n in sheet.boxes):
-        students = [owned[n].student for n in written if sheet.boxes.get(n) == box]
-        remarks.append(f"{box} That concerns {some_of(students)}.")
+            written[row_number] = new
+    comments = {number: comment(owned[number]) for number in written} if comment else None
+    upload = cast(SheetUpload, PLATFORMS[sheet.platform or "canvas"].upload)
+    rows = upload.rows(sheet, Filled(written, comments), remarks)
+    for advice in (sheet.boxes, sheet.hidden):
+        for each in dict.fromkeys(advice[n] for n in written if n in advice):
+            students = [owned[n].student for n in written if advice.get(n) == each]
+            remarks.append(f"{each} That concerns {some_of(students)}.")
     summary = f"{counted(len(written), 'grade')} in the column {table.header[sheet.column]!r}"
-    content = _content(sheet, list(rows.values()))
+    content = _content(sheet, rows)
     return Export(
         content,
         summary,
         [*policy.held_back(marks), *strays, *remarks],
         {n: owned[n] for n in written},
     )
-
-
-def _with_comment(old: str, ours: str) -> str:
-    """What the teacher wrote on the platform stays. Ours stands in brackets, and is replaced."""
-    theirs = re.sub(r"(?s)(<br ?/?>|\s)*\[ [^\[\]]*\d/\d.* \]", "", old).strip()
-    return defused(f"{theirs}<br>[ {ours} ]" if theirs else f"[ {ours} ]")
 
 
 def _maximum(sheet: Sheet) -> float | None:
@@ -150,13 +127,8 @@ def _check_scale(policy: Policy, maximum: float) -> list[str]:
     return [mismatch] if top < maximum else []
 
 
-def _safe(table: Table, row: list[str]) -> list[str]:
-    columns = {table.columns.get(meaning) for meaning in _STUDENTS_TEXT}
-    return [defused(cell) if index in columns else cell for index, cell in enumerate(row)]
-
-
-def _content(sheet: Sheet, rows: list[list[str]]) -> bytes:
+def _content(sheet: Sheet, rows: Rows) -> bytes:
     text = io.StringIO()
-    csv.writer(text, delimiter=sheet.delimiter).writerows([sheet.table.header, *rows])
+    csv.writer(text, delimiter=sheet.delimiter).writerows(rows)
     has_mark = sheet.table.path.read_bytes().startswith(codecs.BOM_UTF8)
     return text.getvalue().encode("utf-8-sig" if has_mark else "utf-8")

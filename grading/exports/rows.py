@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grading.handins.names import group_named
 from grading.handins.people import Person, is_certain, match, platform_of, read_people
-from grading.handins.roster import group_named, is_folder_of
+from grading.handins.platforms import PLATFORMS
+from grading.handins.roster import ANONYMOUS, is_folder_of
 from grading.handins.tables import Table
 from grading.harness.errors import UserError
 from grading.marks.mark import Mark
@@ -29,17 +31,29 @@ def owners(table: Table, marks: Sequence[Mark]) -> tuple[dict[int, Mark], list[s
     found = [_as_listed(mark, table, list(people.values()) if groups else []) for mark in singles]
     matches, numbers = match(found, list(people.values())), list(people)
     owned, remarks, renamed = {}, [], []
+    platform = PLATFORMS.get(platform_of(table))
+    may_be_groups = platform and platform.has_group_files
+    advice = (
+        " If that is a group's file, grade with --roster and --groups." if may_be_groups else ""
+    )
     for index, mark in enumerate(singles):
         if is_certain(index, matches):
             owned[number := numbers[matches[index][0]]] = mark
             if _is_unlike(mark.person, people[number]):
                 renamed.append(
-                    f"{mark.student}: has the id of {people[number].name} (row {number})."
+                    f"{mark.student}: has the id of {people[number].name} (row {number}).{advice}"
                 )
         else:
             why = "the name is not unique" if index in matches else "the file has no such student"
             remarks.append(f"{mark.student}: not exported, {why}.")
-    if not (matches or of_groups) or len(renamed) > max(1, len(owned) / 2):
+    if (
+        not matches
+        and platform
+        and platform.has_lasting_ids
+        and any(m.person.is_anonymous for m in marks)
+    ):
+        raise UserError(ANONYMOUS)
+    if not (matches or of_groups) or (len(renamed) > max(1, len(owned) / 2) and not may_be_groups):
         raise UserError(
             f"None of the students in {table.path} has a mark in {marks[0].assignment}. "
             "Download the file of the same class and assignment as the hand-ins."

@@ -35,7 +35,8 @@ def term_sheet(out: Path, weights: str | None, policy: Policy, region: str | Non
     ]
     for key, member in sorted(members.items()):
         # Their work may well be under the other name, or in a save that is lost.
-        is_doubtful = member.lookalikes or folder.ledger.lost()
+        absent = (folder.scoring(name) for name in shares if name not in marks[key])
+        is_doubtful = member.lookalikes or folder.ledger.lost() or any(e.loose_ends for e in absent)
         own_policy = Policy(policy.scale_name, policy.round_to) if is_doubtful else policy
         person = member.person
         rows.append([key, person.name, person.email, *_cells(marks[key], shares, own_policy)])

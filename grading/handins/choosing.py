@@ -44,6 +44,7 @@ class Choice:
     commit: str = ""
     left_out: list[str] = field(default_factory=list)  # paths
     is_untouched: bool = False  # there is nothing but the starter
+    has_unopened: bool = False  # an archive
 
     def tell_both(self, sentence: str) -> None:
         """The student and the teacher."""
@@ -131,7 +132,7 @@ def _candidates(
         by_name = min(fits, key=lambda name: (fits[name], -len(name)), default=None)
         namesake = _named_after(file, wanted)
         may_be_work = file.path in own_paths and (kind in _TEXT_KINDS or namesake)
-        content = _peek(file) if may_be_work or kind == _NOTEBOOK else b""
+        content = peek(file) if may_be_work or kind == _NOTEBOOK else b""
         name = (identify(content) if identify and content else None) or by_name
         if not name and may_be_work and _is_the_code(content, namesake, starter):
             name = starter.file
@@ -155,7 +156,7 @@ def _named_after(file: Entry, wanted: Sequence[str]) -> str | None:
     return None
 
 
-def _peek(file: Entry) -> bytes:
+def peek(file: Entry) -> bytes:
     """A file that cannot be read is no reason for a refusal, unless it is chosen."""
     try:
         return b"" if file.is_too_large else file.read()

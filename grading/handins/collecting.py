@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta, tzinfo
 from functools import partial
 from pathlib import Path
@@ -12,17 +12,23 @@ from statistics import median_low
 from grading.files import digest
 from grading.harness.errors import UserError
 
-from .choosing import Choice, Identify
+from .choosing import Choice, Identify, peek
 from .entries import file_entry, walk
 from .handin import Handin, Refusal
 from .names import made_unique, student_id
 from .reading import Reader
-from .sources import read_download
+from .sources import open_download
 from .starter import NO_STARTER, Starter
 from .upload import Upload
 
 _CLONES_AT_ONCE = 4
 _ONE_DOWNLOAD = timedelta(minutes=5)
+
+
+@dataclass
+class Download:
+    handins: list[Handin] = field(default_factory=list)  # one for each student or group
+    unplaced: dict[str, str] = field(default_factory=dict)  # nobody's files: a digest for each path
 
 
 def read_handins(
@@ -32,15 +38,16 @@ def read_handins(
     zone: tzinfo | None = None,
     identify: Identify | None = None,
     starter: Starter = NO_STARTER,
-) -> list[Handin]:
-    """One for each student or group. `zone` is for times that name none."""
+) -> Download:
+    """`zone` is for times that name none."""
     reader = Reader(wanted, identify, zone, starter)
 
     def submit(student: str, upload: Upload) -> Handin:
         return _staged(student, upload, partial(reader.read, upload), staging)
 
     with ExitStack() as stack:
-        uploads = read_download(source, wanted, stack)
+        layout = open_download(source, wanted, stack)
+        uploads, unplaced = layout.uploads, {e.path: digest(peek(e)) for e in layout.unplaced}
         students = made_unique(
             [student_id(upload.name, upload.platform_id) for upload in uploads],
             [u.url or f"{u.name}/{u.platform_id or u.origin}" for u in uploads],
@@ -48,7 +55,7 @@ def read_handins(
         pool = ThreadPoolExecutor(_CLONES_AT_ONCE if uploads[0].url else 1)
         stack.callback(pool.shutdown, cancel_futures=True)
         handins = _without_download_times(list(pool.map(submit, students, uploads)))
-    return sorted(handins, key=lambda handin: handin.student)
+    return Download(sorted(handins, key=lambda handin: handin.student), unplaced)
 
 
 def find_files(
@@ -79,6 +86,7 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
         login=upload.login,
         platform=upload.platform,
         origin=upload.origin,
+        is_group=upload.is_group,
     )
     try:
         work = read()
@@ -100,6 +108,7 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
         origin=next((entry.origin for entry in work.entries.values()), "") or upload.origin,
         file_names=tuple(work.file_names),
         left_out=tuple(work.left_out),
+        has_unopened=work.has_unopened,
         digests={name: digest(content) for name, content in work.contents.items()},
     )
 

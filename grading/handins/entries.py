@@ -5,7 +5,7 @@ import re
 import stat
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
@@ -39,6 +39,7 @@ class Entry:
     on_disk: Path | None = None
     upload: int = 0  # where the platform numbers its uploads, a later one is higher
     origin: str = ""  # its name in the download, where feedback must come back under that
+    key: object = field(default_factory=object, compare=False, repr=False)  # it stays if it moves
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,11 +12,13 @@ from grading.harness.errors import UserError
 from .handin import Handin
 from .moments import in_zone, joined, read_moment
 from .people import PERSON_HEADINGS, read_people
-from .tables import Table, read_table, tidy
+from .tables import Table, letters, read_table, tidy
 
+_DATE = "deadline|due(date)?|until|date"
 _HEADINGS = PERSON_HEADINGS | {
-    "until": "(new|extended)?(deadline|due(date)?|until|date)|extension(days)?|(extra)?days"
-    "|(neue)?frist|bis|datum|verlängerung|tage",
+    "until": f"(new|extended)({_DATE}|to)|extension(days|until|to)?|(extra)?days|neuefrist"
+    "|verlängerung(bis)?|verlängertbis|tage",
+    "date": f"{_DATE}|frist|bis|datum",  # beside the others, it may be the old deadline
     "days": "(extension|extra)?days|tage",
     "hour": "time|(uhr)?zeit",
 }
@@ -70,6 +72,13 @@ def read_extensions(path: Path, due: datetime, zone: tzinfo | None) -> list[Exte
 
 
 def _pairs(table: Table) -> dict[int, tuple[str, str]]:
+    if "date" in table.columns and "until" not in table.columns:
+        dates = [each for each in table.header if re.fullmatch(_HEADINGS["date"], letters(each))]
+        if dates[1:]:
+            raise UserError(
+                f"{table.path} has {' and '.join(map(repr, dates))}. Call one 'New deadline'."
+            )
+        table = replace(table, columns=table.columns | {"until": table.columns["date"]})
     if "until" not in table.columns or not table.columns.keys() & PERSON_HEADINGS:
         cells = {number: [*map(tidy, row), "", ""] for number, row in table.rows.items()}
         return {n: (row[0], _with_hour(row[1], row[2])) for n, row in cells.items()}

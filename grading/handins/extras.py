@@ -18,6 +18,10 @@ def is_own(file: Entry) -> bool:
     return _NOT_OWN_WORK.isdisjoint(file.parts[:-1])
 
 
+def is_usual(file: Entry) -> bool:
+    return bool(_USUAL.fullmatch(file.name))
+
+
 def is_tooling(stem: str) -> bool:
     return bool(_TOOLING.search(stem))
 
@@ -34,6 +38,6 @@ def students_files(files: Sequence[Entry], starter: Starter) -> list[Entry]:
         file
         for file in files
         if file.size and is_own(file) and not file.path.startswith(courses)
-        if file.name not in starter.other_names and not _USUAL.fullmatch(file.name)
+        if file.name not in starter.other_names and not is_usual(file)
         if not (file.name.endswith(".py") and is_tooling(file.name.removesuffix(".py")))
     ]

@@ -12,6 +12,8 @@ from .tables import letters, read_table, tidy
 _MEMBER = r"(student|partner|member|mitglied|person|name|schüler)(in)?\d*"
 _HEADINGS = PERSON_HEADINGS | {"group": "group|gruppe|team|pair|paar", "member": _MEMBER}
 
+_NO_GROUP = ("", "0", "na", "none", "keine", "alone", "allein", "solo", "single", "einzel")
+
 
 def read_groups(path: Path) -> dict[int, list[str]]:
     """By row. There is a row for each group; or one for each student, which names their group."""
@@ -23,12 +25,13 @@ def read_groups(path: Path) -> dict[int, list[str]]:
         for number, row in table.rows.items():
             person, member = people.get(number), table.cell(row, "member")
             who = person.email or person.name if person else member
-            if who and (group := table.cell(row, "group")):
+            group = letters(table.cell(row, "group"))
+            if who and group not in _NO_GROUP:
                 groups[first_rows.setdefault(group, number)].append(who)
     else:
         for number, row in table.rows.items():
             cells = [row[i] for i in columns] if columns[1:] else row
-            groups[number] = list(filter(None, map(tidy, cells)))
+            groups[number] = list(filter(letters, map(tidy, cells)))
     if not any(len(names) > 1 for names in groups.values()):
         raise UserError(
             f"{path} has no groups. Write a row for each, with its members; or a row for each "

@@ -38,6 +38,8 @@ class Handin:
     origin: str = ""  # its folder or file in that download, which the feedback is named after
     withdrawn: bool = False
     left_out: tuple[str, ...] = ()  # the paths of the student's files that were not graded
+    has_unopened: bool = False  # an archive that could not be read
+    is_group: bool = False  # and the download does not say who is in it
 
     @property
     def person(self) -> Person:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 _MAX_ID_BYTES = 60
@@ -46,3 +46,10 @@ def spellings(name: str) -> frozenset[str]:
         words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
         found |= {"".join(words[start:] + words[:start]) for start in range(len(words))}
     return frozenset(found)
+
+
+def group_named(folder: str, groups: Iterable[str]) -> str:
+    """The one group that Moodle would have given this folder. It mangles punctuation."""
+    found = spellings(folder) | spellings(re.sub(r"amp;|[lg]t;|quot;|#?039;", "", folder))
+    alike = [group for group in groups if spellings(group) & found]
+    return folder if folder in alike else alike[0] if len(alike) == 1 else ""

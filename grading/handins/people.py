@@ -20,6 +20,7 @@ PERSON_HEADINGS = NAME_HEADINGS | {
     "login": "(github|gitlab)(user(name)?)?|user(name)?|(sis)?login(id)?|(benutzer|anmelde)name"
     "|kürzel|folder|ordner",
 }
+GROUP_HEADINGS = {"group": "group|gruppe", "status": "status"}
 _NO_STUDENTS = {"Total", "Student, Test", "Test Student"}  # the last two are Canvas's
 _PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer(?:[/:*_]?in)?) ?(\d+)", re.I)
 _ANONYMOUS = re.compile(r"(?:anon|Participant|Teilnehmer(?:[/:*_]?in)?|Hidden user) ?\d*", re.I)
@@ -145,9 +146,8 @@ def combined(known: Person, seen: Person) -> Person:
     email = seen.email or known.email
     others = [*known.aliases, *seen.aliases, known.name, seen.name, known.email]
     aliases = tuple(other for other in dict.fromkeys(others) if other not in ("", name, email))
-    return Person(
-        name, email, "", seen.login or known.login, seen.number or known.number, "", aliases
-    )
+    login = known.login if {seen.login.casefold()} == _bare_login(known) else seen.login
+    return Person(name, email, "", login or known.login, seen.number or known.number, "", aliases)
 
 
 def is_certain(index: int, matches: dict[int, list[int]]) -> bool:
@@ -157,7 +157,7 @@ def is_certain(index: int, matches: dict[int, list[int]]) -> bool:
 
 def differ(one: Person, other: Person) -> bool:
     """Whether an id, a login or an address tells two people of one name apart."""
-    pairs = [(keys(one) - {""}, keys(other) - {""}) for keys in (_platform_id, _login, _email)]
+    pairs = [(keys(one) - {""}, keys(other) - {""}) for keys in (_platform_id, _bare_login, _email)]
     return any(mine and theirs and mine.isdisjoint(theirs) for mine, theirs in pairs)
 
 
@@ -183,6 +183,11 @@ def _folder(person: Person) -> set[str]:
 
 def _login(person: Person) -> set[str]:
     return {person.login.casefold()}
+
+
+def _bare_login(person: Person) -> set[str]:
+    """As OpenOlat's folders have it."""
+    return {re.sub(r"[\W_]", "", person.login.casefold())}
 
 
 def _email(person: Person) -> set[str]:
@@ -230,6 +235,8 @@ _RESEMBLANCE: list[tuple[Keys, Keys]] = [
     (_plain_name, _handles_and_name),
     (_spellings, _spellings),
     (_handles, _plain_name),
+    (_login, _bare_login),
+    (_bare_login, _login),
 ]
 
 

@@ -59,6 +59,7 @@ class Reader:
             raise Refusal(unpacker.unopened[0])
         for problem in unpacker.unopened:
             choice.tell_both(problem)
+        choice.has_unopened = bool(unpacker.unopened)
         choice.warnings += unpacker.warnings
         if files and not choice.entries:
             found = some_of([file.path for file in files])

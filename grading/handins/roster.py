@@ -10,11 +10,11 @@ from grading.harness.errors import UserError
 from grading.harness.language import translatable
 
 from .moments import joined, read_moment
-from .names import spellings
-from .people import PERSON_HEADINGS, Person, platform_of, read_people
+from .people import GROUP_HEADINGS, PERSON_HEADINGS, Person, platform_of, read_people
+from .platforms import PLATFORMS
+from .platforms.base import Status
 from .tables import Table, read_table, tidy
 
-GROUP_HEADINGS = {"group": "group|gruppe", "status": "status"}
 _HEADINGS = (
     PERSON_HEADINGS
     | GROUP_HEADINGS
@@ -28,6 +28,10 @@ _HEADINGS = (
     }
 )
 NO_FILES = translatable("The roster has a time for this hand-in, but the download has no files.")
+ANONYMOUS = (
+    "These hand-ins are anonymous, and the gradebook has no anonymous ids. Turn anonymous grading "
+    "off, then download the hand-ins again and grade them into the same folder: your marks stay."
+)
 NOT_LISTED = "Not on the roster."
 DRAFT = "Moodle has this as a draft, which was not submitted."
 
@@ -41,6 +45,7 @@ class Roster:
     groups: dict[str, list[Person]] = field(default_factory=dict)  # Moodle's
     drafts: frozenset[Person] = frozenset()
     platform: str = ""
+    statuses: dict[Person, Status] = field(default_factory=dict)
 
     @classmethod
     def read(cls, path: Path, zone: tzinfo | None) -> "Roster":
@@ -62,19 +67,36 @@ class Roster:
                     raise table.error(number, error) from None
             if platform == "moodle" and (group := table.cell(table.rows[number], "group")):
                 groups[group].append(person)
-        drafts = frozenset(p for number, p in rows.items() if is_draft(table, table.rows[number]))
+        statuses = _statuses(table, rows, platform or "moodle", zone)
+        drafts = frozenset(person for person, status in statuses.items() if status.is_draft)
         people = list(dict.fromkeys(rows.values()))
-        return cls(path, people, times, written, dict(groups), drafts, platform)
+        return cls(path, people, times, written, dict(groups), drafts, platform, statuses)
 
     def check_ids(self, found: Iterable[tuple[str, str]]) -> None:
         """`found` has the platform and the id of each hand-in."""
         ids = {number for platform, number in found if platform in ("", self.platform)} - {""}
         listed = {person.platform_id for person in self.people} - {""}
         if ids and listed and ids.isdisjoint(listed) and not self.groups:
+            if not any(map(str.isdecimal, ids)):
+                raise UserError(f"{ANONYMOUS} To mark them first, leave out --roster.")
             raise UserError(
                 f"No id in {self.path} belongs to a hand-in. Download the list of this very "
                 "assignment: Moodle numbers the students anew for each."
             )
+
+
+def _statuses(
+    table: Table, rows: dict[int, Person], platform: str, zone: tzinfo | None
+) -> dict[Person, Status]:
+    statuses = {}
+    for number, person in rows.items():
+        statuses[person] = PLATFORMS[platform].status(table.cell(table.rows[number], "status"))
+        try:
+            if until := statuses[person].extension:
+                read_moment(until, zone)
+        except ValueError as error:
+            raise table.error(number, f"The extension {error}") from None
+    return statuses
 
 
 def _bare_names(table: Table) -> dict[int, Person]:
@@ -95,16 +117,6 @@ def _written_time(table: Table, row: list[str]) -> str:
     if not first("time", "submission day", "submission hour"):
         return ""
     return joined(first("time", "submission day", "day"), first("submission hour", "hour"))
-
-
-def is_draft(table: Table, row: list[str]) -> bool:
-    return table.cell(row, "status").lower().startswith(("draft", "entwurf"))
-
-
-def group_named(folder: str, groups: Iterable[str]) -> str:
-    """The one group that Moodle would have given this folder. It drops some punctuation."""
-    alike = [group for group in groups if spellings(group) & spellings(folder)]
-    return folder if folder in alike else alike[0] if len(alike) == 1 else ""
 
 
 def is_folder_of(found: Person, listed: Person) -> bool:

@@ -1,6 +1,7 @@
 """The teacher's table of marks from elsewhere, such as an exam."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from grading.harness.errors import UserError
@@ -9,9 +10,12 @@ from .people import PERSON_HEADINGS, Person, read_person
 from .tables import Table, letters, read_table, tidy
 
 _SCORE = (
-    r"(erreichte|total|gesamt)?(points?|punkte?|punktzahl|scores?|marks?|grade|note|total|summe"
+    r"\w*(points?|punkte?|punktzahl|pkt|score)\w*"
+    r"|(total|gesamt)?(marks?|grade|note|total|summe|result|resultat|ergebnis|bewertung)"
+    r"(max|maximum|of|outof|von)?\d*"
 )
-_SCORE += r"|result|resultat|ergebnis|bewertung)((max|maximum|of|outof|von)?\d*)"
+_NO_SCORE = re.compile(r"n[or]?|num(ber|mer)|class|klasse|gr(oup|uppe)|year|jahr(gang)?|age|alter|")
+_OUT_OF = re.compile(r"(?:\b(?:of|von|max\w*)\W*|/ ?)(\d+(?:[.,]\d+)?)", re.I)
 _NOT_A_STUDENT = re.compile(
     r"total|sum|summe|average|mean|median|(klassen)?(durch)?schnitt|mittel(wert)?"
     r"|(min|max)(imum)?(points|punkte)?|pointspossible"
@@ -21,18 +25,22 @@ _NO_MARK = ("", "-", "–", "—")
 
 
 def read_scores(
-    path: Path, name: str, maximum: float, column: str | None = None
+    path: Path, name: str, maximum: float, column: str | None, is_student: Callable[[str], object]
 ) -> dict[int, tuple[Person, float]]:
     """By row. `name` is that of the exam, which may head its column."""
     wanted = re.escape(letters(column)) if column else f"{_SCORE}|{re.escape(letters(name))}"
     table = read_table(path, PERSON_HEADINGS | {"score": wanted})
     has_headings = bool(table.columns.keys() & PERSON_HEADINGS)
     index = _column(table, wanted, column, has_headings)
+    heading = tidy(table.header[index]) if table.header else ""
+    if (said := _OUT_OF.search(heading)) and float(said[1].replace(",", ".")) != maximum:
+        raise UserError(f"{path}: {heading!r} is not out of {maximum:g}. Correct it, or --max.")
     scores = {}
     for number, row in table.rows.items():
         cells = [*map(tidy, row), *[""] * index]
         person = read_person(table, row) if has_headings else Person(tidy(" ".join(cells[:index])))
-        if _NOT_A_STUDENT.fullmatch(letters(person.name or next(filter(None, cells), ""))):
+        label = person.name or next(filter(None, cells), "")
+        if _NOT_A_STUDENT.fullmatch(letters(label)) and not is_student(label):
             continue
         try:
             if any(cells[len(table.header) or index + 1 :]):
@@ -56,6 +64,9 @@ def _column(table: Table, wanted: str, column: str | None, has_headings: bool) -
     fits = [i for i, heading in enumerate(table.header) if re.fullmatch(wanted, letters(heading))]
     if not fits and not column:
         taken = set(table.columns.values())
+        taken |= {
+            i for i, each in enumerate(table.header) if each and _NO_SCORE.fullmatch(letters(each))
+        }
         cells = ((i, cell) for row in table.rows.values() for i, cell in enumerate(row))
         fits = sorted({i for i, cell in cells if i not in taken and _NUMBER.fullmatch(tidy(cell))})
     if len(fits) == 1 and (has_headings or fits[0]):

@@ -8,39 +8,38 @@ from pathlib import Path
 from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
 
-from . import schools
 from .archives import DAMAGE, MAX_UNPACKED_MEGABYTES, is_zip, list_zip, open_seekable
 from .choosing import Likeness, likeness, split_name
 from .entries import MEGABYTE, Entry, walk
-from .layouts import holds_several_people, is_from_platform, split_class
+from .layouts import Layout, holds_several_people, is_a_platforms, layout_of
 from .upload import Upload
 
 _FORMS = "Give the platform's zip, a folder with one folder per student, or a list of git URLs."
 _URL = re.compile(r"(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^\s,;\"]+")
 
 
-def read_download(source: Path, wanted: Sequence[str], stack: ExitStack) -> list[Upload]:
+def open_download(source: Path, wanted: Sequence[str], stack: ExitStack) -> Layout:
     if not source.exists():
         raise UserError(f"{source} does not exist. {_FORMS}")
     if source.is_dir():
         entries = list(walk(source))
-        uploads = _split(source, _platform_download(entries, stack) or entries, wanted)
+        layout = _split(source, _platform_download(entries, stack) or entries, wanted)
     elif source.suffix.lower() == ".zip" or _starts_like_zip(source):
-        uploads = _split(source, _class_zip(source, wanted, stack), wanted)
+        layout = _split(source, _class_zip(source, wanted, stack), wanted)
     elif split_name(source.name)[1] in (".py", ".ipynb"):
         raise _one_students_work(source)
     else:
-        uploads = _url_list(source)
-    if not uploads:
+        layout = Layout(_url_list(source))
+    if not layout.uploads:
         raise UserError(f"There are no hand-ins in {source}. {_FORMS}")
-    return uploads
+    return layout
 
 
-def _split(source: Path, entries: list[Entry], wanted: Sequence[str]) -> list[Upload]:
+def _split(source: Path, entries: list[Entry], wanted: Sequence[str]) -> Layout:
     loose = {entry.name for entry in entries if len(entry.parts) == 1}.intersection(wanted)
     if loose and not any(entry.name in loose for entry in entries if len(entry.parts) > 1):
         raise _one_students_work(source)
-    uploads = split_class(entries, wanted)
+    uploads = (layout := layout_of(entries, wanted)).uploads
     crowded = [u for u in uploads if not u.platform and holds_several_people(u, wanted)]
     if 2 * len(crowded) > len(uploads):
         raise UserError(
@@ -48,7 +47,7 @@ def _split(source: Path, entries: list[Entry], wanted: Sequence[str]) -> list[Up
             f"or a zip several times over, and it is open whose they are. {_FORMS} "
             "If it is one student's work, say whose with --student."
         )
-    return uploads
+    return layout
 
 
 def _one_students_work(source: Path) -> UserError:
@@ -83,7 +82,7 @@ def _class_zip(path: Path, wanted: Sequence[str], stack: ExitStack) -> list[Entr
 
 def _platform_download(entries: list[Entry], stack: ExitStack) -> list[Entry]:
     """A platform's files, also if they lie in one more folder or zip."""
-    if any(map(is_from_platform, entries)) or schools.uploads(entries):
+    if is_a_platforms(entries):
         return entries
     if inside := _inside_only_folder(entries):
         return _platform_download(inside, stack)
@@ -95,7 +94,7 @@ def _platform_download(entries: list[Entry], stack: ExitStack) -> list[Entry]:
         members = list_zip(open_seekable(zips[0], stack))
     except DAMAGE:
         return []
-    return members if any(map(is_from_platform, members)) or schools.uploads(members) else []
+    return members if is_a_platforms(members) else []
 
 
 def _inside_only_folder(entries: list[Entry]) -> list[Entry]:

@@ -10,7 +10,7 @@ from grading.authoring.stubs import given_code
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment, Course
 from grading.harness.notebooks.cells import Cell, in_language_of, parse_cells
-from grading.harness.notebooks.statements import defined_names, syntax_tree
+from grading.harness.notebooks.statements import defined_names, holds_a_stub, syntax_tree
 from grading.harness.stubs import is_stub
 from grading.harness.text import decode
 
@@ -73,8 +73,13 @@ def _is_unanswered(content: bytes, released: Sequence[Cell]) -> bool:
         return False
     known = [[], *(cell.source.split() for cell in released)]
     asked = {n for cell in released if cell.is_code_answer for n in defined_names(cell.source)}
-    return not any(
-        cell.role == "answer" or cell.kind != "code" or asked & defined_names(cell.source)
-        for cell in cells
-        if cell.source.split() not in known
-    )
+
+    def is_answer(cell: Cell) -> bool:
+        """An earlier release has other prose and other stubs."""
+        if cell.role == "answer":
+            return not holds_a_stub(cell.source) if cell.kind == "code" else bool(cell.written_text)
+        if cell.role or cell.is_as_released:
+            return False
+        return cell.kind != "code" or bool(asked & defined_names(cell.source))
+
+    return not any(is_answer(cell) for cell in cells if cell.source.split() not in known)

@@ -16,3 +16,4 @@ class Upload:
     platform: str = ""
     login: str = ""
     origin: str = ""  # its folder in the download
+    is_group: bool = False  # and the download does not say who is in it

@@ -12,6 +12,7 @@ from grading.harness.language import translatable
 from .entries import Key, RosterRow, Withdrawal
 
 TO_GO_BACK = "`celltower withdraw` goes back to the one before."
+_NOTHING_WANTED = translatable("The newest hand-in holds none of the wanted files.")
 _STALE_TIME = (
     "The files have changed, but the roster's time has not. Download the worksheet again, "
     "and give it with --roster."
@@ -54,6 +55,8 @@ def attempts_of(events: Iterable[Sighting | Withdrawal], zone: tzinfo | None) ->
         elif event.handin.work:
             _see(attempts, event, event.handin, zone)
     ordered = _in_order(attempts, zone)
+    for attempt in (each for each in ordered if not (each.handin.digests or each.handin.refusal)):
+        attempt.handin = replace(attempt.handin, refusal=_NOTHING_WANTED)
     standing = [attempt for attempt in ordered if not attempt.handin.withdrawn]
     for before, attempt in pairwise(standing):
         attempt.handin = _with_doubts(attempt.handin, before.handin, zone)
@@ -107,10 +110,10 @@ def _is_back(new: Handin, twin: Attempt, attempts: list[Attempt], zone: tzinfo |
 
 
 def _see_again(attempt: Attempt, new: Handin, zone: tzinfo | None) -> None:
-    """The same files were there at the earliest time that is firm, or when the teacher says."""
+    """The same files were there at the earliest firm time. The teacher can correct their own."""
     known = attempt.handin
     is_open = not known.has_firm_time or attempt.has_guessed_time
-    is_better = is_open or new.source == BY_HAND or is_after(known, new, zone)
+    is_better = is_open or new.source == known.source == BY_HAND or is_after(known, new, zone)
     if new.has_firm_time and is_better and new.time != known.time:
         attempt.handin = replace(new, student=known.student, withdrawn=known.withdrawn)
         attempt.has_guessed_time = False
@@ -142,8 +145,7 @@ def _with_doubts(new: Handin, before: Handin, zone: tzinfo | None) -> Handin:
     if not before.digests:
         return new
     if not new.digests:
-        refusal = new.refusal or translatable("The newest hand-in holds none of the wanted files.")
-        return replace(new, refusal=refusal, warnings=(*new.warnings, TO_GO_BACK))
+        return replace(new, warnings=(*new.warnings, TO_GO_BACK))
     doubts = []
     if before.student != new.student:
         doubts.append(f"Two members of the group handed in different files. {TO_GO_BACK}")

@@ -10,7 +10,7 @@ from grading.handins.handin import Handin
 from grading.harness.language import ENGLISH
 
 from .attempts import Attempt, Sighting
-from .entries import Account, Entry, Key, Options, Setup
+from .entries import Account, Entry, Key, Options, RosterRow, Setup
 from .people import Member
 
 LATE_OPTIONS = ("deadline", "timezone", "late_penalty", "grace")
@@ -29,7 +29,8 @@ class Student:
     partners: list[str] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)  # the team's, the oldest first
     sightings: list[Sighting] = field(default_factory=list)  # their own, or their Moodle group's
-    extension: str = ""
+    extension: str = ""  # the teacher's
+    rows: list[RosterRow] = field(default_factory=list)  # of the newest rosters that have them
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -76,10 +77,10 @@ class Coursework:
         return f"{self.name}: {title}" if title else self.name
 
     def lateness(self, student: Student, handin: Handin) -> Lateness:
-        deadline, until = self.deadline, None
-        if student.extension and deadline.due:
-            until = read_until(student.extension, deadline.due, deadline.zone)
-        return deadline.lateness(handin, until)
+        deadline, granted = self.deadline, [student.extension, *(r.extension for r in student.rows)]
+        due, zone = deadline.due, deadline.zone
+        ends = [read_until(text, due, zone) for text in granted if text] if due else []
+        return deadline.lateness(handin, max(ends, default=None))
 
     def student(self, member: Member) -> Student | None:
         return self._by_member.get(member)

@@ -65,6 +65,8 @@ class RosterRow:
     time_is_day: bool = False
     group: str = ""
     is_draft: bool = False
+    is_reopened: bool = False
+    extension: str = ""  # granted on the platform
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Delivery(Entry):
     sent: tuple[Sent, ...] = ()
     roster: tuple[RosterRow, ...] = ()
     is_roster_alone: bool = False  # then its times are those of the hand-ins that came before
+    unplaced: dict[str, str] = field(default_factory=dict)  # nobody's files, with their digests
 
     @property
     def accounts(self) -> list[Account]:
@@ -148,6 +151,7 @@ class Removal(Entry):
     addresses: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()  # of other entries, that mention the person
     seen: tuple[str, ...] = ()  # the entries that spelled out accounts before it
+    heirs: dict[str, Key] = field(default_factory=dict)  # a partner, by assignment
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property, reduce
 from itertools import combinations
 
 from grading.files import short_digest
 from grading.handins.handin import BY_HAND
-from grading.handins.names import spellings, student_id, with_fingerprint
+from grading.handins.names import group_named, spellings, student_id, with_fingerprint
 from grading.handins.people import Person, combined, differ, match
-from grading.handins.roster import group_named, is_folder_of
+from grading.handins.platforms import PLATFORMS
+from grading.handins.roster import is_folder_of
 
 from .entries import Account, Delivery, Entry, Key, Merge, Removal
 
-_LASTING_IDS = ("canvas", "ilias")  # Moodle's hold for one assignment
+_WITH_GROUP_FILES = {name for name, platform in PLATFORMS.items() if platform.has_group_files}
+_LASTING_IDS = {name for name, platform in PLATFORMS.items() if platform.has_lasting_ids}
 
 
 @dataclass(eq=False)
@@ -26,8 +29,17 @@ class Profile:
 
     @cached_property
     def person(self) -> Person:
-        seen = list(map(_with_bare_name, self.accounts))
+        seen = [_with_bare_name(each) for each in self.accounts if not self.is_groups(each)]
         return reduce(combined, seen, Person(seen[0].name))
+
+    def is_groups(self, account: Account) -> bool:
+        """Whether it is a download's, with this person's id and a name unlike any listed one."""
+        if not (account.person.folder and account.platform in _WITH_GROUP_FILES):
+            return False
+        listed = [each.person for each in self.accounts if not each.person.folder]
+        names = [name for person in listed for each in person.names for name in spellings(each)]
+        own = [spelling for name in account.person.names for spelling in spellings(name)]
+        return bool(names and own) and not any(get_close_matches(each, names) for each in own)
 
     @property
     def key(self) -> Key:
@@ -38,7 +50,8 @@ class Profile:
         return next((account.old_id for account in self.accounts if account.old_id), "")
 
     def add(self, other: "Profile") -> None:
-        self.person = combined(self.person, other.person)
+        if not any(map(self.is_groups, other.accounts)):
+            self.person = combined(self.person, other.person)
         self.accounts += other.accounts
 
     def seen_in(self, assignment: str, platform: str = "") -> Person:
@@ -48,7 +61,8 @@ class Profile:
             who = account.person
             if account.assignment == assignment:
                 folder = who.folder or folder
-                if not platform or account.platform in ("", platform):
+                is_masked = here and who.is_anonymous and account.platform in _LASTING_IDS
+                if (not platform or account.platform in ("", platform)) and not is_masked:
                     here = who.platform_id or here
             elif account.platform == platform in _LASTING_IDS and "anon_" not in who.folder[:5]:
                 lasting = who.platform_id or lasting
@@ -106,6 +120,7 @@ class People:
             [s.account for s in each.sent] for each in deliveries if each.source != BY_HAND
         ]
         own = [account for account in self.accounts.values() if account.assignment == assignment]
+        self._unmask(deliveries)
         doubtful_ids = self._find_groups(deliveries, downloads)
         newest = {account.key for account in rosters[-1]} if rosters else set()
 
@@ -120,6 +135,17 @@ class People:
                 self._join(found, known, assignment, newest if is_download else set(), doubtful_ids)
                 self.participants |= {a.key: each.key for each in known for a in each.accounts}
         return known
+
+    def _unmask(self, deliveries: list[Delivery]) -> None:
+        """Where anonymous ids are of their own kind, the same files tell whose they were."""
+        senders = defaultdict(set)
+        for sent in (sent for each in deliveries for sent in each.sent if sent.handin.digests):
+            if sent.account.platform in _LASTING_IDS:
+                senders[sent.handin.work].add(sent.account)
+        for accounts in (accounts for accounts in senders.values() if len(accounts) == 2):
+            named, hidden = sorted(accounts, key=lambda account: account.person.is_anonymous)
+            if hidden.person.is_anonymous and not named.person.is_anonymous:
+                self._unite(hidden.key, named.key)
 
     def _find_groups(self, deliveries: list[Delivery], downloads: list[list[Account]]) -> set[Key]:
         """Return the accounts whose id may be a group's, though no group has their name."""

@@ -23,6 +23,7 @@ from .entries import (
     Removal,
     Revocation,
     Sent,
+    Verdict,
 )
 from .people import Member, People
 
@@ -112,7 +113,9 @@ def _without(entries: Iterable[Entry], keys: set[Key], removals: list[Removal]) 
             case Delivery():
                 sent = tuple(clean_sent(s) for s in entry.sent if s.account.key not in keys)
                 roster = tuple(row for row in entry.roster if row.account.key not in keys)
-                return replace(entry, sent=sent, roster=roster, source=clean(entry.source))
+                unplaced = {path: each for path, each in entry.unplaced.items() if clean(path)}
+                source = clean(entry.source)
+                return replace(entry, sent=sent, roster=roster, source=source, unplaced=unplaced)
             case Groups():
                 groups = (tuple(a for a in group if a.key not in keys) for group in entry.groups)
                 return replace(entry, groups=tuple(filter(None, groups)))
@@ -125,6 +128,17 @@ def _without(entries: Iterable[Entry], keys: set[Key], removals: list[Removal]) 
                 return replace(entry, values=values)
             case Merge():
                 return entry if keys.isdisjoint((*entry.keep, *entry.other)) else None
+            case Verdict() if entry.is_shared or entry.who not in keys:
+                heirs = (
+                    r.heirs.get(entry.assignment)
+                    for r in removals
+                    if {entry.who, entry.author} & {*r.keys}
+                )
+                if heir := next(filter(None, heirs), None):  # it stays with the partners' work
+                    who = "" if entry.who in keys else entry.who
+                    return replace(
+                        entry, who=who, author=heir if entry.author in keys else entry.author
+                    )
             case Change() if entry.who not in keys:
                 return replace(entry, why=clean(entry.why))
         return None if getattr(entry, "who", None) in keys else entry

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from datetime import UTC
 from pathlib import Path
 
 from grading.handins.handin import BY_HAND, Handin
@@ -47,6 +48,8 @@ class Teams:
             for student in team:
                 student.team_keys, student.attempts = keys, attempts
                 student.partners = [other.id for other in team if other is not student]
+                rows = (self._rows.get(each) for each in senders[student] if "group " not in each)
+                student.rows = list(filter(None, rows))
                 student.warnings = self._warnings(student, senders[student])
 
     def _sender(self, key: Key) -> str:
@@ -84,9 +87,18 @@ class Teams:
             self._sightings[sender].append(
                 Sighting(delivery.id, sender, handin, key, timing, is_old)
             )
+        if delivery.is_roster_alone:
+            rows = {
+                sender: row for sender, row in rows.items() if not self._is_outdated(sender, row)
+            }
         for sender, row in rows.items() if delivery.is_roster_alone else ():
             self._sightings[sender].append(Sighting(delivery.id, sender, None, row=row))
         self._rows |= rows
+
+    def _is_outdated(self, sender: str, row: RosterRow) -> bool:
+        """A platform's times only rise, so this is from a worksheet older than the last."""
+        mine, last = (timed(Handin(""), each, UTC) for each in (row, self._rows.get(sender)))
+        return bool(row.account.platform) and is_after(last, mine, UTC)
 
     def _teams(self) -> list[list[Student]]:
         coursework, moodles = self._coursework, defaultdict(list)
@@ -127,6 +139,8 @@ class Teams:
             warnings.append(NOT_LISTED)
         if student.standing and any(row.is_draft for row in rows):
             warnings.append(DRAFT)
+        if student.standing and any(row.is_reopened for row in rows):
+            warnings.append("A new attempt is open on the platform. The one before counts.")
         known = [
             timed(seen.handin, seen.row, zone)
             for seen in student.sightings

@@ -81,6 +81,8 @@ class Desk:
                         self._add(change)
                     except ValueError as error:
                         refused.append(f"{change.student}: {error}")
+                if not folder.pending:
+                    return refused
                 marks = self._affected(changes)
                 for name in {mark.assignment for mark in marks}:
                     students = {mark.student for mark in marks if mark.assignment == name}
@@ -145,7 +147,8 @@ class Desk:
             extra = total([score, -most]) if score is not None and score > most else None
             seen.scores = _replaced(change, known, Score, now.scores)
             new = [seen.scored(most if extra else score, extra)]
-            if change.replaces is None and change.work == now.work:  # it confirms the comments
+            is_torn = replace(now, scores=[]).conflict and change.replaces is not None
+            if change.work == now.work and not is_torn:  # it confirms the comments
                 new = [*new, *(each for each in now.confirmed() if isinstance(each, Comment))]
         elif change.field == "comment":
             new = seen.rewritten(text)

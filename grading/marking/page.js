@@ -1,15 +1,22 @@
-"use strict";
 // Students' text only ever goes through textContent. The server escapes what ends in "html".
+/* global Outbox, TOKEN, ask */
 
 const $ = (id) => document.getElementById(id);
-const LINE_COMMENT = /^(\S+\.py):(\d+) `([^`]*)` (.+)$/; // as in reports/listing.py
 const REMARK_KEYS = "abcdefgh";
+const MOST_REMARKS = 20;
 const TYPING_PAUSE = 800;
-const RETRY = 3000;
+const DECIMAL_PAUSE = 3000; // so long after a digit, a point or comma goes on with that mark
 
 let questions = [];
 let question = null; // with its answers
-let answer = null;
+let answer = null; // the one on the screen
+let coming = null; // the one that is being loaded
+let edits = 0;
+let lastDigit = null;
+let remarkIds = []; // of what the remark's field showed when the teacher began to type
+const outbox = new Outbox(showSaving, (batch) => {
+  if (batch.some((each) => members().some((member) => member.student === each.student))) refresh();
+});
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -17,89 +24,104 @@ function element(tag, properties = {}, ...children) {
   return node;
 }
 
-async function ask(name, parameters = {}, body) {
-  const query = new URLSearchParams(location.search);
-  for (const [key, value] of Object.entries(parameters)) query.set(key, value);
-  const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
-  const response = await fetch(`/${name}?${query}`, options).catch(() => null);
-  const reply = await response?.json().catch(() => null);
-  if (reply && "data" in reply) return reply.data;
-  throw new Error(reply?.error ?? "The server does not answer. Is `celltower mark` still running?");
-}
-
-// Saving. What is not saved yet outlasts a reload, and is tried again until it is.
-
-const unsaved = new Map(JSON.parse(sessionStorage.unsaved ?? "[]"));
-let refusals = [];
-let isSaving = false;
-let saveTimer;
-
-function change(field, value, delay = 0) {
-  const { assignment, cell, maximum } = question;
-  for (const member of affected()) {
-    member[field] = value;
-    if (field === "score") {
-      member.doubt = "";
-      member.is_waiting = value === "" && member.automatic === null && !member.problem;
-    }
-    const { student, work } = member;
-    const key = JSON.stringify([assignment, cell, student, field]);
-    unsaved.set(key, { assignment, cell, student, field, value, maximum, work });
-  }
-  saveIn(delay);
-}
-
-function saveIn(delay) {
-  sessionStorage.unsaved = JSON.stringify([...unsaved]);
-  $("saved").textContent = unsaved.size ? "Saving …" : refusals.length ? "" : "✓ All saved";
-  clearTimeout(saveTimer);
-  if (unsaved.size) saveTimer = setTimeout(save, delay);
-}
-
-async function save() {
-  if (isSaving) return;
-  isSaving = true;
-  const batch = [...unsaved];
-  let problem = "";
-  try {
-    refusals.push(...(await ask("save", {}, batch.map(([, each]) => each))));
-    for (const [key, each] of batch) if (unsaved.get(key) === each) unsaved.delete(key);
-  } catch (error) {
-    problem = `NOT SAVED. ${error.message}\nKeep this page open: it tries again by itself.`;
-  }
-  isSaving = false;
-  saveIn(problem ? RETRY : 0);
-  fail([problem, ...refusals].filter(Boolean).join("\n"));
-}
-
-function fail(message) {
+function showSaving(error = "") {
+  const message = [error, outbox.problem, ...outbox.refusals].filter(Boolean).join("\n");
+  $("saved").textContent = message ? "" : outbox.changes.length ? "Saving …" : "✓ All saved";
   $("failure").textContent = message;
   $("failure").hidden = !message;
   document.title = message ? "NOT SAVED" : "Marking";
-  if (message) $("saved").textContent = "";
 }
 
-// Marks
+// Changes. Each names what the teacher saw, and replaces only that.
 
 function members() {
-  return question.answers.filter((each) => each === answer || answer.partners.includes(each.student));
+  return question?.answers.filter((each) => each === answer || answer?.partners.includes(each.student)) ?? [];
 }
 
 function affected() {
   return $("whole").checked ? members() : [answer];
 }
 
+function change(field, value, replaces, delay = 0, line = null) {
+  const { assignment, cell, maximum } = question;
+  const { student, work, handin } = answer;
+  const is_shared = $("whole").checked;
+  const made = { assignment, cell, maximum, student, work, handin, field, value, line, replaces, is_shared };
+  const token = outbox.add(made, delay);
+  edits += 1;
+  apply({ ...made, token });
+  return token;
+}
+
+function apply({ student, field, value, line, replaces, is_shared, token }) {
+  const own = question.answers.find((each) => each.student === student);
+  const isReplaced = ({ id }) => replaces.some((old) => id.endsWith(old)) || id.endsWith(token);
+  for (const each of question.answers.filter((other) => other === own || (is_shared && own?.partners.includes(other.student)))) {
+    const list = `${field}s`;
+    each[list] = [...each[list].filter((old) => !isReplaced(old)), { id: token, value, line }];
+    if (field === "score") Object.assign(each, { score: value, doubt: "", is_waiting: !value && each.needs_mark });
+  }
+}
+
+function applyUnsaved() {
+  for (const each of outbox.changes) if (keyOf(each) === keyOf(question)) apply(each);
+}
+
+function idsOf(list, answers = affected()) {
+  return answers.flatMap((each) => each[list].map(({ id }) => id));
+}
+
+// Another tab, or a run of `grade`, may have changed what is on the screen.
+async function refresh() {
+  const [shown, before] = [answer, edits];
+  const { assignment, cell } = question;
+  const team = await ask("team", { assignment, cell, student: shown.student }).catch(() => null);
+  if (!team || answer !== shown || edits !== before || coming) return;
+  const isOtherWork = team.some((each) => each.student === shown.student && each.handin !== shown.handin);
+  if (isOtherWork && isTyping()) return;
+  for (const fresh of team) Object.assign(question.answers.find((each) => each.student === fresh.student) ?? {}, fresh);
+  applyUnsaved();
+  if (isOtherWork) return show(shown);
+  showMark();
+  if (document.activeElement !== $("remark")) showRemark();
+  if (!$("files").contains(document.activeElement)) showLineComments();
+}
+
+function isTyping() {
+  return document.activeElement.matches("textarea, input:not([type=checkbox])");
+}
+
+// Marks
+
 function give(typed, moveOn) {
   const text = typed.trim();
   const score = Number(text.replace(",", "."));
   const isValid = text === "" || (/^(\d+([.,]\d\d?)?|[.,]\d\d?)$/.test(text) && score <= question.limit);
   $("invalid").textContent = isValid ? "" : `Not saved. Give a number from 0 to ${question.limit}, like 0,5.`;
-  if (!isValid) return;
-  change("score", text && String(score));
-  if (moveOn) $("score").blur();
-  const next = moveOn && text && rotated().find((each) => each.is_waiting);
+  if (!isValid || coming) return;
+  change("score", text && String(score), idsOf("scores"));
+  if (!moveOn) return showMark();
+  $("score").value = answer.score;
+  $("work").focus();
+  const next = (text || !answer.is_waiting) && rotated().find((each) => each.is_waiting);
   if (next) show(next);
   else showMark();
+}
+
+function giveDigit(digit) {
+  const given = { answer, digit, before: answer.score, time: Date.now() };
+  give(digit, true);
+  lastDigit = given;
+}
+
+async function goOnWithDecimals(point, given) {
+  const isRecent = given && Date.now() - given.time < DECIMAL_PAUSE;
+  const start = (isRecent ? given.digit : "") + point;
+  $("score").value = start;
+  $("score").focus(); // at once, so that the next digit lands there
+  if (isRecent && (coming || given.answer !== answer)) await show(given.answer, true);
+  $("score").oninput = () => /\d$/.test($("score").value) && give($("score").value, false);
+  $("score").oninput();
 }
 
 function ordered() {
@@ -109,26 +131,32 @@ function ordered() {
 
 function rotated() {
   const all = ordered();
-  const index = all.indexOf(answer);
+  const index = all.indexOf(coming ?? answer);
   return [...all.slice(index + 1), ...all.slice(0, index + 1)];
 }
 
-// Comments. On the code, one holds a remark and the line comments.
+// Remarks and line comments
 
-function remarkOf(each) {
-  return each.comment.split("\n").filter((line) => !LINE_COMMENT.test(line)).join("\n").trim();
+function textsOf(list) {
+  return [...new Set(list.map(({ value }) => value).filter(Boolean))];
 }
 
-function lineCommentsOf(each) {
-  return each.comment.split("\n").map((line) => LINE_COMMENT.exec(line)).filter(Boolean);
+function saveRemark(delay) {
+  const others = affected().filter((each) => each !== answer);
+  remarkIds = [change("remark", $("remark").value, [...remarkIds, ...idsOf("remarks", others)], delay)];
+  preview($("remark"), $("preview"));
 }
 
-function saveComment(delay) {
-  const inputs = [...$("files").querySelectorAll("input")].filter((input) => input.value.trim());
-  const lines = $("files").ariaBusy === "true"
-    ? lineCommentsOf(answer).map((match) => match[0])
-    : inputs.map((input) => `${input.dataset.place} ${input.value.trim()}`);
-  change("comment", [$("remark").value.trim(), ...lines].filter(Boolean).join("\n"), delay);
+function showRemark() {
+  $("remark").value = textsOf(answer.remarks).join("\n");
+  remarkIds = idsOf("remarks", [answer]);
+  preview($("remark"), $("preview"));
+}
+
+async function preview(field, box) {
+  const text = field.value;
+  const html = text.trim() && (await ask("preview", {}, { text }).catch(() => ""));
+  if (field.value === text) box.innerHTML = html;
 }
 
 function mostUsed(texts) {
@@ -137,54 +165,97 @@ function mostUsed(texts) {
   return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
 }
 
+// A remark keeps its place, and so its letter. Only one that nobody has any more gives it up.
 function showUsedRemarks() {
-  const remarks = mostUsed(question.answers.flatMap((each) => remarkOf(each).split("\n")));
-  const buttons = remarks.slice(0, 20).map((text, index) => {
+  const key = `${TOKEN}/remarks/${keyOf(question)}`;
+  const used = mostUsed(question.answers.flatMap((each) => textsOf(each.remarks).flatMap((text) => text.split("\n"))));
+  const places = JSON.parse(localStorage.getItem(key) ?? "[]");
+  for (const text of used.filter((each) => !places.includes(each))) {
+    const free = places.findIndex((each) => !used.includes(each));
+    if (free >= 0 || places.length < MOST_REMARKS) places[free < 0 ? places.length : free] = text;
+  }
+  localStorage.setItem(key, JSON.stringify(places));
+  const buttons = places.map((text, index) => {
     const onclick = () => {
-      if (!$("remark").value.includes(text)) $("remark").value = `${$("remark").value.trim()}\n${text}`.trim();
-      saveComment(0);
+      if (!$("remark").value.split("\n").includes(text)) $("remark").value = `${$("remark").value.trim()}\n${text}`.trim();
+      saveRemark(0);
     };
-    const key = REMARK_KEYS[index] ? [element("kbd", {}, REMARK_KEYS[index].toUpperCase()), " "] : [];
-    return element("button", { onclick }, ...key, text);
+    const letter = REMARK_KEYS[index] ? [element("kbd", {}, REMARK_KEYS[index].toUpperCase()), " "] : [];
+    return element("button", { onclick }, ...letter, text);
   });
   $("used").replaceChildren(...buttons);
-  const onLines = mostUsed(question.answers.flatMap((each) => lineCommentsOf(each).map((match) => match[4])));
+  const onLines = mostUsed(question.answers.flatMap((each) => textsOf(each.lines)));
   $("used-lines").replaceChildren(...onLines.map((value) => element("option", { value })));
 }
 
-function commentField(place, value) {
-  const input = element("input", { value, placeholder: "Your comment on this line", ariaLabel: `Comment on ${place}` });
-  input.dataset.place = place;
+function commentField({ id, value, line }) {
+  const input = element("input", { value, placeholder: "Your comment on this line", ariaLabel: `Comment on line ${line.number}` });
+  const box = element("div", { className: "preview" });
+  const label = line.is_earlier ? `On line ${line.number} of an earlier hand-in: ${line.quotation}` : "";
+  const field = element("div", { className: "comment" }, label, input, box);
+  const showPreview = () => (/[`*]/.test(input.value) ? preview(input, box) : box.replaceChildren());
   input.setAttribute("list", "used-lines");
-  input.oninput = () => saveComment(TYPING_PAUSE);
-  input.onblur = () => input.value.trim() || setTimeout(() => input.remove());
-  return input;
+  input.oninput = () => {
+    id = change("line", input.value, id ? [id] : [], TYPING_PAUSE, line);
+    showPreview();
+  };
+  input.onblur = () => input.value.trim() || setTimeout(() => field.remove());
+  showPreview();
+  return field;
+}
+
+function showLineComments() {
+  for (const field of $("files").querySelectorAll(".comment")) field.remove();
+  const rows = [...$("files").querySelectorAll(".line")];
+  for (const comment of answer.lines.filter(({ value }) => value).reverse()) {
+    const { file, number, is_earlier } = comment.line;
+    const row = !is_earlier && rows.find(({ place }) => place?.file === file && place.number === number);
+    if (row) row.after(commentField(comment));
+    else $("files").prepend(commentField(comment));
+  }
 }
 
 function showCode(files) {
-  const rows = Object.entries(files).flatMap(([name, lines]) =>
-    lines.map(({ html, quotation }, index) => {
-      const node = element("div", { className: "line" }, element("b", {}, index + 1), element("span", { innerHTML: html }));
-      const place = `${name}:${index + 1} \`${quotation}\``;
-      node.onclick = () => {
-        if (node.nextElementSibling?.tagName !== "INPUT") node.after(commentField(place, ""));
-        node.nextElementSibling.focus();
-      };
-      return { name, number: index + 1, quotation, node, place };
-    }));
-  const listing = (name) => element("div", { className: "code" }, ...rows.filter((row) => row.name === name).map((row) => row.node));
-  $("files").replaceChildren(...Object.keys(files).flatMap((name) => [element("b", {}, name), listing(name)]));
-  for (const [, name, number, quotation, text] of lineCommentsOf(answer)) {
-    const distance = (row) => Math.abs(row.number - number);
-    const [row] = rows.filter((each) => each.name === name && each.quotation === quotation).sort((a, b) => distance(a) - distance(b));
-    const field = commentField(row?.place ?? `${name}:${number} \`${quotation}\``, text);
-    if (row) row.node.after(field);
-    else $("files").prepend(element("div", { className: "code" }, ` On a line that is gone: ${quotation}`, field));
-  }
-  $("files").ariaBusy = "false";
+  const row = (file) => ({ html, quotation }, index) => {
+    const node = element("div", { className: "line" }, element("b", {}, index + 1), element("span", { innerHTML: html }));
+    if (question.kind !== "code") return node;
+    const place = { file, number: index + 1, quotation };
+    const onclick = () => {
+      if (!node.nextElementSibling?.matches(".comment")) node.after(commentField({ value: "", line: place }));
+      node.nextElementSibling.querySelector("input").focus();
+    };
+    return Object.assign(node, { place, onclick, tabIndex: index ? -1 : 0 });
+  };
+  const listings = Object.entries(files).map(([name, lines]) => [element("b", {}, name), element("div", { className: "code" }, ...lines.map(row(name)))]);
+  $("files").replaceChildren(...listings.flat());
+  showLineComments();
+}
+
+function moveLine(step) {
+  const rows = [...$("files").querySelectorAll(".line")];
+  const firstInView = rows.find((row) => row.getBoundingClientRect().top >= $("work").getBoundingClientRect().top);
+  const index = rows.indexOf(document.activeElement);
+  (index < 0 ? firstInView : rows[index + step])?.focus();
 }
 
 // What is on the screen
+
+function conflicts() {
+  const choice = (list, text, pick) => {
+    const values = [...new Set(answer[list].map(({ value }) => value))];
+    const buttons = values.map((value) => element("button", { onclick: () => pick(value) }, value || "None"));
+    return values.length > 1 ? [element("div", { className: "note conflict" }, text, ...buttons)] : [];
+  };
+  const pickRemark = (value) => {
+    change("remark", value, idsOf("remarks"));
+    showRemark();
+    showMark();
+  };
+  return [
+    ...choice("scores", "You gave two marks, in two places. Keep: ", (value) => give(value, false)),
+    ...choice("remarks", "You wrote two remarks, in two places. Edit them below, or keep: ", pickRemark),
+  ];
+}
 
 function showMark() {
   const all = ordered();
@@ -192,37 +263,49 @@ function showMark() {
     const name = $("hide").checked ? `Student ${index + 1}` : each.name;
     return `${name} · ${each.is_waiting ? "to mark" : each.score || (each.automatic ?? "–")}`;
   };
-  $("student").replaceChildren(...all.map((each, index) => new Option(label(each, index), each.student, false, each === answer)));
+  if (document.activeElement !== $("student")) {
+    $("student").replaceChildren(...all.map((each, index) => new Option(label(each, index), each.student, false, each === answer)));
+  }
   question.waiting = all.filter((each) => each.is_waiting).length;
-  showQuestions();
+  if (document.activeElement !== $("question")) showQuestions();
   $("progress").textContent = question.waiting ? `${question.waiting} of ${all.length} to mark` : "✓ None left to mark";
-  $("score").value = answer.score;
+  if (document.activeElement !== $("score")) $("score").value = answer.score;
   $("score").placeholder = answer.automatic ?? "";
-  $("keep").hidden = !answer.doubt;
+  const choices = conflicts();
+  $("keep").hidden = !answer.doubt || choices.length > 0;
   for (const button of $("buttons").children) button.ariaPressed = String(button.textContent === answer.score);
-  const notes = [answer.problem, answer.doubt, ...($("hide").checked ? [] : answer.reasons)];
-  $("notes").replaceChildren(...notes.filter(Boolean).map((text) => element("p", { className: "note" }, text)));
+  const notes = [answer.problem, choices.length ? "" : answer.doubt, ...($("hide").checked ? [] : answer.reasons)];
+  $("notes").replaceChildren(...choices, ...notes.filter(Boolean).map((text) => element("p", { className: "note" }, text)));
 }
 
-async function show(next) {
-  answer = next;
+// All at once, so that no mark can reach an answer that is not on the screen.
+async function show(next, keepsFocus = false) {
+  const { assignment, cell } = question;
+  let work = {};
+  coming = next;
+  try {
+    if (question.kind !== "written" || next.has_pictures) work = await ask("work", { assignment, cell, student: next.student });
+  } finally {
+    if (coming === next) coming = null;
+    else next = null;
+  }
+  if (!next) return;
+  if (!keepsFocus) $("work").focus(); // which saves a typed mark, for the answer before
+  answer = Object.assign(next, work.answer);
+  applyUnsaved();
   history.replaceState(null, "", `#${new URLSearchParams({ question: keyOf(question), student: $("hide").checked ? "" : answer.student })}`);
   $("invalid").textContent = "";
   $("group").hidden = !answer.partners.length;
-  $("whole").checked = members().every((each) => each.score === answer.score && each.comment === answer.comment);
+  $("whole").checked = members().every((each) => each.score === answer.score && textsOf(each.remarks).join() === textsOf(answer.remarks).join());
   $("answer").textContent = question.kind === "code" || answer.problem ? "" : answer.text || "No answer.";
-  $("remark").value = remarkOf(answer);
-  $("files").ariaBusy = "true";
-  for (const id of ["files", "pictures", "report"]) $(id).replaceChildren();
-  showMark();
-  showUsedRemarks();
-  if (question.kind !== "code" && !answer.has_pictures) return;
-  const { assignment, cell } = question;
-  const work = await ask("work", { assignment, cell, student: next.student });
-  if (answer !== next) return;
   $("pictures").replaceChildren(...(work.pictures ?? []).map((src) => element("img", { src, alt: "A picture in the answer" })));
   $("report").textContent = work.report ?? "";
-  if (work.files) showCode(work.files);
+  showCode(work.files ?? {});
+  $("work").scrollTop = 0;
+  showRemark();
+  showMark();
+  showUsedRemarks();
+  if (!work.answer) refresh();
 }
 
 function keyOf({ assignment, cell }) {
@@ -241,12 +324,11 @@ function showQuestions() {
 
 async function open(next, student) {
   const { assignment, cell } = next;
-  if (unsaved.size) await save();
+  await outbox.send();
   question = Object.assign(next, await ask("answers", { assignment, cell }));
-  for (const each of unsaved.values()) {
-    const own = keyOf(each) === keyOf(question) && question.answers.find((other) => other.student === each.student);
-    if (own) own[each.field] = each.value;
-  }
+  answer = null;
+  applyUnsaved();
+  document.body.dataset.kind = question.kind;
   $("task").innerHTML = question.question_html;
   $("model").innerHTML = question.model_html;
   $("scheme").innerHTML = question.scheme_html;
@@ -255,10 +337,10 @@ async function open(next, student) {
   $("remarking").hidden = question.kind === "test";
   const step = question.limit <= 4 ? 0.5 : 1;
   const marks = hasDigitKeys() ? Array.from({ length: Math.floor(question.limit / step) + 1 }, (_, n) => String(n * step)) : [];
-  $("buttons").replaceChildren(...marks.map((mark) => element("button", { onclick: () => give(mark, true) }, mark)));
+  $("buttons").replaceChildren(...marks.map((mark) => element("button", { onclick: once(() => give(mark, true)) }, mark)));
   $("help").textContent = [
     hasDigitKeys() ? "A digit gives that mark, and moves on." : "Type a mark, then Enter.",
-    question.kind === "code" ? "Click a line to comment on it. An empty mark is the automatic one." : "",
+    question.kind === "code" ? "To comment on a line, click it, or press ↓ and Enter. An empty mark is the automatic one." : "",
     "← and → go through the class. Esc leaves a field.",
   ].join(" ");
   const all = ordered();
@@ -269,20 +351,36 @@ function hasDigitKeys() {
   return question.limit < 10;
 }
 
+// The second click of a double click would land on the next answer.
+function once(action) {
+  return (event) => event?.detail > 1 || action();
+}
+
+function onKeyInField(key, field) {
+  if (field === $("score") && key === "enter") return give(field.value, true);
+  if (key !== "escape" && !(key === "enter" && field.matches("input"))) return;
+  if (field === $("score")) [field.value, $("invalid").textContent] = [answer.score, ""];
+  let row = field.closest(".comment");
+  while (row?.matches(".comment")) row = row.previousElementSibling;
+  (row?.matches(".line") ? row : $("work")).focus();
+}
+
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || !answer) return;
+  const { target } = event;
   const key = event.key.toLowerCase();
-  if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
-    if (key === "enter" && event.target === $("score")) give($("score").value, true);
-    else if (key === "escape" || (key === "enter" && event.target.matches("input"))) event.target.blur();
-    return;
-  }
+  if (event.ctrlKey || event.metaKey || event.altKey || !answer || key === "shift") return;
+  const given = lastDigit;
+  lastDigit = null;
+  if (isTyping() || target.matches("select")) return onKeyInField(key, target);
   const focus = (id) => () => { $(id).focus(); if (id === "score") $(id).select(); };
   const actions = { arrowleft: $("previous").onclick, arrowright: $("next").onclick, m: focus("score"), r: focus("remark"), n: () => $("hide").click() };
-  if (/^\d$/.test(key) && !hasDigitKeys()) return focus("score")();
-  if (/^\d$/.test(key)) actions[key] = () => event.repeat || give(key, true);
-  if (key.length === 1 && REMARK_KEYS.includes(key)) actions[key] = () => $("used").children[REMARK_KEYS.indexOf(key)]?.click();
-  if (answer.doubt && !event.target.matches("button")) actions.enter = $("keep").onclick;
+  if (/^\d$/.test(key) && !hasDigitKeys()) return coming || focus("score")();
+  if (/^\d$/.test(key)) actions[key] = () => event.repeat || coming || giveDigit(key);
+  if (".,".includes(key)) actions[key] = () => goOnWithDecimals(key, given);
+  if (key.length === 1 && REMARK_KEYS.includes(key)) actions[key] = () => coming || $("used").children[REMARK_KEYS.indexOf(key)]?.click();
+  if (question.kind === "code") Object.assign(actions, { arrowdown: () => moveLine(1), arrowup: () => moveLine(-1) });
+  if (target.matches(".line")) actions.enter = target.onclick;
+  else if (!$("keep").hidden && !target.matches("button")) actions.enter = () => event.repeat || $("keep").onclick();
   if (!Object.hasOwn(actions, key)) return;
   event.preventDefault();
   actions[key]();
@@ -293,14 +391,25 @@ async function start() {
   $("hide").onchange = () => { sessionStorage.hide = $("hide").checked; show(answer); };
   $("previous").onclick = () => show(rotated().at(-2) ?? answer);
   $("next").onclick = () => show(rotated()[0]);
-  $("student").onchange = ({ target }) => { target.blur(); show(question.answers.find((each) => each.student === target.value)); };
-  $("question").onchange = ({ target }) => { target.blur(); open(questions.find((each) => keyOf(each) === target.value)); };
-  $("score").onchange = () => give($("score").value, false);
-  $("keep").onclick = () => give(answer.score, true);
-  $("remark").oninput = () => saveComment(TYPING_PAUSE);
+  $("student").onchange = ({ target }) => show(question.answers.find((each) => each.student === target.value));
+  $("question").onchange = ({ target }) => { $("work").focus(); open(questions.find((each) => keyOf(each) === target.value)); };
+  $("score").onblur = ({ target }) => {
+    target.oninput = null;
+    if (answer && target.value.trim() !== answer.score) give(target.value, false);
+  };
+  $("keep").onclick = once(() => give(answer.score || (answer.needs_mark ? String(answer.automatic ?? "") : ""), true));
+  $("remark").oninput = () => saveRemark(TYPING_PAUSE);
+  $("remark").onblur = showUsedRemarks;
   addEventListener("keydown", onKey);
-  addEventListener("beforeunload", (event) => { document.activeElement.blur(); if (unsaved.size) event.preventDefault(); });
-  addEventListener("unhandledrejection", ({ reason }) => fail(reason.message));
+  addEventListener("pointerdown", () => { lastDigit = null; });
+  addEventListener("focus", () => answer && refresh());
+  addEventListener("pagehide", () => {
+    if (document.activeElement === $("score")) $("score").onblur({ target: $("score") });
+    if (outbox.changes.length) navigator.sendBeacon(`/save?token=${TOKEN}`, JSON.stringify(outbox.changes));
+  });
+  addEventListener("beforeunload", (event) => outbox.problem && event.preventDefault());
+  addEventListener("unhandledrejection", ({ reason }) => showSaving(reason.message));
+  await outbox.send();
   questions = await ask("questions");
   const wanted = new URLSearchParams(location.hash.slice(1));
   const first = questions.find((each) => keyOf(each) === wanted.get("question")) ?? questions.find((each) => each.waiting);

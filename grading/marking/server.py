@@ -2,10 +2,14 @@
 
 import asyncio
 import json
+import re
 import secrets
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from socket import socket
 from typing import Any
 
 import cattrs
@@ -14,8 +18,9 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler
 
+from grading.files import write_atomically
 from grading.harness.errors import UserError
-from grading.reports.rendering import templates
+from grading.reports.rendering import remark, templates
 
 from . import views
 from .desk import Change, Desk
@@ -27,21 +32,24 @@ _QUIET_SECONDS = 2  # after the last change, before the pages are written
 class Site:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.token = secrets.token_urlsafe(24)
+        # As last time, so that a page that is still open finds us, and its unsaved changes too.
+        self._address = desk.folder.out / "results" / ".marking"
+        known = self._address.read_text("ascii", "replace") if self._address.is_file() else ""
+        last = re.fullmatch(r"(\d{1,5}) ([\w-]{32})", known)
+        self._port, self.token = (int(last[1]), last[2]) if last else (0, secrets.token_urlsafe(24))
+        self._quiet_seconds: float = _QUIET_SECONDS
         self.worker = ThreadPoolExecutor(1)  # one thing at a time, and never half of it
         self._timer: asyncio.TimerHandle | None = None
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
-        try:
-            sockets = bind_sockets(port, "127.0.0.1")
-        except (OSError, OverflowError):
-            raise UserError(
-                f"Port {port} cannot be used. Leave out --port, or choose another."
-            ) from None
+        sockets = self._bind(port)
+        port = sockets[0].getsockname()[1]
+        write_atomically(self._address, f"{port} {self.token}".encode())
+        self._address.chmod(0o600)
         routes: list[Any] = [(r"/", _Page, {"site": self}), (r"/(\w+)", _Data, {"site": self})]
         server = HTTPServer(Application(routes, log_function=lambda _: None))
         server.add_sockets(sockets)
-        announce(f"http://127.0.0.1:{sockets[0].getsockname()[1]}/?token={self.token}")
+        announce(f"http://127.0.0.1:{port}/?token={self.token}")
         try:
             while True:
                 await asyncio.sleep(0.2)  # Windows notices Ctrl-C only between waits
@@ -52,7 +60,19 @@ class Site:
         if self._timer:
             self._timer.cancel()
         later = asyncio.get_running_loop().call_later
-        self._timer = later(_QUIET_SECONDS, self.worker.submit, self.desk.write_pages)
+        self._timer = later(self._quiet_seconds, self.worker.submit, self._write_pages)
+
+    def _write_pages(self) -> None:
+        """A save has to wait for this, so a large class does it less often."""
+        start = time.monotonic()
+        self.desk.write_pages()
+        self._quiet_seconds = max(_QUIET_SECONDS, 20 * (time.monotonic() - start))
+
+    def _bind(self, port: int) -> list[socket]:
+        for each in [port] if port else [self._port, 0]:
+            with suppress(OSError, OverflowError):
+                return bind_sockets(each, "127.0.0.1")
+        raise UserError(f"Port {port} cannot be used. Leave out --port, or choose another.")
 
 
 class _Guarded(RequestHandler):
@@ -77,10 +97,9 @@ class _Page(_Guarded):
             f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
             "img-src data:; connect-src 'self'; frame-ancestors 'none'",
         )
-        page, style, script = (
-            (_HERE / f"page.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
-        )
-        parts = {"style": Markup(style), "script": Markup(script)}
+        names = ("page.html", "page.css", "outbox.js", "page.js")
+        page, style, *scripts = ((_HERE / name).read_text(encoding="utf-8") for name in names)
+        parts = {"style": Markup(style), "script": Markup("\n".join(scripts))}
         self.write(templates.from_string(page).render(nonce=nonce, **parts))
 
 
@@ -89,6 +108,7 @@ class _Data(_Guarded):
         view, *parameters = {
             "questions": (views.questions,),
             "answers": (views.answers, "assignment", "cell"),
+            "team": (views.team, "assignment", "cell", "student"),
             "work": (views.work, "assignment", "cell", "student"),
         }.get(name, (None,))
         if not callable(view):
@@ -96,14 +116,17 @@ class _Data(_Guarded):
         await self._answer(view, self.site.desk, *(self.get_argument(str(p)) for p in parameters))
 
     async def post(self, name: str) -> None:
-        if name != "save":
+        if name not in ("save", "preview"):
             raise HTTPError(404)
         try:
-            changes = cattrs.structure(json.loads(self.request.body), list[Change])
-        except (ValueError, TypeError, cattrs.BaseValidationError):
+            sent = json.loads(self.request.body)
+            if name == "preview":
+                return self.write({"data": remark(sent["text"].strip())})
+            changes = cattrs.structure(sent, list[Change])
+        except (ValueError, TypeError, KeyError, AttributeError, cattrs.BaseValidationError):
             raise HTTPError(400) from None
         await self._answer(self.site.desk.save, changes)
-        self.site.write_pages_soon()
+        return self.site.write_pages_soon()
 
     async def _answer(self, function: Callable[..., Any], *arguments: object) -> None:
         try:

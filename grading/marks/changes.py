@@ -91,7 +91,8 @@ def _why(mark: Mark, old: Grounds, new: Grounds) -> str:
         reasons.append("The same work was graded anew, after a change to the tests or the seed.")
     if old.get("late", "0") != new["late"]:
         reasons.append(f"The late penalty went from {old.get('late', 0)} % to {new['late']} %.")
-    if "own" in changed:
+    is_marked = any(cell.is_by_teacher for cell in mark.cells.values())
+    if "own" in changed or (is_marked and old and "own" not in old and not reasons):
         reasons.append("A mark of yours needs another look." if mark.doubts else "You marked it.")
     return " ".join(reasons) or _origin(mark)
 

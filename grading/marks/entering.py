@@ -22,8 +22,9 @@ def enter(draft: Draft, name: str, table: Path, maximum: float, column: str | No
     """A row replaces that student's mark; an empty cell changes nothing. Return how many rows."""
     school = draft.school
     _check_name(school, name)
+    rows = read_scores(table, name, maximum, column, school.candidates)
     scores: dict[Member, float] = {}
-    for number, (person, score) in read_scores(table, name, maximum, column).items():
+    for number, (person, score) in rows.items():
         try:
             if (member := _member(school, person)) and scores.setdefault(member, score) != score:
                 raise UserError(f"{member.id} has {scores[member]:g} in an earlier row. Keep one.")
@@ -60,7 +61,7 @@ def _member(school: SchoolClass, person: Person) -> Member | None:
     """None if they were removed. The columns of a row must not name different people."""
     handles = [each for each in (person.email, person.login, person.name) if each]
     fits = [set(found) for each in handles if (found := school.candidates(each))]
-    if not fits and any(removal_of(each, school.entries) for each in handles):
+    if any(removal_of(each, school.entries) and not school.candidates(each) for each in handles):
         return None
     if not fits:
         likely = misspelt(school, person.name)
@@ -69,4 +70,7 @@ def _member(school: SchoolClass, person: Person) -> Member | None:
     if len(both := set.intersection(*fits)) != 1:
         ids = " or ".join(sorted(member.id for member in both or set.union(*fits)))
         raise UserError(f"{person.name!r} could be {ids}. Write one of these ids.")
-    return both.pop()
+    member = both.pop()
+    if "@" in person.email and member.person.email and not school.candidates(person.email):
+        raise UserError(f"{member.id} has the address {member.person.email}. Correct the row.")
+    return member

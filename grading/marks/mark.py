@@ -71,6 +71,7 @@ class Mark:
     cells: dict[str, CellMark] = _detail(dict)  # by notebook/cell
     flags: set[str] = _detail(set)  # the notebooks that the teacher has flagged
     is_entered: bool = _detail(bool)  # from a table: there is nothing to hand in
+    is_listed: bool = _detail(bool)  # on a roster
     result_name: str = _detail(str)
     # Why work of theirs may be somewhere else. Then having none is not a final zero.
     whereabouts: str = _detail(str)
@@ -83,7 +84,7 @@ class Mark:
         result = self.result and (self.result_name, self.result.score, self.result.grader_fault)
         handin = replace(self.handin, files={}), self.handin.is_kept
         maxima = [(key, cell.maximum) for key, cell in self.cells.items()]
-        rest = self.lateness, self.partners, self.warnings, sorted(self.flags)
+        rest = self.lateness, self.partners, self.warnings, self.whereabouts, sorted(self.flags)
         return short_digest(self, own, subjects, result, handin, maxima, rest)
 
     @property

@@ -13,6 +13,7 @@ from grading.harness.report.scores import total
 from grading.ledger.attempts import Attempt
 from grading.ledger.coursework import Coursework, Student
 from grading.ledger.entries import Comment, Flag, Score, Setup, Verdict
+from grading.ledger.whereabouts import loose_ends, whereabouts
 from grading.run.result import CODE, Result
 
 from .cells import CODE_CELL, CellMark, Kind, Subject, standing, work_digests
@@ -68,6 +69,7 @@ class Scoring:
             if verdict.is_shared or (is_stray and isinstance(verdict, Comment)):
                 self._shared[verdict.author].append(verdict)
         self._flags = {(flag.who, flag.notebook): flag.is_set for flag in coursework.all(Flag)}
+        self.loose_ends = loose_ends(coursework)
         self.cells = self._cells()
         self.maxima = {
             f"{notebook}/{cell.name}": cell.points
@@ -109,6 +111,11 @@ class Scoring:
         status = _status(handin, counts.result, parts)
         if self.coursework.setup.is_entered and parts[CODE].doubts:
             status = "review"
+        is_unread = handin.left_out or handin.has_unopened
+        if status == "graded" and is_unread and not counts.earned and not parts[CODE].by_teacher:
+            status = "review"
+            parts[CODE].doubts[CODE] = "It earns nothing, but has files that could not be graded."
+            parts[CODE].flagged = True
         has_result = counts.result and counts.result.max_score == max_score
         if self._hold or not self.is_finished or (handin.has_work and not has_result):
             status = "unfinished"
@@ -119,10 +126,10 @@ class Scoring:
         member, name = student.member, self.coursework.name
         author = [each for each in member.accounts if each.key == counts.attempt.author]
         accounts = [each for each in (*member.accounts, *author) if each.assignment == name]
+        accounts.sort(key=lambda each: not each.person.is_anonymous)
         account = next((a for a in reversed(accounts) if a.person.platform_id), None)
         person = member.seen_in(name)
         person = replace(person, platform_id=account.person.platform_id) if account else person
-        alike = " or ".join(sorted(member.lookalikes))
         return Mark(
             *(name, student.id, person.name, person.email, person.platform_id),
             score=counts.score,
@@ -144,7 +151,8 @@ class Scoring:
             flags=flags,
             is_entered=self.coursework.setup.is_entered,
             result_name=counts.result_name,
-            whereabouts=alike and f"they may be the same person as {alike}",
+            whereabouts=whereabouts(student, self.loose_ends) if handin.missing else "",
+            is_listed=any(not each.person.folder for each in member.accounts),
         )
 
     def outcome(self, student: Student, attempt: Attempt) -> Outcome:

@@ -12,7 +12,9 @@ def reasons(standing: Mark) -> list[str]:
     """Answers that wait for a mark are routine, and are counted elsewhere."""
     mark, handin, result = standing, standing.handin, standing.result
     found = []
-    if mark.status == "missing":
+    if mark.status == "missing" and mark.whereabouts and not mark.is_entered:
+        found.append(f"No hand-in was found, but {mark.whereabouts}.")
+    elif mark.status == "missing":
         found.append("Has no mark." if standing.is_entered else "Handed in nothing.")
     if mark.status == "refused":
         found.append(handin.refusal)

@@ -51,7 +51,7 @@ class Listing:
 
 def read_listing(files: Mapping[str, Path], comment: str) -> Listing:
     listed = {
-        name: _lines(path)
+        name: numbered_lines(decode(path.read_bytes()))
         for name, path in files.items()
         if name.endswith(".py") and path.is_file()
     }
@@ -70,8 +70,8 @@ def highlighted(lines: list[CommentedLine]) -> list[Markup]:
     return _highlighted("\n".join(line.text for line in lines))[: len(lines)]
 
 
-def _lines(path: Path) -> list[CommentedLine]:
-    texts = decode(path.read_bytes()).rstrip().split("\n")[:_MAX_LINES]
+def numbered_lines(code: str) -> list[CommentedLine]:
+    texts = code.rstrip().split("\n")[:_MAX_LINES]
     return [
         CommentedLine(n, printable(shorten(text, _MAX_WIDTH))) for n, text in enumerate(texts, 1)
     ]

@@ -38,10 +38,6 @@ def standing_out(works: Sequence[Work]) -> list[Pair]:
     return kept
 
 
-def rare_passages(works: Sequence[Work]) -> frozenset[int]:
-    return frozenset(passage for passage, count in _holders(works).items() if count <= RING)
-
-
 def _all_pairs(works: Sequence[Work]) -> Iterator[Pair]:
     holders = _holders(works)
     usual = {passage for passage, count in holders.items() if count > RING}

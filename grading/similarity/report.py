@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from grading.files import write_atomically
@@ -10,13 +10,12 @@ from grading.ledger.coursework import Coursework
 from grading.reports.rendering import templates
 from grading.spreadsheet import write_csv
 
-from .listing import listing
-from .pairs import RING, Pair, rare_passages
+from .alignment import Alignment, aligned
+from .pairs import RING, Pair
 from .works import Work
 
 COLUMNS = ("student", "other", "percent_alike", "percent_rare", "identical")
-MOST_ROWS = 200
-MOST_SIDE_BY_SIDE = 25
+MOST_ROWS = MOST_SIDE_BY_SIDE = 100
 
 
 def write_report(out: Path, round: Coursework, works: Sequence[Work], pairs: Sequence[Pair]) -> int:
@@ -34,9 +33,7 @@ def write_report(out: Path, round: Coursework, works: Sequence[Work], pairs: Seq
         table=table.name,
         works=works,
         pairs=pairs,
-        most_rows=MOST_ROWS,
-        side_by_side=_side_by_side(pairs),
-        listing=partial(listing, rare=rare_passages(works)),
+        side_by_side=_side_by_side(works, pairs),
         percent=_percent,
         ring=RING,
     )
@@ -53,15 +50,40 @@ def paths(out: Path, assignment: str) -> tuple[Path, Path]:
     return out / f"similar-{assignment}.csv", out / f"similar-{assignment}.html"
 
 
-def _side_by_side(pairs: Sequence[Pair]) -> dict[int, Pair]:
-    """By their number. No hand-in comes more than twice, so one ring does not fill the page."""
-    shown: Counter[Work] = Counter()
-    chosen: dict[int, Pair] = {}
+def _listed(pairs: Sequence[Pair]) -> list[tuple[int, Pair]]:
+    """With their numbers. Where not all fit, the same files come once before any come again."""
+    seen: Counter[object] = Counter()
+    ranks = []
     for number, pair in enumerate(pairs, start=1):
-        if max(shown[pair.work], shown[pair.other]) < 2 and len(chosen) < MOST_SIDE_BY_SIDE:
-            shown.update((pair.work, pair.other))
-            chosen[number] = pair
-    return chosen
+        both = pair.work.contents, pair.other.contents
+        ranks.append((min(seen[each] for each in both), number))
+        seen.update(both)
+    return [(n, pairs[n - 1]) for n in sorted(n for _, n in sorted(ranks)[:MOST_ROWS])]
+
+
+def _side_by_side(works: Sequence[Work], pairs: Sequence[Pair]) -> dict[int, Alignment | int]:
+    """By each pair's number. Where the same files were shown before, that pair's number."""
+    circles = {work: {work} for work in works}
+    for pair in pairs:
+        circles[pair.work].add(pair.other)
+        circles[pair.other].add(pair.work)
+    holders = Counter(passage for work in works for passage in work.passages)
+    shown: dict[int, Alignment | int] = {}
+    first: dict[object, int] = {}
+    for number, pair in _listed(pairs):
+        if (
+            earlier := first.setdefault((pair.work.contents, pair.other.contents), number)
+        ) < number:
+            shown[number] = earlier
+            continue
+        shared, circle = (
+            pair.work.passages & pair.other.passages,
+            circles[pair.work] | circles[pair.other],
+        )
+        inside = Counter(chain.from_iterable(shared & work.passages for work in circle))
+        theirs = frozenset(passage for passage in shared if inside[passage] == holders[passage])
+        shown[number] = aligned(pair.work, pair.other, theirs)
+    return shown
 
 
 def _percent(share: float) -> int:

@@ -1,4 +1,4 @@
-"""A class to try the grader on: sample code, with notebooks in various states."""
+"""A class to try the grader on: independent solutions and one copy, with their notebooks."""
 
 import csv
 import zipfile
@@ -11,29 +11,62 @@ from grading.authoring.notebooks import read_source
 from grading.authoring.stubs import stub
 from grading.harness.course import Assignment
 
-from . import samples
+from .independent.answers import answers, filled_in
+from .independent.disguises import disguised
 
-# Each student is named after their sample, and has solved so many of the notebooks.
+# Each student is named after what they do, and has solved so many of the notebooks.
 A1_CLASS = {
-    "follows_the_lesson": 4,
-    "sets_and_generators": 4,
-    "prints_and_demo_code": 3,
+    "follows_the_hints": 4,
+    "uses_union_find": 4,
+    "copies_and_renames": 2,
+    "writes_small_helpers": 3,
+    "leaves_prints_in": 4,
     "rows_wrap_around": 4,
-    "compares_with_overwritten_label": 2,
-    "never_starts_again": 4,
-    "nodes_numbered_by_column": 3,
-    "endless_loop": 1,
-    "syntax_error": 2,
+    "forgets_a_colon": 2,
+    "loops_for_ever": 1,
+    "numbers_regions_from_one": 3,
+    "stops_at_step_5": 2,
 }
+# Each one's independent answer, and the slip in it.
+_CODE = {
+    "follows_the_hints": ("hints_tidy", "", ""),
+    "uses_union_find": ("union_find", "", ""),
+    "writes_small_helpers": ("small_helpers", "", ""),
+    "leaves_prints_in": ("leaves_prints_in", "", ""),
+    "rows_wrap_around": ("comprehensions", "if (i + 1) % width]", "if i + 1 < width * height]"),
+    "forgets_a_colon": ("tries_every_pair", "if too_big == False:", "if too_big == False"),
+    "loops_for_ever": (
+        "while_loops",
+        "            i = i + 1\n        else",
+        "            i = i\n        else",
+    ),
+    "numbers_regions_from_one": ("sets_and_queues", "enumerate(regions)", "enumerate(regions, 1)"),
+    "stops_at_step_5": ("hints_gave_up_at_step_5", "", ""),
+}
+# Model-written, for the teacher to mark. The rest of the class has the model answers.
+_OWN_WORDS = ["I tried it, and it worked.", "Because a tree has no cycles.", "I am not sure."]
+
+
+def demo_code(given: str) -> dict[str, str]:
+    known, code = answers(), {}
+    for student, (answer, right, wrong) in _CODE.items():
+        code[student] = filled_in(given, known[answer]).replace(right, wrong, 1)
+    code["copies_and_renames"] = disguised(code["uses_union_find"], "renamed")
+    return code | {"not_started": given}
 
 
 def write_class(assignment: Assignment, folder: Path) -> None:
-    for sample in samples(assignment):
-        if sample.name in A1_CLASS:
-            sample.write(folder / sample.name)
-            write_notebooks(assignment, folder / sample.name, solved=A1_CLASS[sample.name])
-    write_notebooks(assignment, folder / "not_started", solved=0)
-    (folder / "not_started" / assignment.file).write_text(stub(assignment), encoding="utf-8")
+    for number, (student, code) in enumerate(demo_code(stub(assignment)).items()):
+        paths = write_notebooks(assignment, folder / student, solved=A1_CLASS.get(student, 0))
+        (folder / student / assignment.file).write_text(code, encoding="utf-8")
+        for path in paths[: A1_CLASS.get(student, 0)] if number % 3 == 2 else ():
+            notebook = nbformat.read(path, as_version=4)
+            for cell in notebook.cells:
+                if cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get(
+                    "solution"
+                ):
+                    cell.source = _OWN_WORDS[number // 3]
+            nbformat.write(notebook, path)
 
 
 def write_as_from_moodle(handins: Path, folder: Path) -> None:

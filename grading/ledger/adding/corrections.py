@@ -58,6 +58,11 @@ def removal(school: SchoolClass, member: Member) -> list[Entry]:
         addresses=tuple(sorted(addresses_of(member))),
         texts=tuple(sorted(set(map(short_digest, _mentions(school, member, students))))),
         seen=tuple(each.id for each in school.entries if each.accounts),
+        heirs={
+            name: school.assignments[name].students[student.partners[0]].account.key
+            for name, student in students.items()
+            if student.partners
+        },
     )
     heirs = (_bequest(school.assignments[name], student) for name, student in students.items())
     return [entry, *(each for entries in heirs for each in entries)]
@@ -87,7 +92,7 @@ def _mentions(school: SchoolClass, member: Member, students: dict[str, Student])
     texts: list[object] = []
     for entry in school.entries:
         if isinstance(entry, Delivery):
-            texts.append(entry.source)
+            texts += [entry.source, *entry.unplaced]
         elif isinstance(entry, Options):
             texts += map(entry.values.get, FILE_OPTIONS)
         elif isinstance(entry, Change):

@@ -1,14 +1,16 @@
 """A download, a roster, or one student's files."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import tzinfo
 from typing import Any, cast
 
+from grading.handins import Download
 from grading.handins.choosing import some_of
 from grading.handins.handin import BY_HAND, Handin
 from grading.handins.names import student_id
 from grading.handins.people import Person
+from grading.handins.platforms import PLATFORMS
+from grading.handins.platforms.base import Status
 from grading.handins.roster import Roster
 from grading.harness.errors import UserError
 from grading.harness.language import translatable
@@ -16,7 +18,7 @@ from grading.harness.language import translatable
 from ..attempts import TO_GO_BACK, is_after, timed
 from ..coursework import Student
 from ..draft import Draft
-from ..entries import Account, Delivery, Revocation, RosterRow, Sent, Withdrawal
+from ..entries import Account, Delivery, Removal, Revocation, RosterRow, Sent, Withdrawal
 from ..removal import removal_of, standing_removals, without_removed
 from ..state import SchoolClass
 from ..storage import kept_files
@@ -26,12 +28,13 @@ from .wrong_download import refuse_strangers
 def add_download(
     draft: Draft,
     assignment: str,
-    found: Sequence[Handin],
+    download: Download,
     roster: Roster | None,
     before: SchoolClass,
     force: bool = False,
 ) -> None:
-    """Either `found` or `roster` may be empty. `before` is the class as the command found it."""
+    """There may be no hand-ins, or no roster. `before` is the class as the command found it."""
+    found = download.handins
     if roster:
         here = (a for a in before.people.accounts.values() if a.assignment == assignment)
         ids = [(h.platform, h.platform_id) for h in found]
@@ -43,12 +46,14 @@ def add_download(
     )
     rows = roster_rows(roster, assignment) if roster else ()
     source = found[0].source if found else roster.path.name if roster else ""
-    delivery = Delivery(source, sent, rows, is_roster_alone=not found, assignment=assignment)
-    named, delivery = delivery.accounts, _without_removed_people(delivery, before)
-    earlier = [each for each in _history(before, assignment) if isinstance(each, Delivery)]
-    downloads = [each.sent for each in earlier if each.sent and each.source != BY_HAND]
-    is_known = any(_is_same(each, delivery) for each in earlier)
-    if is_known and delivery.sent and downloads[-1] != delivery.sent:
+    delivery = Delivery(source, sent, rows, not found, download.unplaced, assignment=assignment)
+    named, delivery = delivery.accounts, _without_removed_people(draft, delivery, before)
+    *earlier, last = [Delivery(), *_history(before, assignment)]
+    if (
+        delivery.sent
+        and not _is_same(last, delivery)
+        and any(_is_same(e, delivery) for e in earlier)
+    ):
         delivery = replace(delivery, roster=())  # an old download's must not undo a newer one
     _add(draft, delivery, before)
 
@@ -60,6 +65,9 @@ def add_download(
             f"Left out, since you removed them: {some_of(list(dict.fromkeys(gone)))}. "
             "To take one back, give their files with --student and --force."
         )
+    if not after.assignments[assignment].options.get("roster"):
+        platforms = (PLATFORMS[name] for name in sorted({h.platform for h in found} - {""}))
+        draft.notices += [each.without_roster for each in platforms if each.without_roster]
     members = after.people.members.values()
     new = [m.id for m in members if not any(a.key in before.people.accounts for a in m.accounts)]
     if new and before.people.members:
@@ -98,9 +106,10 @@ def roster_rows(roster: Roster, assignment: str) -> tuple[RosterRow, ...]:
     rows = []
     for person in roster.people:
         row = RosterRow(Account(assignment, person, roster.platform), group=groups.get(person, ""))
-        if written := roster.written_times.get(person):
+        status = roster.statuses.get(person, Status(person in roster.drafts))
+        if (written := roster.written_times.get(person)) and not status.is_reopened:
             row = with_time_of(row, Handin("").at(written, None))
-        rows.append(replace(row, is_draft=person in roster.drafts))
+        rows.append(replace(row, **vars(status)))
     return tuple(rows)
 
 
@@ -122,10 +131,14 @@ def _sent(draft: Draft, account: Account, assignment: str, handin: Handin) -> Se
     return Sent(account, replace(without_names(handin), source=""))
 
 
-def _without_removed_people(delivery: Delivery, school: SchoolClass) -> Delivery:
+def _without_removed_people(draft: Draft, delivery: Delivery, school: SchoolClass) -> Delivery:
+    """It may also show that an account from before is a removed person's."""
     if not standing_removals(school.entries):
         return delivery
-    return cast(Delivery, without_removed([*school.entries, delivery])[0][-1])
+    entries, people = without_removed([*school.entries, delivery])
+    if keys := sorted(school.people.accounts.keys() - people.accounts.keys()):
+        draft.add([Removal(tuple(keys))])
+    return cast(Delivery, entries[-1])
 
 
 def _history(school: SchoolClass, assignment: str) -> list[Delivery | Withdrawal]:

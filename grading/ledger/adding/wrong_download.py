@@ -59,7 +59,9 @@ def refuse_strangers(before: SchoolClass, after: SchoolClass, delivery: Delivery
         known = {
             account: [before.people.member_of.get(each.key) for each in member.accounts]
             for member, account in members.items()
-            if member and account.person.names
+            if member
+            and account.person.names
+            and member.lookalikes.isdisjoint(before.people.members)
         }
         strangers = [
             account.person.name

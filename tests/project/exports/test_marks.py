@@ -75,7 +75,7 @@ def column(text, index):
 
 @pytest.mark.parametrize(("worksheet", "partly"), [(ENGLISH, "12.5"), (GERMAN, "12,5")])
 def test_moodle_gets_final_grades_and_nothing_else_changes(export, capsys, worksheet, partly):
-    expected = cells(worksheet)
+    expected = [row[:5] for row in cells(worksheet)[:3]]  # comments would lose their HTML
     expected[1][2], expected[2][2] = partly, "20"
     assert cells(export("moodle", worksheet)) == expected
     said = capsys.readouterr().out
@@ -85,7 +85,7 @@ def test_moodle_gets_final_grades_and_nothing_else_changes(export, capsys, works
 
 def test_only_the_missing_get_a_zero(export):
     filled = export("moodle", ENGLISH, "--missing-as-zero")
-    assert column(filled, 2) == ["12.5", "20", "", "0", "", "", ""]
+    assert column(filled, 2) == ["12.5", "20", "0"] and column(filled, 0)[2] == "Participant 4"
 
 
 def test_a_worksheet_that_went_through_excel(export):
@@ -98,7 +98,7 @@ def test_a_worksheet_that_went_through_excel(export):
 def test_marks_without_an_id_go_by_name_unless_it_is_shared(export, capsys):
     marks = [mark("unique", "", 40, name="name_other"), mark("twin", "", 40)]
     filled = export("moodle", ENGLISH.replace("2,Same", "2,Other"), marks=marks)
-    assert column(filled, 2) == ["", "20", "", "", "", "", ""]
+    assert [row[::2][:2] for row in cells(filled)[1:]] == [["Participant 2", "20"]]
     assert "twin: not exported, the name is not unique" in capsys.readouterr().out
 
 
@@ -121,7 +121,7 @@ SCALE = ENGLISH.replace("Maximum grade", "Scale").replace("20.00", '"Fail\nPass"
 
 def test_a_moodle_scale_gets_its_items(export):
     filled = export("moodle", SCALE, "--scale", "bands:0=Fail,70=Pass")
-    assert column(filled, 2)[:3] == ["Fail", "Pass", ""]
+    assert column(filled, 2) == ["Fail", "Pass"]
     halves = SCALE.replace("Fail\nPass", "\n".join(f"{n / 2}" for n in range(2, 13)))
     assert column(export("moodle", halves, "--scale=swiss", "--round-to=0.5"), 2)[:2] == [
         "4.0",
@@ -133,7 +133,7 @@ def test_rows_that_the_platform_would_skip_are_listed(export, capsys):
     sheet = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,"
     sheet += "Zuletzt geändert (Bewertung)\nTeilnehmer/in1,Same Name,,,20,Nein,-\n"
     sheet += 'Teilnehmer/in2,Same Name,Entwurf,3,20,Ja,"Dienstag, 2. Dezember 2025, 10:37"\n'
-    assert column(export("moodle", sheet), 3) == ["", "20"]
+    assert column(export("moodle", sheet), 3) == ["20"]
     said = capsys.readouterr().out
     assert "partly: 12.5 is not written. Moodle would skip" in said and "1 grade in" in said
     assert "bonus: Moodle has the work as a draft" in said

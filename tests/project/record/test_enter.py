@@ -75,3 +75,17 @@ def test_a_choice_of_columns_is_the_teachers(enter, term):
     enter(table, status=2)
     assert "--column" in term.said
     assert enter(table, "--column", "part 2") == ["0 missing", "4 graded"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Name,Grade,Exam points\nOther Two,5.5,18",
+        "Nr,Name,Punkte erreicht\n1,Other Two,",
+        "Name,Class\nOther Two,5",
+        "Name,Points (out of 40)\nOther Two,18",
+        "Name,Email,Points\nOther Two,somebody.else@example.org,18",
+    ],
+)
+def test_no_other_column_or_person_is_taken(enter, table):
+    assert enter(table.encode(), status=2) == []

@@ -109,7 +109,7 @@ def test_other_points_send_a_mark_back_to_the_teacher(marked, confirmation):
     marked.set_points("digits", "test_many_digits", 13)
     assert marked.grade("digits") == marked.grade("digits") == {"One_1": "3.6 review"}
     assert "You gave 3 out of 4, and it is now out of 14" in marked.said
-    assert marked.exported()[0]["Grade"] == "" and "needs another look" in marked.said
+    assert marked.exported() == [] and "needs another look" in marked.said
     if confirmation == "unflag":
         marked.sql("UPDATE submitted_notebook SET flagged = 0")
     elif confirmation == "mark anew":

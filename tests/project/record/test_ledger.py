@@ -237,3 +237,68 @@ def test_the_gradebook_has_nbgraders_tables(term):
     term.grade("letters", letters(term, one=1))
     for name, table in Base.metadata.tables.items():
         assert [row[1] for row in term.sql(f"PRAGMA table_info({name})")] == table.columns.keys()
+
+
+def test_an_older_worksheet_erases_no_penalty(resubmitted):
+    older = resubmitted.worksheet((1, "Again", ON_TIME))
+    assert resubmitted.grade("letters", "--roster", older) == {"Again_1": "2 graded"}
+
+
+def test_the_same_files_by_mail_are_not_late(term):
+    work = term.work("letters", 2)
+    term.grade(
+        "letters", term.moodle({"One_1": work}), "--roster", term.worksheet((1, "One")), *DEADLINE
+    )
+    mail = term.file("letters.py", work["letters.py"]), "--student=One", "--submitted", LATE
+    assert term.grade("letters", *mail) == {"One_1": "10 graded"}
+
+
+@pytest.mark.parametrize("removed", ["author", "heir"])
+def test_a_partner_keeps_the_groups_mark_after_a_removal(term, removed):
+    download = term.download({"author": term.work("digits", 2, "Tens.")})
+    term.grade("digits", download, "--groups", term.file("pairs.csv", "author,heir,third"))
+    term.mark_by_hand("digits", removed, 1, "why", "Well put.")
+    term.run("remove", term.out, removed)
+    assert list(term.grade("digits").values()) == ["5 graded"] * 2
+    assert "Well put." in text_of(term, "feedback/digits/third.html")
+
+
+def test_a_removed_namesake_stays_out_when_the_worksheet_comes_late(term):
+    def sheet(*numbers):
+        return term.worksheet(
+            *((n, "Same Name", ON_TIME, "", f"{n % 10}@example.org") for n in numbers)
+        )
+
+    def download(assignment, *numbers):
+        return term.moodle({f"Same Name_{n}": term.work(assignment, n % 10) for n in numbers})
+
+    term.grade("digits", download("digits", 1, 2), "--roster", sheet(1, 2))
+    term.run("remove", term.out, "Same_Name_1")
+    term.grade("letters", download("letters", 11, 12))
+    assert term.grade("letters", "--roster", sheet(11, 12)) == {"Same_Name_2": "10 graded"}
+
+
+def test_a_copy_that_names_a_removed_person_is_named(term):
+    term.grade("letters", letters(term, leaver=1, other=1))
+    shutil.copy(term.out / "grades.csv", term.out / "grades (conflicted copy).csv")
+    assert "(conflicted copy).csv still names" in term.run("remove", term.out, "leaver")
+
+
+def test_a_dash_is_no_group_and_case_makes_none(term):
+    table = term.file("groups.csv", "Name,Group\none,-\ntwo,-\nthree,A\nfour,a")
+    marks = term.grade("letters", letters(term, one=2, two=0, three=1), "--groups", table)
+    assert [marks[who] for who in ("one", "two", "four")] == ["10 graded", "0 graded", "4 graded"]
+
+
+@pytest.mark.parametrize(
+    ("table", "status"),
+    [
+        ("Name,Deadline,New deadline\nAgain,2026-03-27 18:00,2026-04-05", 0),
+        ("Name,Date,Days\nAgain,2026-03-28,9", 0),
+        ("Name,Date,Deadline\nAgain,2026-03-28,2026-04-05", 2),
+    ],
+)
+def test_the_old_deadline_beside_an_extension_is_not_taken(resubmitted, table, status):
+    more = resubmitted.file("more.csv", table)
+    marks = resubmitted.grade("letters", "--extensions", more, status=status)
+    assert marks == {"Again_1": "2 graded" if status else "10 graded"}

@@ -15,6 +15,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import expect
 
+from grading.folder import read_marks
 from grading.run.store import locked
 
 from .term import ON_TIME
@@ -183,3 +184,139 @@ def test_nothing_is_served_or_saved_without_the_token_and_nothing_wrong_with_it(
         body = json.dumps([change | {"value": value} for value in ("5", "-1", "nan", "1,000")])
         assert len(json.load(fetch(f"{root}save?{query}", body.encode()))["data"]) == 4
     assert term.sql("SELECT count(manual_score) FROM grade") == [(0,)]
+
+
+def stored(term, student, cell="last_digit/why"):
+    return next(mark for mark in read_marks(term.out) if mark.student == student).cells[cell]
+
+
+def test_two_tabs_keep_each_others_work_and_show_a_conflict(term, page):
+    a_class(term, 1)
+    with marking(term) as (_, address):
+        other = page.context.new_page()
+        other.route("**/team?*", lambda route: route.abort())  # so it has not heard of the first
+        for tab in (page, other):
+            visit(tab, address, "digits/code/code")
+        for tab, mark, word in [(page, "1", "First"), (other, "2", "Second")]:
+            tab.fill("#remark", f"{word} remark.")
+            tab.fill("#score", mark)
+            tab.keyboard.press("Enter")
+            if tab is page:
+                tab.click(".line")
+                tab.keyboard.type("On a line.")
+            saved(tab)
+        page.reload()
+        expect(page.locator(".conflict button")).to_have_text(
+            ["1", "2", "First remark.", "Second remark."]
+        )
+        assert read_marks(term.out)[0].status == "review"
+        page.click(".conflict button:text-is('1')")
+        page.click(".conflict button:text-is('Second remark.')")
+        saved(page)
+    cell = stored(term, "Answers_01_1", "code/code")
+    assert (cell.score, cell.doubt) == (1, "")
+    assert [comment.text for comment in cell.comments] == ["Second remark.", "On a line."]
+
+
+def test_what_waits_outlasts_the_server_and_the_tab(term, page):
+    a_class(term, 3)
+    with marking(term) as (_, address):
+        visit(page, address)
+        closed = page.context.new_page()
+        visit(closed, address + "#student=Answers_03_3")
+    page.keyboard.press("1")
+    expect(page.locator("#failure")).to_contain_text("NOT SAVED")
+    closed.fill("#remark", "Typed, then closed.")
+    closed.close()
+    with marking(term) as (_, again):
+        assert again == address
+        saved(page)
+        page.fill("#remark", "Typed last.")
+        page.goto("about:blank")
+        visit(page, address)
+        saved(page)
+    assert stored(term, "Answers_01_1").score == 1
+    assert [stored(term, f"Answers_0{n}_{n}").text for n in (2, 3)] == [
+        "Typed last.",
+        "Typed, then closed.",
+    ]
+
+
+def test_no_mark_reaches_an_answer_that_was_not_seen(term, page):
+    a_class(term, 6)
+    with marking(term) as (_, address):
+        visit(page, address)
+        page.keyboard.type("0,5\n0.25\n")
+        page.dblclick("#buttons button:text-is('1')")
+        page.click("#buttons button:text-is('0')")
+        page.keyboard.press("Space")
+        page.keyboard.type("m1")
+        page.keyboard.press("Escape")
+        saved(page)
+    scores = [mark.cells["last_digit/why"].score for mark in read_marks(term.out)]
+    assert scores == [0.5, 0.25, 1, 0, None, None]
+
+
+def test_a_letter_keeps_its_remark_and_code_in_it_stays_as_typed(term, page):
+    a_class(term, 5)
+    code = "x + width*y, not x*y; __init__ and 2**3**4 or t[i](x) \\*"
+    with marking(term) as (_, address):
+        visit(page, address)
+        for text in ("First.", code):
+            page.fill("#remark", text)
+            expect(page.locator("#preview")).to_have_text(text)
+            page.keyboard.press("Escape")
+            page.keyboard.press("1")
+        page.keyboard.type("b1b1b1")
+        saved(page)
+    assert [mark.cells["last_digit/why"].text for mark in read_marks(term.out)][1:] == [code] * 4
+    page.goto((term.out / "feedback/digits/Answers_05_5.html").as_uri())
+    expect(page.locator(".remark").first).to_have_text(code)
+
+
+def test_a_line_comment_by_keyboard_stays_in_its_function(term, page):
+    def hand_in(*functions):
+        code = "".join(f"def {name}(i):\n    i = i + 1\n" for name in functions)
+        term.grade("letters", term.download({"one": {"letters.py": code}}))
+
+    hand_in("first", "second")
+    with marking(term) as (_, address):
+        visit(page, address)
+        for key in ["ArrowDown"] * 4 + ["Enter"]:
+            page.keyboard.press(key)
+        page.keyboard.type("In the second.\n")
+        saved(page)
+    hand_in("second", "new", "first")
+    assert stored(term, "one", "code/code").comments[0].line.number == 2
+    hand_in("first", "new")
+    with marking(term) as (_, address):
+        visit(page, address)
+        expect(page.locator(".comment")).to_contain_text("line 4 of an earlier hand-in: i = i + 1")
+        page.keyboard.press("Enter")
+        expect(page.locator("#progress")).to_have_text("✓ None left to mark")
+        saved(page)
+    assert term.marks("letters") == {"one": "0 graded"}
+
+
+@pytest.mark.parametrize("width", [1024, 1920])
+def test_code_has_room_and_the_name_and_the_mark_stay_in_view(term, page, width):
+    term.grade("letters", term.download({"one": {"letters.py": f"x = '{'x' * 74}'\n" * 200}}))
+    page.set_viewport_size({"width": width, "height": 650})
+    with marking(term) as (_, address):
+        visit(page, address)
+        assert page.locator(".line").first.bounding_box()["height"] < 25
+        page.keyboard.press("End")
+        for shown in (page.locator(".line").last, page.locator("#student"), page.locator("#score")):
+            expect(shown).to_be_in_viewport()
+
+
+def test_an_exercise_shows_the_students_code(real_term, page):
+    work = real_term.work("digits", 1, "Tens.")
+    work["last_digit.ipynb"] = work["last_digit.ipynb"].replace(
+        "raise NotImplementedError", "return 777"
+    )
+    real_term.grade("digits", real_term.download({"one": work}))
+    with marking(real_term) as (_, address):
+        visit(page, address)
+        page.select_option("#question", page.get_attribute("optgroup option", "value"))
+        expect(page.locator("#files")).to_contain_text("return 777")

@@ -28,8 +28,8 @@ def test_ilias(term):
     assert marks == {"On_Time_311": "4 graded", "von_Late_Is_312": "9 graded"}
     files = returned(term, "ilias")
     assert list(files) == [
-        "feedback/Time_On_ot_311/feedback.html",
-        "feedback/von_Late_Is_il_312/feedback.html",
+        "multi_feedback/Time_On_ot_311/feedback.html",
+        "multi_feedback/von_Late_Is_il_312/feedback.html",
     ]
 
 
@@ -91,7 +91,7 @@ def test_moodle_gets_each_students_own_page_and_only_final_ones(term):
     assert comments[0].startswith(
         "Typed in Moodle.<br>[ Points: 2/7.<br>=Good start.<br>Work on step 1"
     )
-    assert comments[2] == ""
+    assert len(comments) == 2 and "loses any links" in term.said
     returned(term, "moodle", next(term.folder.glob("*/export.csv")))
     assert [row["Feedback comments"] for row in term.rows] == comments
 

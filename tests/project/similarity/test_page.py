@@ -1,6 +1,16 @@
 """The teacher's page."""
 
+from collections import Counter
+from itertools import combinations
+
+from bs4 import BeautifulSoup
+
+from grading.similarity.alignment import aligned
+from grading.similarity.cache import Cache
+from grading.similarity.works import works_of
+from solutions.samples.independent.disguises import disguised
 from solutions.samples.independent.folders import hand_in
+from solutions.samples.sample_class import demo_code
 
 from .work import FILES, GIVEN, ORIGINAL
 
@@ -43,3 +53,34 @@ def test_long_work_is_cut_and_the_shared_lines_stay(new_class):
     assert graded.compare() == [("a", "b")]
     assert graded.page.count("parent[ru] = rv") == 2
     assert "Lines left out" in graded.page
+
+
+def test_moved_functions_are_lined_up_and_only_a_copy_is_shaded_as_one(new_class):
+    works = new_class(FILES | {"copy": disguised(disguised(ORIGINAL, "reordered"), "renamed")})
+    works.compare()
+    page = BeautifulSoup(works.page, "html.parser")
+    sides = page.select("#pair-1 .sides > div")
+    shaded = [[bool(side.select(".rare")) for side in sides[start::2]] for start in (0, 1)]
+    assert shaded[0] == shaded[1] and sum(shaded[0]) >= 5
+
+    honest = new_class({name: FILES[name] for name in FILES if name.startswith("hints")}, "3b")
+    cache = Cache(honest.out, GIVEN)
+    found = works_of(honest.folder.marks("a1"), cache)
+    holders = Counter(passage for work in found for passage in work.passages)
+    theirs = frozenset(passage for passage, count in holders.items() if count <= 2)
+    for pair in combinations(found, 2):
+        assert (
+            sum("rare" in (n.shade for n in left) for left, _ in aligned(*pair, theirs).rows) <= 1
+        )
+
+
+def test_every_listed_pair_can_be_opened(new_class):
+    graded = new_class(
+        {f"s{n}": disguised(ORIGINAL, "padded", seed=n) + f"# {n}" for n in range(7)}
+    )
+    assert len(graded.compare()) == graded.page.count('<div class="sides">') == 21
+
+
+def test_the_demo_class_has_one_copy_and_nothing_else(new_class):
+    code = demo_code(GIVEN)
+    assert new_class(code).compare() == [("copies_and_renames", "uses_union_find")]

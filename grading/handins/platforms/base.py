@@ -1,0 +1,138 @@
+"""What a platform's file provides, and what it is given."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from ..entries import Entry
+from ..people import Person
+from ..tables import Table
+from ..upload import Upload
+
+PAGE = "feedback.html"
+
+
+@dataclass
+class Found:
+    """What a platform knows of a download. Any other file is added by hand, or is shown."""
+
+    uploads: list[Upload] = field(default_factory=list)
+    no_work: list[Entry] = field(default_factory=list)  # such as the task, or the teacher's own
+    depth: int = 0  # of the folder in which the platform's own begin
+
+
+@dataclass(frozen=True)
+class Status:
+    """What a roster's row says of a student's hand-in."""
+
+    is_draft: bool = False
+    is_reopened: bool = False  # the download then lacks the attempt before
+    extension: str = ""  # a time, as written
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The teacher's file from the platform, in which a column is to be filled."""
+
+    table: Table
+    column: int
+    maximum: str  # as the file has it; empty if it has none
+    delimiter: str  # the one that the platform will read
+    platform: str = ""
+    items: tuple[str, ...] = ()  # of the platform's scale, if it has one in place of a maximum
+    skipped: Mapping[int, str] = field(default_factory=dict)  # why it would ignore a row
+    cautions: Mapping[int, str] = field(default_factory=dict)  # about a row that is written
+    boxes: Mapping[int, str] = field(default_factory=dict)  # what to tick, if a row is written
+    hidden: Mapping[int, str] = field(default_factory=dict)  # why a student will not see a grade
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A sheet's new grades and our plain comments, by row number."""
+
+    grades: Mapping[int, str]
+    comments: Mapping[int, str] | None  # None if no feedback is wanted
+
+
+Rows = list[list[Any]]
+
+
+class Marked(Protocol):
+    """A student's mark, as far as a platform needs it."""
+
+    @property
+    def student(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def person(self) -> Person: ...
+    @property
+    def platform(self) -> str: ...
+    @property
+    def platform_id(self) -> str: ...
+    @property
+    def origin(self) -> str: ...
+    @property
+    def is_listed(self) -> bool: ...
+
+
+class Parcel(Protocol):
+    """The feedback zip, while it is packed."""
+
+    files: dict[str, bytes]
+    remarks: list[str]
+
+    def page(self, mark: Any, name: str = "") -> bytes: ...
+    def annotated(self, mark: Any) -> str: ...
+    def leave_out(self, mark: Any, why: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class SheetUpload:
+    """The marks go back in the teacher's own file."""
+
+    file: str  # what the help calls it
+    read: Callable[[Path, str, str | None], Sheet]  # with the assignment, and --column
+    rows: Callable[[Sheet, Filled, list[str]], Rows]  # to send. It may add remarks.
+    pack: Callable[[Parcel, Sequence[tuple[Marked, Person, str]]], None]  # each with its group
+    has_columns: bool = False  # one for each assignment
+
+
+@dataclass(frozen=True)
+class ListUpload:
+    """The marks go back in a list of ours."""
+
+    # From all marks and the final grades by student: the rows, and whose they are.
+    rows: Callable[[Sequence[Marked], Mapping[str, Any], list[str]], tuple[Rows, list[Marked]]]
+    pack: Callable[[Parcel, Sequence[Marked]], None]
+    delimiter: str = ""  # empty for a file that Excel opens
+    endings: tuple[str, ...] = (".csv",)
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str
+    read: Callable[[list[Entry]], Found]
+    is_flat: bool = False  # a name at the top tells whose a file is
+    has_lasting_ids: bool = False  # they are the same in every assignment
+    has_group_files: bool = False  # a group's file has the group's name and one member's id
+    without_roster: str = ""  # what the teacher should know
+    status: Callable[[str], Status] = lambda _: Status()
+    upload: SheetUpload | ListUpload | None = None
+    help: str = ""  # of its export
+    how_to_upload: str = ""  # the feedback zip
+
+
+def named(folder: str, platform: str, entries: list[Entry]) -> Upload:
+    """From Last_First_login. With more words, it is open where the login begins."""
+    *names, last = folder.split("_")
+    login = last if len(names) == 2 else ""
+    name = " ".join(reversed(names) if login else names)
+    return Upload(name, entries=entries, platform=platform, login=login, origin=folder)
+
+
+def safe(name: str) -> str:
+    """One level of a path, and no hidden one."""
+    return re.sub(r"[/\\\x00-\x1f]", " ", name).lstrip(".~ ") or "student"

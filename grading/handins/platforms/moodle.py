@@ -1,0 +1,246 @@
+"""Moodle: <name>_<id>_assignsubmission_<kind>/<file>, the worksheet and the feedback zip."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from io import BytesIO
+from pathlib import Path
+
+from grading.harness.errors import UserError
+from grading.harness.text import decode, printable
+from grading.spreadsheet import defused
+
+from ..archives import DAMAGE
+from ..choosing import some_of
+from ..entries import MEGABYTE, Entry
+from ..names import group_named
+from ..people import (
+    GROUP_HEADINGS,
+    NAME_HEADINGS,
+    PERSON_HEADINGS,
+    Person,
+    read_people,
+    read_person,
+)
+from ..tables import read_table, tidy
+from ..upload import Upload
+from .base import (
+    PAGE,
+    Filled,
+    Found,
+    Marked,
+    Parcel,
+    Platform,
+    Rows,
+    Sheet,
+    SheetUpload,
+    Status,
+    safe,
+)
+
+# The folder of the default group has no id.
+_FILE = re.compile(r"(?P<name>.*?)_(?:(?P<id>\d*)_)?assignsubmission_[a-z]+_?(?P<file>.*)", re.S)
+_FOLDER = re.compile(r"(.*)_(\d+)_assignsubmission_[a-z]+(_?)", re.S)
+_EXTENSION = re.compile(r"(?:Extension granted|Verlänger\w+)[^:]*: (.+?)(?: -|$)")
+_HEADINGS = (
+    PERSON_HEADINGS
+    | GROUP_HEADINGS
+    | {
+        "grade": "grade|bewertung",
+        "maximum": "maximumgrade|bestwertung|maximalebewertung",
+        "comments": "feedbackcomments|feedbackalskommentar",
+        "scale": "scale|skala",
+        "changeable": "gradecanbechanged|bewertungkanngeändertwerden",
+        "graded at": "lastmodifiedgrade|zuletztgeändertbewertung",
+        "workflow": "markingworkflowstate|statusdesbewertungsworkflows?|bewertungsworkflowstatus",
+        "online text": "onlinetext|texteingabeonline",
+    }
+)
+_LOCKED = "Moodle would skip the row, since its grade is locked or overridden in the gradebook."
+_DRAFT = "Moodle has the work as a draft, which was not submitted."
+_BOX = (
+    '"Allow updating records that have been modified more recently in Moodle '
+    'than in the spreadsheet"'
+)
+_TICK_ALWAYS = f"Moodle cannot read German dates, and skips rows that it has graded. Tick {_BOX}."
+_TICK_IF_NEWER = f"If grades have changed in Moodle since this download, tick {_BOX}."
+_UNRELEASED = "Under marking workflow, students see nothing until you release their grades."
+_OUR_COMMENT = re.compile(r"(?s)(<br ?/?>|\s)*\[ [^\[\]]*\d/\d.* \]")
+_EMOTICON = re.compile(r"\((?:[hyn ]|heart|grr|martin)\)|:[()]|[:;VB^8Px|}]-[()DPIXo/.|\[\]]", re.I)
+
+
+def read(entries: list[Entry]) -> Found:
+    uploads: dict[tuple[str, str], Upload] = {}
+    for entry in entries:
+        if not (match := _FILE.fullmatch(entry.parts[0])):
+            continue
+        parts = (match["file"], *entry.parts[1:]) if match["file"] else entry.parts[1:]
+        name, number, origin = match["name"], match["id"] or "", entry.parts[0]
+        new = Upload(name, number, platform="moodle", origin=origin.removesuffix(match["file"]))
+        # A download that was unpacked over an older one has a renamed student twice.
+        upload = uploads.setdefault((number, "" if number else name), new)
+        # The dates in a platform's zip may be those of the download.
+        upload.entries.append(_as_typed(replace(entry, parts=parts or entry.parts, time=None)))
+    return Found(list(uploads.values()))
+
+
+def _as_typed(file: Entry) -> Entry:
+    """Code that was pasted as online text is a file like any other."""
+    from bs4 import BeautifulSoup
+
+    if file.name != "onlinetext.html" or file.problem or file.size > MEGABYTE:
+        return file
+    try:
+        page = decode(file.read())
+    except DAMAGE:
+        return file
+    page = re.sub(r"(?:<br ?/?>|</p>|</div>|</pre>)\n?", "\n", page)
+    text = BeautifulSoup(page, "html.parser").get_text().replace("\N{NO-BREAK SPACE}", " ")
+    if not re.search(r"^\s*(def|class|import|print)\b", text, re.M):
+        return file
+    content = text.encode(errors="replace")
+    parts = (*file.parts[:-1], "online text.txt")
+    return replace(file, parts=parts, open=lambda: BytesIO(content), size=len(content))
+
+
+def status(text: str) -> Status:
+    extension = _EXTENSION.search(text)
+    return Status(
+        is_draft=text.lower().startswith(("draft", "entwurf")),
+        is_reopened=text.lower().startswith(("reopened", "erneut geöffnet")),
+        extension=extension[1] if extension else "",
+    )
+
+
+def moodle_sheet(path: Path) -> Sheet:
+    table = read_table(path, _HEADINGS)
+    rows = [number for number, person in read_people(table).items() if person.platform_id]
+    if not rows or "grade" not in table.columns:
+        raise UserError(
+            f"{path} is not a Moodle grading worksheet in English or German. In the assignment, "
+            "turn on the feedback type 'Offline grading worksheet', then download the worksheet."
+        )
+    first, cells = table.rows[rows[0]], {number: table.rows[number] for number in rows}
+    items = re.split(r"\n| {3,}", first[table.columns["scale"]]) if "scale" in table.columns else []
+    is_german = "bewertung" in table.header[table.columns["grade"]].lower()
+    return Sheet(
+        *(table, table.columns["grade"], table.cell(first, "maximum"), ",", "moodle"),
+        items=tuple(filter(None, map(tidy, items))),
+        skipped={
+            number: _LOCKED
+            for number, row in cells.items()
+            if table.cell(row, "changeable").lower() in ("no", "nein")
+        },
+        cautions={
+            number: _DRAFT
+            for number, row in cells.items()
+            if status(table.cell(row, "status")).is_draft
+        },
+        boxes={
+            number: _TICK_ALWAYS if is_german else _TICK_IF_NEWER
+            for number, row in cells.items()
+            if re.search(r"\d", table.cell(row, "graded at"))
+        },
+        hidden={
+            number: _UNRELEASED
+            for number, row in cells.items()
+            if "workflow" in table.columns
+            and not table.cell(row, "workflow")
+            .lower()
+            .startswith(("released", "veröffentlicht", "freigegeben"))
+        },
+    )
+
+
+def rows_to_send(sheet: Sheet, filled: Filled, remarks: list[str]) -> Rows:
+    """Only those that change: Moodle exports a comment without its HTML, and imports that."""
+    table, rows, flattened = sheet.table, [], []
+    column, names = (
+        table.columns.get("comments"),
+        {table.columns.get(each) for each in NAME_HEADINGS},
+    )
+    if filled.comments is not None and column is None:
+        remarks.append("The file has no column for comments. Turn on 'Feedback comments' for them.")
+    for number, grade in filled.grades.items():
+        old = table.rows[number]
+        # The importer takes a backslash for an escape. It reads none of these cells but the id.
+        row = [(defused(c) if i in names else c).replace("\\", "/") for i, c in enumerate(old)]
+        row[sheet.column] = grade
+        if "online text" in table.columns:
+            row[table.columns["online text"]] = ""
+        if filled.comments is not None and column is not None:
+            theirs = _OUR_COMMENT.sub("", old[column]).strip()
+            flattened += [read_person(table, old).name] if theirs else []
+            theirs = theirs if "<br>[ " in old[column] else as_html(theirs)  # ours is HTML already
+            ours = f"[ {as_html(filled.comments[number])} ]"
+            row[column] = f"{theirs}<br>{ours}" if theirs else ours
+        elif grade == old[sheet.column]:
+            continue
+        rows.append(row)
+    if flattened:
+        remarks.append(
+            f"What you wrote in Moodle for {some_of(flattened)} keeps its text, but loses any "
+            "links and formatting, which the worksheet lacks. Without --feedback it stays whole."
+        )
+    if filled.comments is None and column is not None and any(row[column] for row in rows):
+        return [[*row[:column], *row[column + 1 :]] for row in (table.header, *rows)]
+    return [table.header, *rows]
+
+
+def as_html(text: str) -> str:
+    """Moodle shows it as it reads here, and a spreadsheet finds no formula in it."""
+
+    def entities(match: re.Match[str]) -> str:
+        return re.sub(r"[=+\-@\\]", lambda each: f"&#{ord(each[0])};", match[0])
+
+    html = escape(printable(text.replace("\r", "\n")), quote=False).replace("\n", "<br>")
+    html = _EMOTICON.sub(lambda found: f"{found[0][0]}<span>{found[0][1:]}</span>", html)
+    html = re.sub(r"""(?:^|[,;\\])[\s"=+\-@\\]*""", entities, html)
+    is_spaced = "  " in text or "\n " in text or "\t" in text
+    return f"<span style='white-space: pre-wrap'>{html}</span>" if is_spaced else html
+
+
+def for_moodle(feedback: Parcel, rows: Sequence[tuple[Marked, Person, str]]) -> None:
+    """Each row has a mark, the participant, and their group if the assignment has groups."""
+    groups: dict[str, dict[str, Marked]] = defaultdict(dict)
+    for mark, person, group in rows:
+        own = _FOLDER.fullmatch(mark.origin)
+        if not group:
+            name = own[1] if own and own[2] == person.platform_id else person.name
+            folder = _folder(name, person.platform_id, own[3] if own else "")
+            feedback.files[f"{folder}/{PAGE}"] = feedback.page(mark)
+        elif own and group_named(own[1], [group]):
+            groups[_folder(*own.groups())][mark.student] = mark
+        else:  # a participant's id would reach the group that has the same one
+            feedback.leave_out(mark, f"the download has no folder with the id of {group}")
+    for folder, members in groups.items():
+        _for_group(feedback, folder, list(members.values()))
+
+
+def _for_group(feedback: Parcel, folder: str, marks: list[Marked]) -> None:
+    names = ", ".join(mark.name for mark in marks)
+    pages = {feedback.page(mark, names) for mark in marks}
+    if len(pages) == 1:
+        feedback.files[f"{folder}/{PAGE}"] = pages.pop()
+        return
+    for mark in marks:
+        feedback.files[f"{folder}/feedback-{mark.student}.html"] = feedback.page(mark)
+    feedback.remarks.append(f"{names}: their feedback differs, and Moodle shows all of it to each.")
+
+
+def _folder(name: str, number: str, ending: str) -> str:
+    """Moodle takes what stands between the first two underscores for the id."""
+    return f"{safe(name).replace('_', ' ')}_{number}_assignsubmission_file{ending}"
+
+
+PLATFORM = Platform(
+    "moodle",
+    read,
+    is_flat=True,
+    status=status,
+    upload=SheetUpload("WORKSHEET", lambda path, *_: moodle_sheet(path), rows_to_send, for_moodle),
+    help="fill in your grading worksheet",
+    how_to_upload="Upload the worksheet first, then this as 'multiple feedback files in a zip'.",
+)
