@@ -40,5 +40,6 @@ def run(options: Namespace) -> int:
         site.worker.shutdown()
         with suppress(OSError):  # the terminal may have been closed
             print("\nBringing grades.csv and the pages up to date.")
-        catch_up(options.out)
+        with suppress(BrokenPipeError):  # then the next command lists what has changed
+            catch_up(options.out)
     return 0

@@ -1,5 +1,6 @@
 """Lines up the functions of a pair, wherever each stands, and tells the copied from the alike."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
@@ -66,7 +67,8 @@ def _blocks(work: Work, other: Work) -> tuple[list[Block], int]:
 def _by_function(lines: list[ComparedLine]) -> Iterator[Block]:
     block = Block()
     for line in lines:
-        is_new = line.text.lstrip().startswith("def ")
+        heading = re.match(r"( *)def (\w+\(self)?", line.text)
+        is_new = heading and (not heading[1] or heading[2])  # an inner function is part of its own
         if block.lines and (is_new or line.file != block.lines[0].file):
             yield block
             block = Block()

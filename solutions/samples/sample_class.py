@@ -1,6 +1,7 @@
 """A class to try the grader on: independent solutions and one copy, with their notebooks."""
 
 import csv
+import re
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,6 @@ from grading.authoring.stubs import stub
 from grading.harness.course import Assignment
 
 from .independent.answers import answers, filled_in
-from .independent.disguises import disguised
 
 # Each student is named after what they do, and has solved so many of the notebooks.
 A1_CLASS = {
@@ -43,6 +43,7 @@ _CODE = {
     "numbers_regions_from_one": ("sets_and_queues", "enumerate(regions)", "enumerate(regions, 1)"),
     "stops_at_step_5": ("hints_gave_up_at_step_5", "", ""),
 }
+_RENAMED = {"adj": "lists", "parent": "boss", "mst": "result", "pool": "mixed", "comps": "parts"}
 # Model-written, for the teacher to mark. The rest of the class has the model answers.
 _OWN_WORDS = ["I tried it, and it worked.", "Because a tree has no cycles.", "I am not sure."]
 
@@ -51,7 +52,9 @@ def demo_code(given: str) -> dict[str, str]:
     known, code = answers(), {}
     for student, (answer, right, wrong) in _CODE.items():
         code[student] = filled_in(given, known[answer]).replace(right, wrong, 1)
-    code["copies_and_renames"] = disguised(code["uses_union_find"], "renamed")
+    code["copies_and_renames"] = re.sub(
+        r"\w+", lambda word: _RENAMED.get(word[0], word[0]), code["uses_union_find"]
+    )
     return code | {"not_started": given}
 
 
