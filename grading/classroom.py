@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ SETTINGS = (
     "language",
     "extensions",
     "attempt",
+    "follow_through",
     *LATE_OPTIONS,
 )
 
@@ -73,7 +74,10 @@ def grade(
     with changing(out, may_be_new=bool(request.path)) as folder, workspace() as staging:
         _do_without(folder, request.without)
         before = folder.school
-        coursework = add_options(folder, name, given)
+        coursework = add_options(folder, name, given, assignment.follow_through)
+        assignment = replace(
+            assignment, follow_through=coursework.options["follow_through"] == "on"
+        )
         if coursework.setup.is_entered:
             raise UserError(f"{out} has marks named {name} that you entered. Choose another --out.")
         with speaking(coursework.language, assignment.root):

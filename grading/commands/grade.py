@@ -18,7 +18,7 @@ from .protection import add_protection_argument, announce_protection
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
         "The folder remembers --seed, --roster, --groups, --attempt, --compare, "
-        "--language and the late options."
+        "--follow-through, --language and the late options."
     )
     add = parser.add_argument
     add("assignment", help="such as a1")
@@ -35,6 +35,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--compare", action="append", metavar="DIR", help="also look for similar work in this class"
     )
     add("--attempt", choices=("newest", "best"), help="which hand-in counts (default: newest)")
+    add(
+        "--follow-through",
+        choices=("on", "off"),
+        help="a slip costs only its own step (default: as at first)",
+    )
     add("--student", metavar="WHO", help="the files are this one student's: an id, name or e-mail")
     add("--submitted", metavar="TIME", help="when that student handed them in")
     add("--force", action="store_true", help="take hand-ins that look like the wrong download")

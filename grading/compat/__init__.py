@@ -24,6 +24,8 @@ _GONE = {
     "handins.canvas": "handins.platforms.canvas",
     "handins.schools": "compat.platforms",
     "handins.submission": "handins.handin",
+    "harness.causes.loop_findings": "compat.causes",
+    "harness.causes.mix_ups": "compat.causes",
     "record": "",
     "record.corrections": "compat.people",
     "record.erasing": "compat.storage",
@@ -44,6 +46,7 @@ _GONE = {
 GONE |= {f"grading.{old}": [f"grading.{n}" for n in new.split()] for old, new in _GONE.items()}
 GONE["solutions.samples.independent.classes"] = ["grading.compat.samples"]
 
+_NOTHING = "grading.compat.causes:finds_nothing"
 _HANDIN = "grading.handins.handin:Handin"
 _ELSEWHERE = {
     "classroom": _in("compat.running", "grade_class")
@@ -75,6 +78,11 @@ _ELSEWHERE = {
         ("read_source", "read_download"), "grading.compat.platforms:read_download"
     ),
     "handins.submission": {"Submission": _HANDIN},
+    "harness.causes.inquiry": _in("compat.causes", "looked_into"),
+    "harness.causes.kinds": _in("compat.causes", "arguments_of")
+    | {"argument_in_the_wrong_place": _NOTHING},
+    "harness.causes.loops": dict.fromkeys(("growing_under_the_loop", "no_progress"), _NOTHING),
+    "harness.causes.positions": {"pop_for_remove": _NOTHING},
     "harness.language": _in("compat.pages", "retold"),
     "marking.desk": _in("compat.pages", "limit"),
     "reports.pages": _in("reports.mistakes", "Trouble"),

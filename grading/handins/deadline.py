@@ -120,7 +120,11 @@ class Deadline:
 
     def _verdict(self, seconds_late: float) -> Iterator[str]:
         if days := self._days(seconds_late):
-            yield translatable("Started days after the deadline: {days}.", days=days)
+            yield (
+                translatable("That counts as one day late.")
+                if days == 1
+                else translatable("That counts as {days} days late.", days=days)
+            )
             yield from self._deduction(days)
         elif seconds_late > 0:
             yield translatable("That is on time, within the grace period.")
@@ -129,7 +133,9 @@ class Deadline:
 
     def _deduction(self, days: int) -> Iterator[str]:
         if share := self._share(days):
-            yield translatable("{percent} % of the marks are deducted.", percent=f"{100 * share:g}")
+            yield translatable(
+                "For that, {percent} % of the points are deducted.", percent=f"{100 * share:g}"
+            )
 
     def _shown(self, time: datetime) -> str:
         return f"{time.astimezone(self.zone):%Y-%m-%d %H:%M}"

@@ -30,6 +30,7 @@ class Mistake(AssertionError):
     """A fault in the student's work: what happened, drawn, the rule, and what to try next.
 
     Mistakes with the same `cause` are explained once. By default the rule is the cause.
+    A `guess` is advice that gives way if the harness finds the cause.
     """
 
     def __init__(
@@ -43,14 +44,19 @@ class Mistake(AssertionError):
         cause: str = "",
         call: Call | None = None,
         error: str = "",
+        guess: str = "",
     ) -> None:
         self.happened, self.drawing, self.rule = happened, drawing, rule
-        self.advice, self.footnote = advice, footnote
+        self.advice, self.footnote = advice or guess, footnote
+        self.is_guess = not advice
         self.cause = cause or rule or happened
         self.call = call
         self.error = error  # the name of an exception, or "timeout"; empty for a wrong answer
         self.is_certain = False  # the advice names the very slip, and is no guess
         self.earlier: list[Call] = []  # calls without which it does not show
+        self.line = 0  # at which it crashed
+        self.repair = ""  # an edit that passes, for the teacher alone
+        self.is_whole = False  # that edit passes all the step's tests
         super().__init__(self._text())
 
     def but(self, **changes: object) -> Self:
@@ -61,7 +67,7 @@ class Mistake(AssertionError):
 
     def with_advice(self, advice: str) -> Self:
         """For a test that knows more about this failure than the harness can."""
-        return self.but(advice=advice, is_certain=True)
+        return self.but(advice=advice, is_certain=True, is_guess=False)
 
     def _text(self) -> str:
         words = "\n".join(filter(None, [self.rule, self.advice]))
@@ -114,7 +120,7 @@ class Answer:
             )
 
     def wrong(
-        self, happened: str, *, drawing: str = "", rule: str = "", advice: str = ""
+        self, happened: str, *, drawing: str = "", rule: str = "", advice: str = "", guess: str = ""
     ) -> Mistake:
         """`happened` is a whole sentence from `tr`; a plain string continues after the call."""
         return Mistake(
@@ -122,6 +128,7 @@ class Answer:
             drawing=drawing,
             rule=rule,
             advice=advice,
+            guess=guess,
             footnote=self.footnote,
             call=self.request,
         )
@@ -144,5 +151,5 @@ class Answer:
         raise self.wrong(
             tr("{call} returned {value}", call=self.call, value=value),
             rule=description,
-            advice=advice,
+            guess=advice,
         )

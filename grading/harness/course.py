@@ -59,6 +59,7 @@ class Assignment:
     steps: tuple[Step, ...]
     limits: Limits
     packages: tuple[str, ...] = ()  # as in a requirements file
+    follow_through: bool = False  # a slip costs only its own step
 
     @property
     def code_points(self) -> float:
@@ -123,7 +124,7 @@ def read_manifest(path: Path) -> Assignment:
         _check(
             manifest,
             {"title": str, "file": str, "step": list},
-            {"order": int, "limits": dict, "packages": Names},
+            {"order": int, "limits": dict, "packages": Names, "follow_through": bool},
         )
         limits = manifest.get("limits", {})
         _check(limits, {}, {field.name: float for field in fields(Limits)})
@@ -142,6 +143,7 @@ def read_manifest(path: Path) -> Assignment:
         steps=steps,
         limits=Limits(**limits),
         packages=tuple(manifest.get("packages", ())),
+        follow_through=manifest.get("follow_through", False),
     )
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-_NEEDED = {"networkx", "numpy", "psutil", "pyflakes", "pytest", "zmq"}
+_NEEDED = {"networkx", "numpy", "psutil", "pytest", "zmq"}
 _NOISY = {"antigravity", "this"}  # importing these does something
 
 

@@ -100,8 +100,8 @@ class Mark:
 
     @property
     def out_of(self) -> str:
-        bonus = f" + {self.bonus:g} bonus" if self.bonus else ""
-        return f"{total([self.score, -self.bonus]):g}/{self.max_score:g}{bonus}"
+        bonus = f" (of which {self.bonus:g} bonus)" if self.bonus else ""
+        return f"{self.score:g}/{self.max_score:g}{bonus}"
 
     @property
     def notes(self) -> list[str]:

@@ -44,7 +44,9 @@ def reasons(standing: Mark) -> list[str]:
             )
         if result.code.score - result.code.bonus < _LOW_SHARE * result.code.max_score:
             first = next(check for check in result.code.checks if check.status != "passed")
-            found.append(f"Needs help with the code: {first.message.splitlines()[0].rstrip(':')}")
+            step = next(step for step in result.code.steps if first in step.checks)
+            problem = first.message.splitlines()[0].rstrip(":")
+            found.append(f"Needs help with the code, from step {step.number} on: {problem}")
     return found
 
 

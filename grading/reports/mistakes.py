@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grading.harness.report.scores import Check, CodeResult, StepResult
+from grading.harness.text import counted
 from grading.marks.mark import Mark
 
 from .exercises import Exercise
+
+_HIDDEN = "It fails with correct earlier steps too"
 
 
 @dataclass
@@ -26,6 +29,7 @@ class SharedMistake:
     place: str
     example: Check
     students: list[Mark] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)  # one for each student
 
 
 def troubles(marks: Sequence[Mark], exercises: Mapping[str, Exercise]) -> list[Trouble]:
@@ -48,7 +52,8 @@ def troubles(marks: Sequence[Mark], exercises: Mapping[str, Exercise]) -> list[T
         for step in result.code.steps:
             fault = _own_fault(result.code, step)
             is_blocked = step.status == "failed" or bool(step.waits_for)
-            count(_title(step), fault.title if fault else "", is_blocked, step.status == "passed")
+            own = fault.title if fault else _HIDDEN if step.has_own_slip else ""
+            count(_title(step), own, is_blocked, step.status == "passed")
         for notebook in result.notebooks:
             failed = (check for check in notebook.checks if check.status == "failed")
             first = next((title_of(exercises, f"{notebook.name}/{c.name}") for c in failed), "")
@@ -59,16 +64,31 @@ def troubles(marks: Sequence[Mark], exercises: Mapping[str, Exercise]) -> list[T
 
 def shared_mistakes(marks: Sequence[Mark]) -> list[SharedMistake]:
     """Students whose code fails in the same place for the same cause, the most first."""
-    found: dict[tuple[str, str], SharedMistake] = {}
+    found: dict[tuple[str, ...], SharedMistake] = {}
     for mark in marks:
         code = mark.result.code if mark.result else CodeResult("", 0, [])
         faults = [(_title(s), fault) for s in code.steps if (fault := _own_fault(code, s))]
         if _never_loads(code):
             faults = [("The file does not load", code.checks[0])]
         for place, check in faults:
-            key = place, re.sub(r"\d+", "", check.cause)
-            found.setdefault(key, SharedMistake(place, check)).students.append(mark)
+            key = place, *(re.sub(r"\d+", "", each) for each in (check.cause, check.advice))
+            shared = found.setdefault(key, SharedMistake(place, check))
+            shared.students.append(mark)
+            shared.checks.append(check)
     return sorted(found.values(), key=lambda mistake: (-len(mistake.students), mistake.place))
+
+
+def follow_through(mark: Mark) -> list[str]:
+    """What the runs with stand-ins showed."""
+    lines = []
+    for step in mark.result.code.steps if mark.result else ():
+        if step.follows:
+            earlier = " and ".join(f"step {number}" for number in step.follows)
+            points = counted(step.follow_through, "point")
+            lines.append(f"Step {step.number} earns {points} with the reference's {earlier}.")
+        if step.has_own_slip:
+            lines.append(f"Step {step.number} has a slip of its own, behind the earlier one.")
+    return lines
 
 
 def title_of(exercises: Mapping[str, Exercise], key: str) -> str:

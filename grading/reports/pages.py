@@ -68,6 +68,7 @@ def class_page(
         spread=_spread([mark.score / (mark.max_score or 1) for mark in marked]),
         troubles=mistakes.troubles(standings, read_exercises(store.out, store.assignment)),
         mistakes=mistakes.shared_mistakes(standings),
+        follow_through=mistakes.follow_through,
         similar=similar,
         reasons=reasons,
         values=_SORTED_BY,

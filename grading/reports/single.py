@@ -44,6 +44,8 @@ def _code_test(step: StepResult, check: Check) -> dict[str, Any]:
     output = check.feedback
     if step.waits_for and output:
         output += "\n\n" + tr("This uses step {step}. Fix that first.", step=step.waits_for)
+    if check.is_follow_through:
+        output = step.carried
     function = tr("Bonus: {title}", title=step.function) if step.bonus else step.function
     name = f"{step.number} {function}: {check.title}"
     test = _test(name, check.score, 0 if step.bonus else check.points, output)

@@ -1,10 +1,10 @@
 """The top of a student's feedback, which also goes back to the platform as a comment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from grading.harness.language import tr, translatable
-from grading.harness.report.scores import total, with_bonus
-from grading.marks.mark import Mark
+from grading.harness.report.scores import NotebookResult, WrittenAnswer, total, with_bonus
+from grading.marks.mark import Mark, Part
 from grading.run.result import CODE
 
 from .exercises import Exercise
@@ -21,6 +21,10 @@ _STATES = {
     ),
     "unfinished": translatable("Not marked yet. Grading has not finished."),
 }
+_ANSWER_IT = translatable("In the notebook “{name}”, write your answer to {exercise}.")
+_THINK_AGAIN = translatable(
+    "In the notebook “{name}”, think again about your answer to {exercise}."
+)
 
 
 def state(mark: Mark) -> str:
@@ -59,7 +63,9 @@ def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
         return []
     steps: list[str] = []
     code = mark.result.code
-    if code.unreadable_at:
+    if code.is_missing:
+        steps.append(tr("Your code was not handed in. Hand it in, or tell your teacher."))
+    elif code.unreadable_at:
         steps.append(
             tr(
                 "Correct the syntax error in {place}. Then run `pytest` again.",
@@ -88,7 +94,19 @@ def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
             steps.append(
                 tr("In the notebook “{name}”, go on with {exercise}.", name=name, exercise=exercise)
             )
+        elif answer := next(_unearned(mark, notebook), None):
+            exercise = title_of(exercises, f"{notebook.name}/{answer.name}")
+            sentence = _THINK_AGAIN if answer.text else _ANSWER_IT
+            steps.append(tr(sentence, name=name, exercise=exercise))
     return steps
+
+
+def _unearned(mark: Mark, notebook: NotebookResult) -> Iterator[WrittenAnswer]:
+    """An answer that waits for its mark has no score yet."""
+    scores = mark.parts.get(notebook.name, Part()).scores
+    for answer in notebook.written:
+        if (score := scores.get(answer.name)) is not None and score < answer.points:
+            yield answer
 
 
 def short_summary(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:

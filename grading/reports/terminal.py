@@ -30,7 +30,7 @@ def summary(
         f"--{name.replace('_', '-')} {value}"
         for name, values in settings.items()
         for value in (values if isinstance(values, list) else [values])
-        if value not in ("", None)
+        if value not in ("", None) and name != "manifest"
     ]
     lines += [
         "",

@@ -29,7 +29,7 @@ def check_code(
 
 def _check(assignment: Assignment, file: Path, seed: int, private: Sequence[Path]) -> CodeResult:
     log = io.StringIO()
-    grader = Grader(seed, Confinement(assignment, private), file.resolve())
+    grader = Grader(seed, Confinement(assignment, private), file.resolve(), in_class=assignment)
     with _modules_of(assignment.root), redirect_stdout(log), redirect_stderr(log):
         status = pytest.main(_arguments(assignment), plugins=[grader])
     if grader.interrupted:

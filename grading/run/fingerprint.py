@@ -25,6 +25,10 @@ def of_tests(assignment: Assignment, seed: int) -> str:
     files = [path for path in files if path != assignment.folder / MANIFEST]
     digests = [(path.name, of_file(path)) for path in files]
     manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages
+    if assignment.follow_through:
+        digests.append(
+            ("reference", of_file(assignment.reference) if assignment.reference.is_file() else "")
+        )
     return _digest((sys.version, seed, current(), manifest, digests))
 
 

@@ -73,8 +73,8 @@ class Board:
                     lengths=lengths[:15],
                 ),
                 rule=rule,
-                advice=tr(
-                    "It needs {width} lists of length {height}. Are x and y swapped?",
+                guess=tr(
+                    "It needs {width} lists of length {height}.",
                     width=self.width,
                     height=self.height,
                 ),
@@ -88,16 +88,16 @@ def coverage(board):
     if not board.regions:
         advice = tr("Store the result in self.region_number. If you get stuck, start again.")
     elif all(len(cells) == 1 for cells in board.regions.values()):
-        advice = tr("Each region has one cell. Do you store the number for every node of a part?")
+        advice = tr("Each region has one cell.")
     elif len(board.regions) == 1:
-        advice = tr("Only one part is stored. Is `return` indented into the loop over the parts?")
+        advice = tr("Only one part is stored.")
     elif all(board.min_size <= len(cells) <= board.max_size for cells in board.regions.values()):
-        advice = tr("A whole part is missing. Does your loop include the first and the last part?")
+        advice = tr("A whole part is missing.")
     return board.wrong(
         tr("{call} left cells without a region:", call=board.answer.call),
         board.empty,
         rule=tr("Every cell belongs to a region."),
-        advice=advice,
+        guess=advice,
     )
 
 
@@ -108,7 +108,7 @@ def numbering(board):
         return None
     advice = tr("Set self.num_regions afresh in every call, to the number of parts.")
     if count == 0:
-        advice = tr("num_regions still has its first value. Do you set it, with `self.` in front?")
+        advice = tr("num_regions still has its first value.")
     elif numbers == list(range(1, len(numbers) + 1)):
         advice = tr("Your numbers start at 1. The first region has the number 0.")
     elif numbers != list(range(len(numbers))):
@@ -127,7 +127,7 @@ def numbering(board):
             numbers=numbers,
         ),
         rule=tr("The regions are numbered 0 .. num_regions - 1, with no gaps."),
-        advice=advice,
+        guess=advice,
     )
 
 
@@ -139,10 +139,7 @@ def connection(board):
         for number, cells in board.regions.items()
         if len(pieces := [piece for piece in board.pieces if piece <= cells]) > 1
     )
-    advice = tr(
-        "Is the last cell of one row joined to the first of the next?\n"
-        "Are x and y the right way round? Node i is the cell x = i % width, y = i // width."
-    )
+    advice = tr("Node i is the cell x = i % width, y = i // width.")
     if board.width > 1 and all(column == board.columns[0] for column in board.columns):
         advice = tr(
             "All your columns are the same. [[0] * height] * width is one list, many times."
@@ -156,16 +153,16 @@ def connection(board):
         ),
         min(pieces, key=len),
         rule=tr("A region is connected. Cells are neighbours only when they share a side."),
-        advice=advice,
+        guess=advice,
     )
 
 
 def sizes(board):
-    advice = tr("Do you use self.min_size and self.max_size, and start again when stuck?")
+    advice = ""
     if len(board.regions) == board.width * board.height:
         advice = tr("Every cell has its own number. All nodes of a part get the same one.")
     elif len(board.regions) == 1:
-        advice = tr("All cells have the same number. Does it go up from one part to the next?")
+        advice = tr("All cells have the same number.")
     for number, cells in board.regions.items():
         if not board.min_size <= len(cells) <= board.max_size:
             return board.wrong(
@@ -179,7 +176,7 @@ def sizes(board):
                 ),
                 cells,
                 rule=tr("Every region has min_size to max_size cells."),
-                advice=advice,
+                guess=advice,
             )
     return None
 

@@ -39,9 +39,7 @@ def expect_the_boards_edges(answer, edges, width, height):
                 ),
                 drawing=draw_board(width, height, marked={a, b}),
                 rule=rule,
-                advice=tr(
-                    "Cell (x, y) is node x + width * y. Which two cells did you mean to join?"
-                ),
+                guess=tr("Cell (x, y) is node x + width * y."),
             )
     for a, b in sorted({tuple(sorted(edge)) for edge in graph.edges} - set(edges)):
         raise answer.wrong(
@@ -53,7 +51,6 @@ def expect_the_boards_edges(answer, edges, width, height):
             ),
             drawing=draw_board(width, height, edges, marked={a, b}),
             rule=rule,
-            advice=tr("Do your loops reach the last row and the last column, in both directions?"),
         )
 
 
@@ -88,9 +85,7 @@ def test_each_edge_is_listed_once(student):
                     rule=tr(
                         "({a}, {b}) and ({b}, {a}) are the same edge, so list only one.", a=a, b=b
                     ),
-                    advice=tr(
-                        "From each cell, it is enough to look in two of the four directions."
-                    ),
+                    guess=tr("From each cell, it is enough to look in two of the four directions."),
                 )
 
 
@@ -109,7 +104,7 @@ def expect_neighbours(student, graph):
                 nodes=len(graph),
             ),
             rule=tr("Each of the n nodes has a list, which is empty if it has no neighbours."),
-            advice=tr("Make exactly n lists first, then go through the edges."),
+            guess=tr("Make exactly n lists first, then go through the edges."),
         )
     for node, neighbours in enumerate(lists):
         if sorted(neighbours) != sorted(graph[node]):
@@ -123,7 +118,7 @@ def expect_neighbours(student, graph):
                 ),
                 drawing=draw_edges(list(graph.edges)),
                 rule=NEIGHBOUR_RULE,
-                advice=for_neighbours(lists, graph),
+                guess=for_neighbours(lists, graph),
             )
 
 

@@ -36,7 +36,7 @@ def ask_for_paths(student, width, height, times):
                     ),
                     drawing=draw_board(width, height, pairwise(path), marked={node}),
                     rule=tr("The path visits every cell of the board exactly once."),
-                    advice=tr("Check your first path, then check that one move keeps its length."),
+                    guess=tr("Check your first path, then check that one move keeps its length."),
                 )
         for a, b in pairwise(path):
             if not graph.has_edge(a, b):
@@ -44,7 +44,7 @@ def ask_for_paths(student, width, height, times):
                     tr("{call} jumps from {a} to {b}:", call=answer.call, a=a, b=b),
                     drawing=draw_board(width, height, pairwise(path), marked={a, b}),
                     rule=tr("Each step of the path goes to a cell that shares a side."),
-                    advice=for_jump(path, width, height),
+                    guess=for_jump(path, width, height),
                 )
     return answers
 

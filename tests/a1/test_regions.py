@@ -166,7 +166,6 @@ def test_repeated_calls(student):
         answers,
         [board.together for board in boards],
         one_in=1000,
-        advice=tr("Does anything from an earlier call remain in the model?"),
     )
 
 
@@ -176,7 +175,7 @@ def test_boards_differ(sample):
         [board.answer for board in sample.boards],
         [board.together for board in sample.boards],
         one_in=1000,
-        advice=tr("Boards with the same walls count as the same. Is the tree new each time?"),
+        advice=tr("Boards with the same walls count as the same."),
     )
 
 
@@ -202,5 +201,4 @@ def test_walls_can_be_anywhere(sample):
                 always if together[a, b] else never,
                 {a, b},
                 rule=tr("Any two neighbours are together, and apart, in at least 4 % of boards."),
-                advice=tr("Do you follow a fixed pattern, or always start in the same place?"),
             )

@@ -58,7 +58,7 @@ def ask_for_splits(student, tree, min_size, max_size, times):
 
 
 def expect_valid_parts(student, answer, tree, min_size, max_size):
-    with advised_by(for_parts_shape, student, answer.value):
+    with advised_by(for_parts_shape, answer.value):
         parts = answer.expect(
             list[list[int]], tr("The result must be a list of lists of nodes, or None when stuck.")
         )
@@ -66,9 +66,6 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
         raise answer.wrong(
             tr("{call} returned no parts.", call=answer.call),
             rule=tr("When you are stuck, return None, not []."),
-            advice=tr(
-                "If you are not stuck: is `return` inside the loop, or is no part ever added?"
-            ),
         )
     times = Counter(node for part in parts for node in part)
     for node in [*tree, *times]:
@@ -83,7 +80,7 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
                 ),
                 drawing=draw_tree(tree, marked={node}),
                 rule=tr("Every node of the tree is in exactly one part."),
-                advice=for_misplaced_node(node, times[node], parts),
+                guess=for_misplaced_node(node, times[node], parts),
             )
     edges = list(tree.edges)
     for part in parts:
@@ -95,7 +92,7 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
                     "Look at both sides again after a cut. If a part is stuck, return None."
                 )
             else:
-                advice = for_small_part(student)
+                advice = for_small_part()
             raise answer.wrong(
                 tr(
                     "{call} returned the part {part}, of size {size}:",
@@ -105,7 +102,7 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
                 ),
                 drawing=draw_tree(tree, marked=part),
                 rule=tr("Every part has min_size to max_size nodes."),
-                advice=advice,
+                guess=advice,
             )
         # In a tree, n nodes are connected exactly when n - 1 edges lie between them.
         if sum(a in part and b in part for a, b in edges) != len(part) - 1:
@@ -117,7 +114,7 @@ def expect_valid_parts(student, answer, tree, min_size, max_size):
                 ),
                 drawing=draw_tree(tree, marked=part),
                 rule=tr("The nodes of a part hang together by edges of the tree."),
-                advice=tr("Collect a part by walking along the edges that are left."),
+                guess=tr("Collect a part by walking along the edges that are left."),
             )
 
 
@@ -130,7 +127,7 @@ def ask_for_successes(student, tree, min_size, max_size, times):
                 tr("{call} returned None, but this tree cannot get stuck:", call=answer.call),
                 drawing=draw_tree(tree),
                 rule=tr("None means that a part is too big and none of its edges can be cut."),
-                advice=for_giving_up(student, answers, tree, max_size),
+                guess=for_giving_up(student, answers, tree, max_size),
             )
     return answers
 
@@ -157,5 +154,4 @@ def test_cuts_are_random(student):
         answers,
         [frozenset(map(frozenset, answer.value)) for answer in answers],
         one_in=10,
-        advice=tr("Do you always cut the first edge that is allowed?"),
     )

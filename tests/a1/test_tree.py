@@ -8,7 +8,7 @@ import networkx as nx
 from grading.harness import tr
 
 from .advice import advised_by
-from .advice.tree import for_count, for_counting_line, for_no_count, for_no_tree, for_tree
+from .advice.tree import for_count, for_no_count, for_no_tree, for_tree
 from .drawings import draw_board, draw_edges, draw_tree
 from .graphs import as_edges, as_neighbors, board, random_tree, shuffled, spider
 from .variety import expect_variety
@@ -40,7 +40,6 @@ def expect_spanning_tree(answer, graph, draw):
                 ),
                 drawing=draw(list(graph.edges)),
                 rule=tr("The tree may use only the edges that it is given."),
-                advice=tr("Do you keep the edge itself, or the labels of its ends?"),
             )
     tree = nx.empty_graph(len(graph))
     tree.add_edges_from(edges)
@@ -59,9 +58,8 @@ def expect_spanning_tree(answer, graph, draw):
                 ),
                 drawing=draw(edges, marked={a, b}),
                 rule=rule,
-                advice=tr(
-                    "Once you keep an edge, its two ends must have the same label.\n"
-                    "Print the labels after each edge. Did the whole group get the new label?"
+                guess=tr(
+                    "Once you keep an edge, all nodes that it joins must have the same label."
                 ),
             )
     if not nx.is_forest(tree):
@@ -74,10 +72,7 @@ def expect_spanning_tree(answer, graph, draw):
             ),
             drawing=draw(edges),
             rule=rule,
-            advice=tr(
-                "Print the labels after each edge. Did the whole group get the new label?\n"
-                "Does your loop compare with a label that it overwrites on the way?"
-            ),
+            guess=tr("Once you keep an edge, all nodes that it joins must have the same label."),
         )
     apart = min(set(graph) - nx.node_connected_component(tree, 0))
     raise answer.wrong(
@@ -90,7 +85,6 @@ def expect_spanning_tree(answer, graph, draw):
         ),
         drawing=draw(edges),
         rule=rule,
-        advice=tr("Do you stop too early, or count an edge that you did not keep?"),
     )
 
 
@@ -114,7 +108,7 @@ def test_tree_is_random(student):
         expect_variety(
             *ask_for_trees(student, graph, 150),
             one_in=100,
-            advice=tr("Is every edge picked at random, or do you take them in the order given?"),
+            advice=tr("A tree is random only if its edges are taken in a random order."),
         )
 
 
@@ -125,18 +119,17 @@ def expect_count(student, tree, node, *previous):
     reached = nx.node_connected_component(nx.restricted_view(tree, previous, []), node)
     if count == len(reached):
         return
-    with advised_by(for_counting_line, student):
-        raise answer.wrong(
-            tr(
-                "{call} returned {count}, but {right} is right (the nodes in brackets):",
-                call=answer.call,
-                count=count,
-                right=len(reached),
-            ),
-            drawing=draw_tree(tree, marked=reached, root=node),
-            rule=tr("Count what can be reached from `node` without crossing to `previous`."),
-            advice=for_count(count, len(reached), tree, node, previous),
-        )
+    raise answer.wrong(
+        tr(
+            "{call} returned {count}, but {right} is right (the nodes in brackets):",
+            call=answer.call,
+            count=count,
+            right=len(reached),
+        ),
+        drawing=draw_tree(tree, marked=reached, root=node),
+        rule=tr("Count what can be reached from `node` without crossing to `previous`."),
+        guess=for_count(count, len(reached), tree, node, previous),
+    )
 
 
 def test_count_from_any_node(student):

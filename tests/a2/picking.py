@@ -31,7 +31,6 @@ def expect_no_word_twice(answer, picked, drawing=""):
                 ),
                 drawing=drawing,
                 rule=tr("No word is used twice, even if the list holds it twice."),
-                advice=tr("Can a word that you have picked come up again? What about its copies?"),
             )
 
 
@@ -66,10 +65,7 @@ def expect_every_word_everywhere(answers, results, words):
             rule=tr(
                 "Each of k words of the right length has at least a 1 in 2k chance at each place."
             ),
-            advice=tr(
-                "Do you pick at random among all of them, the first and the last too?\n"
-                "Do not call random.seed yourself: it makes the choices repeat."
-            ),
+            guess=tr("The first and the last word of a length need their chance too."),
         )
 
 
@@ -89,7 +85,7 @@ def expect_refusal(student, function, *arguments, length):
         raise answer.wrong(
             tr("{call} returned {value}", call=answer.call, value=text[:200]),
             rule=tr("If there are too few different words of some length, raise a ValueError."),
-            advice=tr(
+            guess=tr(
                 "Count the different words of {length} letters. "
                 "`raise` ends a call with an error;\n"
                 "`print` and `return` do not.",
@@ -100,7 +96,7 @@ def expect_refusal(student, function, *arguments, length):
         raise answer.wrong(
             tr("{call} raised one that says {value}", call=answer.call, value=repr(text[:200])),
             rule=tr("The message names the length that has too few words, in digits."),
-            advice=tr(
+            guess=tr(
                 "Here it is {length}. Check for that yourself, and write a message that helps.",
                 length=length,
             ),

@@ -21,16 +21,15 @@ def ask_for_regions(student, board):
             ),
             drawing=board.draw(),
             rule=tr("There is one list for each region."),
-            advice=tr(
-                "The numbers start at 0, so there is one region more than the highest number.\n"
-                "Do you look for the highest number in every column?"
+            guess=tr(
+                "The numbers start at 0, so there is one region more than the highest number."
             ),
         )
     for nodes in board.regions:
         if nodes not in map(sorted, regions):
             advice = tr(
                 "region_number[x][y] is the region of node x + width * y.\n"
-                "So the width is len(region_number). Are x and y the right way round?"
+                "So the width is len(region_number)."
             )
             if len(regions) > 1 and all(other == regions[0] for other in regions):
                 advice = tr("All your lists are the same. [[]] * n is one list, n times over.")
@@ -43,7 +42,7 @@ def ask_for_regions(student, board):
                 ),
                 drawing=board.draw(nodes),
                 rule=tr("A region's list holds each of its nodes, once."),
-                advice=advice,
+                guess=advice,
             )
     return answer, regions
 
@@ -69,7 +68,7 @@ def test_nodes_are_in_reading_order(student):
                     ),
                     drawing=board.draw(nodes),
                     rule=tr("Reading order is row by row, and each row from left to right."),
-                    advice=tr("Which of your two loops is the outer one?"),
+                    guess=tr("So a whole row comes before the next row begins."),
                 )
 
 
@@ -89,9 +88,7 @@ def test_regions_are_in_order_of_their_numbers(student):
                     ),
                     drawing=board.draw(nodes),
                     rule=tr("The list at position i belongs to region i."),
-                    advice=tr(
-                        "Region 0 need not be the first that you meet. Make all lists first."
-                    ),
+                    guess=tr("Region 0 need not be the first that you meet. Make all lists first."),
                 )
 
 
@@ -102,21 +99,15 @@ def ask_for_strings(student, function, *arguments, one_for_each, count):
         shape = tr("The result must be a list with one string for each row.")
         happened = tr("{call} returned {value}, but the number of rows is {count}.", **blanks)
         rule = tr("The result has one string for each row.")
-        advice = tr(
-            '"".join(letters) makes one string of several letters. Do you do that once for\n'
-            "each row? Is your `return` outside the loop?"
-        )
+        advice = tr('"".join(letters) makes one string of several letters.')
     else:
         shape = tr("The result must be a list with one string for each region.")
         happened = tr("{call} returned {value}, but the number of regions is {count}.", **blanks)
         rule = tr("The result has one string for each region.")
-        advice = tr(
-            '"".join(letters) makes one string of several letters. Do you do that once for\n'
-            "each region? Is your `return` outside the loop?"
-        )
+        advice = tr('"".join(letters) makes one string of several letters.')
     strings = answer.expect(list[str], shape)
     if len(strings) != count:
-        raise answer.wrong(happened, rule=rule, advice=advice)
+        raise answer.wrong(happened, rule=rule, guess=advice)
     return answer, strings
 
 
@@ -141,10 +132,6 @@ def expect_words(student, board):
                 ),
                 drawing=board.draw(nodes, letters=board.rows),
                 rule=tr("A region spells the letters of its nodes. The words keep their order."),
-                advice=tr(
-                    "Which row is node i in, and which column? A row is len(rows[0]) wide.\n"
-                    "Does each word start out empty?"
-                ),
             )
 
 
@@ -173,10 +160,6 @@ def expect_rows(student, board):
             tr("{call} returned {value}:", call=answer.call, value=str(rows)[:200]),
             drawing=board.draw(yours=drawable(rows), right=board.rows),
             rule=tr("The first letter of a word goes to the first node of its region, and so on."),
-            advice=tr(
-                "Which row is node i in, and which column?\n"
-                'If your rows are all alike: [[""] * width] * height is one row, many times over.'
-            ),
         )
 
 

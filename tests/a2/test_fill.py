@@ -26,7 +26,7 @@ def expect_filling(answer, board, words):
             tr("{call} returned {value}:", call=answer.call, value=str(rows)[:200]),
             drawing=board.draw(),
             rule=tr("There is one string for each row, with one letter for each column."),
-            advice=tr(
+            guess=tr(
                 "The width is len(region_number), here {width}, and the height is {height}.",
                 width=width,
                 height=height,
@@ -46,7 +46,6 @@ def expect_filling(answer, board, words):
                 ),
                 drawing=board.draw(board.regions[number], yours=drawable(rows)),
                 rule=tr("Each region spells a word of the list, in reading order."),
-                advice=tr("Does each word go to the region whose length it was picked for?"),
             )
     return [spelled[number] for number in sorted(spelled)]
 

@@ -38,7 +38,7 @@ def ask_for_words(student, lengths, words, times):
                     lengths=list(map(len, picked))[:20],
                 ),
                 rule=tr("There is one word for each of the lengths, in their order."),
-                advice=tr("Go through `lengths`, and pick among the words of exactly that length."),
+                guess=tr("Go through `lengths`, and pick among the words of exactly that length."),
             )
         if strangers := [word for word in picked if word not in words]:
             raise answer.wrong(
@@ -48,7 +48,6 @@ def ask_for_words(student, lengths, words, times):
                     word=repr(strangers[0]),
                 ),
                 rule=tr("Words are taken from `words`, just as they are."),
-                advice=tr("Do you cut or change a word, or keep words from an earlier call?"),
             )
     return answers
 

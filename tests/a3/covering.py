@@ -52,9 +52,7 @@ def expect_covers(answer, task, noun, advice):
                 **blanks,
             )
             rule = tr("The result holds every cover.")
-        raise answer.wrong(
-            happened, drawing=task.draw_cover(min(missing)), rule=rule, advice=advice
-        )
+        raise answer.wrong(happened, drawing=task.draw_cover(min(missing)), rule=rule, guess=advice)
 
 
 def _repeated(answer, task, cover, noun, times):
@@ -64,11 +62,8 @@ def _repeated(answer, task, cover, noun, times):
     else:
         happened = tr("{call} lists this cover {times} times:", call=answer.call, times=times)
         rule = tr("The same regions in another order are the same cover. List it once.")
-    advice = tr(
-        "Do you try only the regions that hold one particular free node?\n"
-        "Is a region in your list twice?"
-    )
-    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, advice=advice)
+    advice = ""
+    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, guess=advice)
 
 
 def _not_a_cover(answer, task, cover, noun):
@@ -78,22 +73,14 @@ def _not_a_cover(answer, task, cover, noun):
     if noun == "solution":
         happened = tr("{call} has a solution in which node {node} is in {times} regions:", **blanks)
         rule = tr("A solution holds every node exactly once.")
-        if_empty = tr(
-            "No solution at all is [], not [[]]. And do you store a copy of your list of\n"
-            "chosen regions? The list itself is emptied again as you go back."
-        )
+        if_empty = ""
     else:
         happened = tr("{call} has a cover in which node {node} is in {times} regions:", **blanks)
         rule = tr("A cover holds every node exactly once.")
-        if_empty = tr(
-            "No cover at all is [], not [[]]. And do you store a copy of your list of\n"
-            "chosen regions? The list itself is emptied again as you go back."
-        )
-    advice = tr("Before you take a region, are all of its nodes still free?")
+        if_empty = ""
+    advice = ""
     if not cover:
         advice = if_empty
     elif not times[node]:
-        advice = tr(
-            "Do you stop before all nodes are taken? Do you free them again as you go back?"
-        )
-    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, advice=advice)
+        advice = ""
+    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, guess=advice)

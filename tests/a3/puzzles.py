@@ -66,7 +66,7 @@ class Puzzle:
         """Raise if the region breaks a rule of the game."""
         if fault := self._fault(answer.call, region):
             happened, rule, advice = fault
-            raise answer.wrong(happened, drawing=self.draw(region), rule=rule, advice=advice)
+            raise answer.wrong(happened, drawing=self.draw(region), rule=rule, guess=advice)
 
     def _fault(self, call, region):
         blanks = {"call": call, "region": str(list(region))[:100]}
@@ -79,10 +79,7 @@ class Puzzle:
                     **blanks,
                 ),
                 tr("A region is a list of nodes. Cell (x, y) is node x + width * y."),
-                tr(
-                    "Do you step over the border? Python reads rows[y][-1] without complaint.\n"
-                    "If a list changes after you have stored it, store a copy."
-                ),
+                "",
             )
         if not self.sizes[0] <= len(region) <= self.sizes[1]:
             return (
@@ -92,16 +89,13 @@ class Puzzle:
                     **blanks,
                 ),
                 tr("A region has min_size to max_size cells."),
-                tr("The list may hold any word. Do you use both limits, and pass them on?"),
+                "",
             )
         if not self.is_connected(region):
             return (
                 tr("{call} has the region {region}, which is not connected:", **blanks),
                 tr("A region is connected. Cells are neighbours only when they share a side."),
-                tr(
-                    "Does a region run off one side of the board and come back on the other?\n"
-                    "Do you check that its pieces have joined up by the end?"
-                ),
+                "",
             )
         if self.spell(region) not in self.words:
             return (
@@ -111,10 +105,7 @@ class Puzzle:
                     **blanks,
                 ),
                 tr("A region spells its word row by row, each row from left to right."),
-                tr(
-                    "Do you read in the order of the nodes, or in the order that you found them?\n"
-                    "Is this only the beginning of a word, or a word from an earlier call?"
-                ),
+                "",
             )
         return None
 

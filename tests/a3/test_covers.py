@@ -37,7 +37,6 @@ class Choice:
                     region=str(list(region))[:100],
                 ),
                 rule=tr("A cover is a list of regions, taken from `regions` just as they are."),
-                advice=tr("Do you return the regions themselves, or their positions in the list?"),
             )
 
 
@@ -108,22 +107,22 @@ def expect_all_covers(student, choices, advice):
 
 def test_one_cover(student):
     """The only cover is found, also after a dead end."""
-    advice = tr("After a dead end, do you undo your last choice and try the next region?")
+    advice = ""
     expect_all_covers(student, ONE_COVER, advice)
 
 
 def test_no_cover(student):
     """Gaps and overlaps do not make a cover."""
-    advice = tr("Is a cover stored once no node is free?")
+    advice = ""
     expect_all_covers(student, ONE_COVER[:2] + NO_COVER, advice)
 
 
 def test_several_covers(student):
     """Every cover is found, once."""
-    expect_all_covers(student, SEVERAL_COVERS, tr("Do you go on searching after the first cover?"))
+    expect_all_covers(student, SEVERAL_COVERS, "")
 
 
 def test_many_regions(student):
     """It copes with 84 nodes and 100 regions."""
-    advice = tr("Do you try every region that could cover the next free node?")
+    advice = ""
     expect_all_covers(student, map(planted, range(2)), advice)

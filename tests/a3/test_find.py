@@ -75,7 +75,7 @@ def expect_places(student, puzzle, advice="", **how):
             ),
             drawing=puzzle.draw(region),
             rule=tr("Every connected region that spells a word is in the result."),
-            advice=advice or why_missed(puzzle, region, found),
+            guess=advice or why_missed(puzzle, region, found),
         )
     return answer
 
@@ -83,18 +83,12 @@ def expect_places(student, puzzle, advice="", **how):
 def why_missed(puzzle, region, found):
     beginnings = [region[:end] for end in range(1, len(region))]
     if found.intersection(beginnings):
-        return tr("Do you go on after a find? A word may begin a longer word.")
+        return tr("A word may begin a longer word.")
     if any(puzzle.spell(other) == puzzle.spell(region) for other in found):
         return tr("You found this word in other cells. A word may fit in several places.")
     if not all(map(puzzle.is_connected, beginnings)):
-        return tr(
-            "Read in order, the first cells of this region do not touch each other yet.\n"
-            "Do you drop a beginning as soon as it is not connected? Can you go left?"
-        )
-    return tr(
-        "Do you start at every cell, and reach the last row, the last column and max_size?\n"
-        "The next letter need not touch the one before: it may begin the next row."
-    )
+        return tr("Read in order, the first cells of this region do not touch each other yet.")
+    return ""
 
 
 def with_one_word(puzzle, region):
@@ -171,9 +165,6 @@ def test_each_place_is_listed_once(student):
                     repeated if times > 1 else unsorted,
                     drawing=puzzle.draw(region),
                     rule=tr("Each region is in the result once, as a sorted list of nodes."),
-                    advice=tr(
-                        "Can you reach the same cells in two ways? Is a word in the list twice?"
-                    ),
                 )
 
 
@@ -181,7 +172,7 @@ def test_size_limits(student):
     """Regions have min_size to max_size cells."""
     words = "a at ten tent attent attention"
     places = [[0], [0, 1], [2, 3, 4], [2, 3, 4, 5], list(range(6)), list(range(9))]
-    advice = tr("Do you use min_size and max_size, or 4 and 8? Both limits are allowed sizes.")
+    advice = tr("Both limits are allowed sizes.")
     for low, high in [(4, 8), (3, 3), (1, 2), (4, 5), (6, 9)]:
         fitting = [place for place in places if low <= len(place) <= high]
         expect_places(student, Puzzle("attention", words, fitting, sizes=(low, high)), advice)
@@ -189,9 +180,9 @@ def test_size_limits(student):
 
 def test_index_can_be_used_again(student):
     """Any iterable makes an index for many boards."""
-    advice = tr("An iterator can be run through only once. Does prepare keep it, or loop twice?")
+    advice = tr("An iterator can be run through only once.")
     expect_places(student, TREE, advice, index="prepare(iter(words))")
-    advice = tr("Does find_words change the index? Does prepare keep the words anywhere else?")
+    advice = ""
     for between in ["find_words(['tree'], index)", "prepare(['bird'])"]:
         before = f"index = prepare(words); {between}; "
         puzzle = Puzzle("bird tree", "tree", [[4, 5, 6, 7]])

@@ -42,7 +42,7 @@ def expect_first_unique(student, candidates, words="{}"):
         happened,
         drawing=right.draw(),
         rule=tr("The result is the rows of the first candidate that has exactly one solution."),
-        advice=advice,
+        guess=advice,
     )
 
 
@@ -63,10 +63,7 @@ def _shown(words, all_rows):
 
 
 def _fault(answer, candidates):
-    passed_over = tr(
-        "Do you call make_candidate() once in each round, and keep what it gives?\n"
-        "`words` may be an iterator, which can be run through only once."
-    )
+    passed_over = ""
     if not answer.value:
         return (
             tr("{call} accepted none. The first with exactly one solution is:", call=answer.call),
@@ -77,7 +74,7 @@ def _fault(answer, candidates):
     if taken is None:
         return (
             tr("{call} returned {rows}. The first with exactly one solution is:", **blanks),
-            tr("Return the rows themselves. Do you give up after a number of candidates?"),
+            "",
         )
     if len(taken.solutions) == 1:
         return (

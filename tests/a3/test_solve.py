@@ -6,7 +6,7 @@ from .covering import expect_covers
 from .puzzles import show_call
 from .recorded import FULL_SIZE, NO_SOLUTION, ONE_SOLUTION, OTHER_SIZES, SEVERAL_SOLUTIONS
 
-CHECK_THE_STEPS = tr("Does find_words find each of these words? Is n the number of cells?")
+CHECK_THE_STEPS = ""
 
 
 def expect_solutions(student, puzzles, advice=CHECK_THE_STEPS, words="{}"):
@@ -29,16 +29,18 @@ def test_puzzles_with_no_solution(student):
 
 def test_puzzles_with_several_solutions(student):
     """Every solution is found, once."""
-    advice = tr(
-        "Do you go on after the first solution? The same words in other cells count as another."
-    )
+    advice = ""
     expect_solutions(student, SEVERAL_SOLUTIONS, advice)
 
 
 def test_other_sizes_and_iterables(student):
     """It takes other sizes, and any iterable of words."""
-    expect_solutions(student, OTHER_SIZES, tr("Do you pass min_size and max_size on?"))
-    advice = tr("An iterator can be run through only once. Do you look at `words` twice?")
+    expect_solutions(
+        student,
+        OTHER_SIZES,
+        tr("This call has sizes of its own, and they must hold for every region."),
+    )
+    advice = tr("An iterator can be run through only once.")
     expect_solutions(student, ONE_SOLUTION[:2], advice, words="iter({})")
 
 

@@ -36,14 +36,19 @@ _MAX_ERROR_LENGTH = 287
 _ENDLESS = ("timeout", "MemoryError")
 
 
-def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnote: str) -> Mistake:
+def explain(
+    outcome: Outcome, call: str, source: Source, limits: Limits, footnote: str, loop: int = 0
+) -> Mistake:
+    """`loop` is the line of the loop that did not end, if that is known."""
     lines = list(outcome.lines)
     if outcome.error == "NotImplementedError" and lines and source.is_stub_at(lines[-1]):
         return _stub(source, lines[-1], call)
+    if outcome.error == "SyntaxError" and lines and lines[-1] in source.main.unreadable:
+        return source.main.unreadable[lines[-1]].but()
     if outcome.error == "ForbiddenImport" and outcome.message in source.broken:
         return source.broken[outcome.message].but()
     if outcome.error in _ENDLESS and lines:
-        lines[-1] = source.loop_at(lines[-1])
+        lines[-1] = loop or source.loop_at(lines[-1])
     happened, advice = _words(outcome, call, source, limits)
     shown = list(dict.fromkeys(reversed(lines)))[:4][::-1]  # a recursion shows once
     drawing = "\n".join(map(source.quote, shown))
@@ -61,12 +66,13 @@ def explain(outcome: Outcome, call: str, source: Source, limits: Limits, footnot
     mistake = Mistake(
         happened,
         drawing=drawing,
-        advice=advice,
+        guess=advice,
         footnote=footnote,
         cause=f"{outcome.error} {source.function_at(lines[-1]) if lines else outcome.name}",
         error=outcome.error,
     )
-    return mistake.with_advice(wrapped(named)) if named else mistake
+    mistake.line = lines[-1] if lines else 0
+    return mistake.but(advice=wrapped(named), is_certain=True) if named else mistake
 
 
 def wrapped(advice: str) -> str:

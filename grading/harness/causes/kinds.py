@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..language import tr
-from .scene import UNKNOWN, Scene, bound_in, is_function, text
+from .scene import UNKNOWN, Scene, is_function, text
 from .slips import slip
 
 IN_PLACE = {"append", "extend", "insert", "remove", "sort", "reverse", "shuffle", "add", "update"}
@@ -15,12 +15,6 @@ _COLLECTIONS = (list, tuple, set, dict)
 def called_name(node: ast.AST) -> str:
     function = node.func if isinstance(node, ast.Call) else None
     return getattr(function, "attr", None) or getattr(function, "id", "")
-
-
-def arguments_of(call: ast.Call, function: ast.FunctionDef) -> dict[str, ast.expr]:
-    """Which parameter gets which of the arguments that go by position."""
-    parameters = [each.arg for each in function.args.args if each.arg != "self"]
-    return dict(zip(parameters, call.args, strict=False))
 
 
 def _used(scene: Scene) -> Iterator[ast.expr]:
@@ -74,45 +68,6 @@ def _parameters(scene: Scene) -> list[str]:
     return [parameter.arg for parameter in scene.function.args.args] if scene.function else []
 
 
-@slip("TypeError|AttributeError")
-def argument_in_the_wrong_place(scene: Scene) -> str | None:
-    """The line is right, but its caller has left out an argument, or swapped two."""
-    function = scene.function
-    if function is None or len(scene.stack) < 2:
-        return None
-    caller = scene.source.statement_at(scene.stack[-2])
-    calls = [n for n in ast.walk(caller or function) if called_name(n) == function.name]
-    if len(calls) != 1 or not isinstance(call := calls[0], ast.Call):
-        return None
-    given, reassigned = arguments_of(call, function), set().union(*map(bound_in, function.body))
-    wanted = ", ".join(name for name in _parameters(scene) if name != "self")
-    for each in function.args.args:
-        if each.arg in given.keys() - reassigned and _is_of_the_wrong_kind(each, scene):
-            return tr(
-                "The call `{call}` ({place}) passes `{argument}` as `{parameter}`, "
-                "but the `def` line asks for `{function}({wanted})`. Is an argument missing, "
-                "or in the wrong place?",
-                call=text(call),
-                place=scene.source.where(call.lineno),
-                argument=text(given[each.arg]),
-                parameter=each.arg,
-                function=function.name,
-                wanted=wanted,
-            )
-    return None
-
-
-def _is_of_the_wrong_kind(parameter: ast.arg, scene: Scene) -> bool:
-    name, value = parameter.arg, scene.variables.get(parameter.arg)
-    if all(node.id != name for node in scene.nodes(ast.Name)):
-        return False
-    wanted = text(parameter.annotation) if parameter.annotation else ""
-    if isinstance(value, int):
-        is_indexed = any(text(node.value) == name for node in scene.nodes(ast.Subscript))
-        return wanted.startswith("list") or (is_indexed and not wanted)
-    return isinstance(value, _COLLECTIONS) and wanted == "int"
-
-
 @slip("TypeError", "float")
 def single_slash(scene: Scene) -> str | None:
     for node in _used(scene):
@@ -124,12 +79,7 @@ def single_slash(scene: Scene) -> str | None:
                 "and a whole number is needed here. Divide with `//`.",
                 place=scene.source.where(origin.lineno),
             )
-    if "integer" not in scene.message:
-        return None
-    return tr(
-        "A whole number is needed here, but this is a float. "
-        "Did you divide with `/` in place of `//`?"
-    )
+    return None
 
 
 @slip("TypeError", "(function|method|type)'.* not subscriptable|type '.*' is not subscriptable")
@@ -226,12 +176,6 @@ def wrong_arguments(scene: Scene) -> str | None:
                 name=name,
                 wanted=wanted,
             )
-    if name == "sample":
-        return tr(
-            "`random.sample(items, k)` picks k items. For a single one, use `random.choice(items)`."
-        )
-    if name == "randint":
-        return tr("`random.randint(low, high)` needs both ends, and both can come up.")
     return None
 
 
@@ -293,18 +237,6 @@ def number_for_a_list(scene: Scene) -> str | None:
             return tr(
                 "A loop cannot go through a number. Write `range({items})`.", items=text(loop.iter)
             )
-    for step in scene.nodes(ast.AugAssign):
-        if isinstance(scene.value(step.target), list) and "iterable" in scene.message:
-            return tr(
-                "`+=` joins two lists. For one item, write `{items}.append({item})`.",
-                items=text(step.target),
-                item=text(step.value),
-            )
-    for call in (call for call in scene.nodes(ast.Call) if called_name(call) == "extend"):
-        return tr(
-            "`extend` joins two lists. For one item, use `append` in place of `{function}`.",
-            function=text(call.func),
-        )
     owners = [node.value for node in scene.nodes(ast.Subscript)]
     owners += [
         a
@@ -319,10 +251,7 @@ def number_for_a_list(scene: Scene) -> str | None:
             "Look at where it gets its value.",
             name=name,
         )
-    return tr(
-        "A single number is used like a list here. Does a function return a count, "
-        "where you expect items?"
-    )
+    return None
 
 
 @slip("TypeError", r"concatenate list|for \+=?: 'int' and 'list'")

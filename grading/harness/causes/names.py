@@ -166,7 +166,7 @@ def unknown_name(scene: Scene) -> str | None:
     owners = [
         n.name for n in source.definitions if isinstance(n, ast.FunctionDef) and _binds(n, name)
     ]
-    close = _closest(name, known) or _closest(name, dir(builtins))
+    close = _closest(name, known) or (_is_called(name, scene) and _closest(name, dir(builtins)))
     if close:
         return tr(
             "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
@@ -281,3 +281,7 @@ def _closest(name: str, known: Iterable[str]) -> str:
 
 def _binds(node: ast.AST, name: str) -> bool:
     return name in bound_in(node)
+
+
+def _is_called(name: str, scene: Scene) -> bool:
+    return any(text(node.func) == name for node in scene.nodes(ast.Call))

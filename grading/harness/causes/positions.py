@@ -3,30 +3,8 @@
 import ast
 
 from ..language import tr
-from .kinds import called_name
 from .scene import UNKNOWN, Scene, is_whole, text
 from .slips import slip
-
-
-@slip("IndexError", "pop index out of range")
-def pop_for_remove(scene: Scene) -> str | None:
-    for call in scene.nodes(ast.Call):
-        match call:
-            case ast.Call(ast.Attribute(owner, "pop"), [position]):
-                items, name, item = scene.value(owner), text(owner), text(position)
-                if isinstance(items, list) and scene.value(position) in items:
-                    return tr(
-                        "`pop` takes a position, but `{item}` is an item of the list. "
-                        "To take out an item, write `{items}.remove({item})`.",
-                        item=item,
-                        items=name,
-                    )
-                return tr(
-                    "`pop` takes a position, and `{name}` has no position `{item}`.",
-                    name=name,
-                    item=item,
-                )
-    return None
 
 
 @slip("IndexError", "index out of range")
@@ -35,6 +13,8 @@ def beyond_the_end(scene: Scene) -> str | None:
         items, index, name = scene.value(node.value), scene.value(node.slice), text(node.value)
         if not (is_whole(items) and isinstance(items, list | tuple)):
             continue
+        if not items and scene.function and name in (a.arg for a in scene.function.args.args):
+            return tr("`{name}` is empty in this call, so it has no positions at all.", name=name)
         if not items:
             return tr(
                 "`{name}` is still empty, so it has no positions at all. "
@@ -42,43 +22,14 @@ def beyond_the_end(scene: Scene) -> str | None:
                 name=name,
             )
         if type(index) is int and not -len(items) <= index < len(items):
-            fact = tr(
+            return tr(
                 "`{name}` has the positions 0 to {last}, but `{position}` is {value}.",
                 name=name,
                 last=len(items) - 1,
                 position=text(node.slice),
                 value=index,
             )
-            return f"{fact}\n{_why(scene, name, node.slice, index == len(items))}".rstrip()
-        if called_name(node.slice) == "randint":
-            return tr(
-                "`random.randint(low, high)` can give `high` too. "
-                "The last position is the length minus 1."
-            )
     return None
-
-
-def _why(scene: Scene, name: str, index: ast.expr, is_one_too_far: bool) -> str:
-    if called_name(scene.origin(index)) == "randint":
-        return tr(
-            "`random.randint(low, high)` can give `high` too. "
-            "The last position is the length minus 1."
-        )
-    for loop in scene.source.loops_at(scene.line):
-        calls = (node for node in ast.walk(loop) if isinstance(node, ast.Call))
-        if any(text(call.func) in (f"{name}.pop", f"{name}.remove") for call in calls):
-            return tr(
-                "The loop takes items out of `{name}`, so the list is shorter than when the loop "
-                "began.",
-                name=name,
-            )
-    made = scene.assignments(name)
-    if made and made[0].lineno < scene.line:
-        return tr(
-            "Is the position too large, or the list too short? It was made in {place}.",
-            place=scene.source.where(made[0].lineno),
-        )
-    return tr("That is one too far, since counting starts at 0.") if is_one_too_far else ""
 
 
 @slip("IndexError", "empty")

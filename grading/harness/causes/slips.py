@@ -1,5 +1,6 @@
-"""The table of slips. To add one, write a function in names.py, kinds.py, positions.py or loops.py.
+"""The slips that the values at a crash can show, for one of the rules in rules.py.
 
+To add one, write a function in names.py, kinds.py, positions.py or loops.py.
 It gets the scene, and returns advice if it recognises its slip there. The first that does is used.
 """
 

@@ -2,14 +2,17 @@
 
 import inspect
 import re
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from _pytest.runner import runtestprotocol
 
-from ..answer import Mistake
-from ..causes.inquiry import looked_into
+from ..answer import Mistake, NotStarted
+from ..causes.state import reproduced
 from ..course import MANIFEST, Assignment, read_manifest
 from ..errors import UserError
 from ..language import tr
@@ -17,6 +20,7 @@ from ..limits.watched import Surroundings
 from ..report.scores import Check, CodeResult, StepResult
 from ..text import shorten
 from .scorecard import Scorecard
+from .second_look import SecondLook
 from .session import footnote
 from .student import Student
 
@@ -34,8 +38,16 @@ class Grader:
         surroundings: Surroundings | None,
         file: Path | None,
         postpones: bool = False,
+        in_class: Assignment | None = None,
     ) -> None:
-        """If it `postpones`, a slow step that uses a broken one is left without a result."""
+        """If it `postpones`, a slow step that uses a broken one is left without a result.
+
+        `in_class` is the assignment with the rules that hold there. Its reference can stand in.
+        """
+        self._in_class = in_class
+        self._looks: dict[Path, SecondLook] = {}
+        self._trial: Student | None = None  # while tests run once more, on other code
+        self._trial_errors: list[BaseException] = []
         self._postpones = postpones
         self.on_failure: Callable[[StepResult, Check, int], None] = lambda step, check, seed: None
         self._seed = seed
@@ -66,7 +78,8 @@ class Grader:
     @pytest.fixture(scope="module")
     @staticmethod
     def student(request: pytest.FixtureRequest) -> Student:
-        return request.config.stash[GRADER]._graded[request.path.parent][0]
+        grader = request.config.stash[GRADER]
+        return grader._trial or grader._graded[request.path.parent][0]
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[GRADER] = self
@@ -85,31 +98,93 @@ class Grader:
         if self.grades(item):
             student, scorecard = self._graded[item.path.parent]
             step = scorecard.find(_name(item))[0]
-            student.begin(step.function, self._postpones and bool(scorecard.blocker(step, student)))
+            is_blocked = self._postpones and not self._trial and scorecard.blocker(step, student)
+            (self._trial or student).begin(step.function, bool(is_blocked))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(
+        self, item: pytest.Item, nextitem: pytest.Item | None
+    ) -> Generator[None, object, object]:
+        """After the last test of a step that has failed."""
+        outcome = yield
+        if self.grades(item):
+            student, scorecard = self._graded[item.path.parent]
+            step = scorecard.find(_name(item))[0]
+            others = (each.pictures for each in scorecard.result.steps if each is not step)
+            step.pictures = len(student.pictures) - sum(others)
+            is_last = not (nextitem and self._step(nextitem) is step) or item.session.shouldfail
+            if is_last and (step.status == "failed" or step.is_postponed):
+                self._looks[item.path.parent].at(step, partial(self._rerun, item))
+                failed = [check for check in step.checks if check.status == "failed"]
+                if failed and not student.unusable:
+                    self.on_failure(step, failed[0], self._seed)
+        return outcome
+
+    def _rerun(
+        self, last: pytest.Item, checks: Sequence[Check], student: Student
+    ) -> Generator[BaseException | None]:
+        """Unseen by pytest's report. Fixtures are made anew, before and after."""
+        session = last.session
+        beside = [item for item in session.items if item.path.parent == last.path.parent]
+        tests = [[item for item in beside if _name(item) == check.name] for check in checks]
+        following = dict(pairwise(item for items in tests for item in items))
+        session._setupstate.teardown_exact(None)
+        self._trial = student
+        try:
+            for items in filter(None, tests):
+                self._trial_errors = []
+                for item in items:
+                    runtestprotocol(item, log=False, nextitem=following.get(item))
+                    if self._trial_errors:
+                        break
+                if self._trial_errors and following.get(item) in items:
+                    session._setupstate.teardown_exact(following.get(items[-1]))
+                yield next(iter(self._trial_errors), None)
+        finally:
+            session._setupstate.teardown_exact(None)
+            self._trial = None
+
+    def _step(self, item: pytest.Item) -> StepResult | None:
+        return self._graded[item.path.parent][1].find(_name(item))[0] if self.grades(item) else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        if not self.grades(item) or (call.when != "call" and call.excinfo is None):
+        """A test earns its points only when it is known to have passed."""
+        if not self.grades(item):
             return (yield)
-        student, scorecard = self._graded[item.path.parent]
-        error = _error(call)
+        original = call.excinfo
+        if original is not None:
+            call.excinfo = self._judged(item, call)
+        report = yield
+        if original is not None:
+            call.excinfo = original  # for --pdb
+        elif call.excinfo is not None or not report.passed:  # unittest tells only now
+            call.excinfo = call.excinfo or _outcome(str(report.longrepr), skip=True)
+            report.longrepr = str(self._judged(item, call).value)
+        elif call.when == "call" and not self._trial:
+            self._graded[item.path.parent][1].enter(_name(item), _never_ran(item))
+        return report
+
+    def _judged(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.ExceptionInfo[BaseException]:
+        """Enter the error, and return what pytest is to report."""
+        (student, scorecard), error = self._graded[item.path.parent], _error(call)
+        if self._trial:
+            self._trial_errors += filter(None, [error])
+            return _outcome("", skip=False)
         if isinstance(error, AssertionError) and not isinstance(error, Mistake):
             error = _from_assert(error, student)
         if isinstance(error, Mistake):
-            error = self._looked_into(error, item, is_the_test=call.when == "call")
+            if student.outcomes:
+                last = next(reversed(student.outcomes))
+                self._looks[item.path.parent].last_calls.setdefault(_name(item), last)
+            error = self._reproduced(error, item, is_the_test=call.when == "call")
         step, check = scorecard.enter(_name(item), error)
-        if check.status == "failed" and not student.unusable:
-            self.on_failure(step, check, self._seed)
-        original = call.excinfo
-        if original is not None:
-            # Leaving out a bonus does not fail the run.
-            is_left_out = step.bonus and check.status == "not started"
-            call.excinfo = _outcome(check.message, skip=is_left_out or check.status == "not run")
-        report = yield
-        call.excinfo = original  # for --pdb
-        return report
+        is_left_out = step.bonus and check.status == "not started"  # which does not fail the run
+        return _outcome(check.message, skip=is_left_out or check.status == "not run")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -124,18 +199,19 @@ class Grader:
         for student, _ in self._graded.values():
             student.close()
 
-    def _looked_into(self, mistake: Mistake, item: pytest.Item, is_the_test: bool) -> Mistake:
+    def _reproduced(self, mistake: Mistake, item: pytest.Item, is_the_test: bool) -> Mistake:
         """Once for each cause. A failure in a fixture has no test that could be asked again."""
         student, scorecard = self._graded[item.path.parent]
         key = student.assignment.name, mistake.cause
-        if key not in self._causes:
-            passed = (step for step in scorecard.result.steps if step.status == "passed")
-            trusted = set().union(*(student.used_by(step.function) for step in passed))
-            test = item.runtest if is_the_test else partial(_raise, mistake)
-            closer = looked_into(mistake, student, test, trusted - {student.function})
-            self._causes[key] = closer.cause
-            return closer
-        return mistake.but(cause=self._causes[key])
+        if key in self._causes:
+            return mistake.but(cause=self._causes[key])
+        is_blocked = scorecard.blocker(scorecard.find(_name(item))[0], student)
+        if not (isinstance(mistake, NotStarted) or student.unusable or is_blocked):
+            with suppress(Mistake):  # the file does not load a second time
+                test = item.runtest if is_the_test else partial(_raise, mistake)
+                mistake = reproduced(mistake, student, test)
+        self._causes[key] = mistake.cause
+        return mistake
 
     def _register(self, item: pytest.Item) -> None:
         folder = item.path.parent
@@ -143,10 +219,13 @@ class Grader:
             manifest = folder.parent.parent / "assignments" / folder.name / MANIFEST
             if not manifest.is_file():
                 return
-            assignment = read_manifest(manifest)
+            assignment = self._in_class or read_manifest(manifest)
             file = self._file or assignment.root / assignment.file
             student = Student(assignment, file, self._seed, self._surroundings)
             self._graded[folder] = student, Scorecard(assignment, self._seed)
+            self._looks[folder] = SecondLook(*self._graded[folder], bool(self._in_class))
+        if set(getattr(item, "fixturenames", ())) - {"student", "request"}:
+            self._graded[folder][1].slow.add(_name(item))
         step, check = self._graded[folder][1].find(_name(item))
         item.extra_keyword_matches.update([step.function, f"step{step.number}"])
         docstring = inspect.getdoc(getattr(item, "function", None)) or check.name
@@ -176,6 +255,16 @@ def _from_assert(error: AssertionError, student: Student) -> Mistake:
     return Mistake(happened, rule=message, footnote=footnote(outcome, call), call=call)
 
 
+def _never_ran(item: pytest.Item) -> BaseException | None:
+    """unittest calls a generator or a coroutine, and takes it for passed."""
+    function = inspect.unwrap(getattr(item, "obj", _never_ran))
+    is_awaited = hasattr(getattr(item, "cls", None), "asyncSetUp")
+    is_idle = inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
+    if is_idle or (inspect.iscoroutinefunction(function) and not is_awaited):
+        return TypeError(f"{item.name} never ran, since it has `yield` or `async`. Remove that.")
+    return None
+
+
 def _raise(mistake: Mistake) -> None:
     raise mistake
 
@@ -195,6 +284,7 @@ def _outcome(message: str, skip: bool) -> pytest.ExceptionInfo[BaseException]:
 def _error(call: pytest.CallInfo[None]) -> BaseException | None:
     error = call.excinfo.value if call.excinfo else None
     # pytest-timeout ends a test through pytest.fail as well, but that is not the student's doing.
-    if isinstance(error, pytest.fail.Exception) and "pytest-timeout" not in str(error):
+    is_ours = re.search("pytest-timeout|async def functions|Unexpected success", str(error))
+    if isinstance(error, pytest.fail.Exception) and not is_ours:
         return AssertionError(str(error))
     return error

@@ -21,6 +21,7 @@ Request = tuple[Any, ...]  # as worker/program.py reads it
 _PATIENCE = 10  # loading may take as long as this many calls
 _MAX_RESTARTS = 20
 _IMPORT_SECONDS = 60  # for the manifest's packages
+_ENDINGS = ("timeout", "MemoryError", "died", "disk")
 _MISSING = ("NameError", "ImportError")
 NOTHING = compile("None", "<test>", "eval")
 
@@ -42,10 +43,14 @@ class Loader:
         self.hanging: set[str] = set()  # functions
         self.unusable: Mistake | None = None
 
-    def twin(self) -> "Loader":
-        """For a process of its own, which leaves out the same statements."""
-        other = Loader(self._assignment, self._source, self._seed, self._surroundings)
-        other._skipped = dict(self._skipped)
+    def twin(self, source: Source | None = None) -> "Loader":
+        """For a process of its own. With other code, only what ended the process stays left out."""
+        other = Loader(self._assignment, source or self._source, self._seed, self._surroundings)
+        other._skipped = {
+            statement: mistake
+            for statement, mistake in self._skipped.items()
+            if source is None or mistake.error in _ENDINGS
+        }
         return other
 
     @property
@@ -139,7 +144,7 @@ class Loader:
             return outcome.seconds
         self.note_hang(outcome, "")
         mistake = self._explain(outcome, statement)
-        never_loads = outcome.error in ("timeout", "MemoryError", "died", "disk") or (
+        never_loads = outcome.error in _ENDINGS or (
             outcome.error == "SystemExit" and self._source.defines_anything_after(statement)
         )
         is_spared = self._source.is_demo(statement) or statement not in self._source.main.tree.body

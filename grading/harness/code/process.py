@@ -44,17 +44,25 @@ class Outcome:
     columns: Any = ()  # of the expression that failed, in its line
     seen: Any = None  # by whatever watched the call; after an exception, the names of its classes
     turns: Any = ()  # of a dialogue, as in worker/console.py
+    fuel: int = 0  # used, in an experiment
+
+    @property
+    def last_steps(self) -> dict[int, int]:
+        """When each line last ran, if worker/lines.py watched the call."""
+        with suppress(TypeError, ValueError, OverflowError):
+            return {int(line): int(step) for line, step in self.seen}
+        return {}
 
     @classmethod
     def from_reply(cls, line: bytes | str) -> "Outcome":
         """The student's code can write to the pipe, so nothing about a reply is taken on trust."""
-        with suppress(ValueError, TypeError, RecursionError):
+        with suppress(ValueError, TypeError, RecursionError, OverflowError):
             outcome = cls(**parse(line))
             texts = (outcome.error, outcome.message, outcome.name, outcome.printed, outcome.shown)
             if all(type(text) is str for text in texts) and type(outcome.lines) is list:
                 outcome.lines = [number for number in outcome.lines[:100] if type(number) is int]
                 outcome.ended = bool(outcome.ended) or outcome.error == "MemoryError"
-                outcome.size = len(line)
+                outcome.size, outcome.fuel = len(line), int(outcome.fuel)
                 return outcome
         return cls(error="died", ended=True)
 

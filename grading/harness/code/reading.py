@@ -6,7 +6,7 @@ import ast
 import re
 import sys
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import CodeType
 
@@ -16,6 +16,12 @@ from ..language import tr
 from ..text import decode, shorten
 
 MAX_BYTES = 2**20
+MISSING = "missing file"
+_MOST_UNREADABLE = 20
+_HEADING = re.compile(r"([ \t]*)(?:def \w|class \w|if __name__)")
+_AFTER_A_FUNCTION = re.compile(
+    r"\s*(@|(def|class|import|from|if|for|while|with|try)\b|[\w., ]+[=(])"
+)
 # Python refuses these. They come from a paste, a second byte order mark, or old Windows tools.
 _STRAY_CHARACTERS = str.maketrans("\N{NO-BREAK SPACE}", " ", "\0\x1a\ufeff")
 
@@ -23,6 +29,7 @@ _STRAY_CHARACTERS = str.maketrans("\N{NO-BREAK SPACE}", " ", "\0\x1a\ufeff")
 class SyntaxMistake(Mistake):
     place = ""
     function = ""  # whose `def` is the last above the line
+    text = ""  # of that function, if the rest of the file can do without it
 
 
 @dataclass
@@ -33,11 +40,58 @@ class File:
     tree: ast.Module
     whole: CodeType
     statements: list[tuple[ast.stmt, CodeType]]
+    unreadable: dict[int, SyntaxMistake] = field(default_factory=dict)  # by the line of the `def`
 
 
-def read_file(path: Path, name: str) -> File:
-    """Raises Mistake if the file is missing or is not Python."""
-    text, resolved = _text(path, name), str(path.resolve())
+def read_file(path: Path, name: str, isolates: bool = False) -> File:
+    """Raises Mistake if the file is missing or is not Python.
+
+    If it `isolates`, a function with a syntax error gives way to one that raises SyntaxError.
+    """
+    original = _text(path, name).split("\n")
+    lines, unreadable = list(original), dict[int, SyntaxMistake]()
+    while True:
+        try:
+            file = _compiled("\n".join(lines), str(path.resolve()), name)
+        except SyntaxError as error:
+            mistake = _syntax_mistake(error, name, original)
+            block = _block_around(error, lines) if isolates else None
+            if not block or block.start + 1 in unreadable or len(unreadable) >= _MOST_UNREADABLE:
+                raise next(iter(unreadable.values()), mistake) from None
+            indent, function = re.findall(r"([ \t]*)(?:def (\w+))?", lines[block.start])[0]
+            stand_in = f"def {function}(*_, **__): raise SyntaxError" if function else "pass"
+            mistake.function, mistake.text = function, "\n".join(lines[block.start : block.stop])
+            lines[block.start : block.stop] = [indent + stand_in, *[""] * (len(block) - 1)]
+            unreadable[block.start + 1] = mistake
+        else:
+            return replace(file, lines=original, unreadable=unreadable)
+
+
+def _block_around(error: SyntaxError, lines: list[str]) -> range | None:
+    """The positions of the lines of the function, the method or the main block that holds it."""
+    named = re.search(r"indented block after .* on line (\d+)", error.msg)
+    index = min(int(named[1]) if named else error.lineno or 1, len(lines)) - 1
+    headings = [(n, len(m[1])) for n, line in enumerate(lines) if (m := _HEADING.match(line))]
+    start, depth = -1, None
+    for number, indent in (each for each in headings if each[0] <= index):
+        if depth is None or indent <= depth:  # an inner function is part of the outer one
+            start, depth = number, None if lines[number].lstrip().startswith("class") else indent
+    if depth is None:
+        return None
+    outside = (
+        n for n in range(start + 1, len(lines)) if re.match(rf"[ \t]{{0,{depth}}}[\w@]", lines[n])
+    )
+    # Text in a string, or a line that has lost its indentation, still belongs to the function.
+    ends = (
+        n
+        for n in outside
+        if _AFTER_A_FUNCTION.match(lines[n]) and not (n == index and "outside" in error.msg)
+    )
+    end = next(ends, len(lines))
+    return range(start, end) if index < end else None
+
+
+def _compiled(text: str, resolved: str, name: str) -> File:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text, name)
@@ -48,8 +102,6 @@ def read_file(path: Path, name: str) -> File:
                 for statement in tree.body
                 if not _overwrites_its_function(statement)
             ]
-    except SyntaxError as error:
-        raise _syntax_mistake(error, name, text.split("\n")) from None
     except (ValueError, RecursionError, MemoryError):
         raise _not_python(tr("{file} is not Python code.", file=name)) from None
     return File(name, resolved, text.split("\n"), tree, whole, statements)
@@ -60,6 +112,7 @@ def _text(path: Path, name: str) -> str:
         raise Mistake(
             tr("{file} is missing.", file=name),
             advice=tr("Your code must be in a file named {file}.", file=name),
+            cause=MISSING,
         )
     if path.stat().st_size > MAX_BYTES:
         raise _not_python(tr("{file} is larger than 1 MB.", file=name))
@@ -75,7 +128,7 @@ def _not_python(problem: str) -> Mistake:
     return Mistake(problem, advice=tr("Save your code from a code editor, as plain text."))
 
 
-def _syntax_mistake(error: SyntaxError, name: str, lines: list[str]) -> Mistake:
+def _syntax_mistake(error: SyntaxError, name: str, lines: list[str]) -> SyntaxMistake:
     number = min(error.lineno or 1, len(lines))
     line = lines[number - 1]
     indent = len(line) - len(line.lstrip())

@@ -8,7 +8,7 @@ from ..course import Assignment
 from ..errors import UserError
 from ..language import in_every_language, tr
 from ..report.scores import GRADER_FAULT, POSTPONED, Check, CodeResult, Status, StepResult
-from .reading import SyntaxMistake
+from .reading import MISSING, SyntaxMistake
 from .session import Postponed
 from .student import Student
 
@@ -23,6 +23,7 @@ class Scorecard:
                 StepResult(step.number, step.spoken_title, step.function, step.bonus, checks)
             )
         self.mistakes: dict[str, Mistake] = {}  # by test
+        self.slow: set[str] = set()  # tests that share costly fixtures
         self.result = CodeResult(assignment.name, seed, steps)
 
     def find(self, test: str) -> tuple[StepResult, Check]:
@@ -52,6 +53,17 @@ class Scorecard:
             step.waits_for = next((o.number for o in others if o.function == error.function), None)
         return step, check
 
+    def revise(self, check: Check, mistake: Mistake) -> None:
+        self.mistakes[check.name] = mistake
+        check.message, check.cause, check.repair = str(mistake), mistake.cause, mistake.repair
+        check.advice = "" if mistake.repair else mistake.advice.partition("\n\n")[0]
+
+    def carry(self, check: Check) -> None:
+        """It earns its points as follow-through."""
+        self.mistakes.pop(check.name, None)
+        check.status, check.is_follow_through = "passed", True
+        check.message, check.cause, check.can_replay = "", "", False
+
     def blocker(self, step: StepResult, student: Student) -> StepResult | None:
         """The first of the earlier steps that fails, and that this one uses."""
         used, earlier = student.used_by(step.function), self.result.steps[: step.number - 1]
@@ -65,6 +77,10 @@ class Scorecard:
             first = next(
                 (s for s in steps if s.function == unusable.function and s.status == "failed"), None
             )
+        self.result.is_missing = bool(unusable and unusable.cause == MISSING)
+        unreadable = list(student.source.main.unreadable.values()) if student.source else []
+        if unreadable:
+            self.result.unreadable_at = unreadable[0].place
         explained: dict[str, str] = {}
         for step in sorted(steps, key=lambda step: step is not first):
             for check in step.checks:
@@ -75,7 +91,9 @@ class Scorecard:
             if step.status == "failed" or step.is_postponed:
                 blocker = first if step is not first and first else self.blocker(step, student)
                 step.waits_for = blocker.number if blocker else None
-        self.result.notes = student.notes() + surprises(student, self.mistakes.values())
+        shown = {check.message for check in self.result.checks}
+        self.result.notes = [str(mistake) for mistake in unreadable if str(mistake) not in shown]
+        self.result.notes += student.notes() + surprises(student, self.mistakes.values())
         self.result.pictures = student.pictures
         return self.result
 

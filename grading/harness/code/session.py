@@ -1,11 +1,14 @@
 """Carries out the calls of one test after another, and keeps what it takes to look into them."""
 
+import ast
 import random
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from ..answer import Answer, Call, Mistake, NotStarted
 from ..causes.crashes import explain
@@ -24,6 +27,9 @@ _MAX_BYTES = 16 * 2**20  # of all the answers to one request of a test
 _BATCH_SECONDS = 0.05
 _MAX_BATCH = 64
 READ_FILE = "__import__('pathlib').Path(path).read_bytes()[: 2**20].decode('latin-1')"
+_ENDLESS = ("MemoryError", "timeout")
+_FOLLOWING_SECONDS = 0.5
+Kind = TypeVar("Kind", bound="Session")
 _BLOCKED_SECONDS = 4  # for a whole step that uses a broken one, when the student is waiting
 
 
@@ -53,14 +59,24 @@ class Session:
         self._unwritten: dict[str, bytes] = {}
         self._has_run_a_program = False
         self._is_second_look = False
-        self._growing_at: dict[str, list[int]] = {}
+        self._endless: dict[tuple[str, ...], list[int]] = {}
+        self.called: dict[str, set[str]] = {}  # by each step's function: the names in its calls
         self._seconds_left: float | None = None
         self._packages = modules_of(assignment)
         try:
-            self.source = Source(file, assignment.file, self._packages)
+            self.source = Source(file, assignment.file, self._packages, assignment.follow_through)
             self._loader = Loader(assignment, self.source, seed, surroundings)
         except Mistake as mistake:
             self._unreadable = mistake
+
+    def variant(self, source: Source, kind: type[Kind]) -> Kind:
+        """For other code, in a process of its own. Nothing that it sees reaches this session."""
+        other = kind.__new__(kind)
+        vars(other).update(vars(self), source=source, _loader=self._loader.twin(source))
+        vars(other).update(
+            pictures=[], history=[], outcomes={}, called={}, _endless={}, function=""
+        )
+        return other
 
     def begin(self, function: str, is_blocked: bool = False) -> None:
         """Before each test. A step that `is_blocked` is postponed if it turns out to be slow."""
@@ -82,6 +98,13 @@ class Session:
             self._make_ready(loader, call, dict(call.files))
             requests = [*map(self._request, after), self._request(call, watch=watch)]
             return loader.ask(requests, self.assignment.limits.seconds_per_call)[-1]
+
+    def each_alone(self, calls: Sequence[Call]) -> list[Outcome]:
+        """In one fresh process."""
+        with closing(self._loader.twin()) as loader:
+            self._make_ready(loader, calls[0], dict(calls[0].files))
+            seconds = self.assignment.limits.seconds_per_call * AFTER_A_HANG
+            return loader.ask(list(map(self._request, calls)), seconds)
 
     def accepts(self, test: Callable[[], object], call: Call, outcome: Outcome) -> bool:
         """Whether the test that has just failed would have taken this outcome of its call."""
@@ -108,7 +131,16 @@ class Session:
         return self._loader.notes() if self.source else []
 
     def used_by(self, function: str) -> set[str]:
-        return self.source.used_by(function) if self.source and not self.unusable else set()
+        """With the other functions that its step's tests call."""
+        if not self.source or self.unusable:
+            return set()
+        return set().union(*map(self.source.used_by, self.functions_of(function)))
+
+    def functions_of(self, function: str) -> set[str]:
+        top_level = self.source.top_level if self.source else []
+        defined = {node.name for node in top_level if isinstance(node, ast.FunctionDef)}
+        steps = {step.function for step in self.assignment.steps}
+        return {function} | (self.called.get(function, set()) & defined) - steps
 
     def close(self) -> None:
         if self.source:
@@ -118,6 +150,8 @@ class Session:
         if self.source is None:
             raise self._unreadable.with_traceback(None)
         limits = self.assignment.limits
+        names = re.findall(r"\w+", f"{first.setup}\n{first.code}")
+        self.called.setdefault(self.function, set()).update(names)
         # Seeds depend on the call alone, so that running fewer tests changes no result.
         shown = getattr(first.shown, "english", first.shown)  # nor does the language
         chance = random.Random(f"{self._seed} {self.function} {shown}")
@@ -212,13 +246,17 @@ class Session:
         self._loader.note_hang(outcomes[-1], self.function)
         return outcomes
 
-    def _where_it_grows(self, call: Call) -> list[int]:
-        """A process that is full of lists cannot say where it is. So we stop the call earlier."""
-        if self.function not in self._growing_at:
+    def _endless_loop(self, call: Call, stack: list[int]) -> list[int]:
+        """The stack down to it. The call runs again, and is stopped before it fills the memory."""
+        assert self.source is not None
+        if (key := (self.function, *map(self.source.function_at, stack))) not in self._endless:
+            self._endless[key] = []
             with closing(self._loader.twin()) as loader, suppress(Mistake):
                 self._make_ready(loader, call, dict(call.files))
-                self._growing_at[self.function] = loader.ask([self._request(call)], 0.05)[-1].lines
-        return self._growing_at.get(self.function, [])
+                [again] = loader.ask([self._request(call, watch="lines")], _FOLLOWING_SECONDS)
+                if again.error in _ENDLESS:
+                    self._endless[key] = self.source.endless_loop(again.lines, again.last_steps)
+        return self._endless[key]
 
     def _explain(self, outcome: Outcome, call: Call) -> Mistake:
         assert self.source is not None
@@ -226,10 +264,11 @@ class Session:
             return known
         if outcome.error in ("input", "EOFError") and call.typed is not None:
             outcome.error = "more input"
-        if outcome.error in ("MemoryError", "timeout") and not outcome.lines and self.is_apart:
-            outcome.lines = self._where_it_grows(call)
+        is_endless = outcome.error in _ENDLESS and self.is_apart
+        stack = self._endless_loop(call, outcome.lines) if is_endless else []
+        outcome.lines, loop = stack or outcome.lines, sum(stack[-1:])
         limits = self.assignment.limits
-        mistake = explain(outcome, call.shown, self.source, limits, footnote(outcome, call))
+        mistake = explain(outcome, call.shown, self.source, limits, footnote(outcome, call), loop)
         if outcome.lines or outcome.error in ("timeout", "MemoryError"):
             mistake.call = call
         return mistake

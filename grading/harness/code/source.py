@@ -3,9 +3,14 @@
 A line is one number, also with several files: those of the nth helper begin at n * LINES_PER_FILE.
 """
 
+import __future__
+
 import ast
 import pickle
-from collections.abc import Collection
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from types import CodeType
 
@@ -28,9 +33,12 @@ class Source:
     Raises Mistake if the file is missing or is not Python.
     """
 
-    def __init__(self, path: Path, name: str, packages: Collection[str] = ()) -> None:
+    def __init__(
+        self, path: Path, name: str, packages: Collection[str] = (), isolates: bool = False
+    ) -> None:
+        """If it `isolates`, a syntax error in a function breaks only that one."""
         self.name = name
-        self.main = read_file(path, name)
+        self.main = read_file(path, name, isolates)
         self.path = self.main.path
         self.helpers: dict[str, File] = {}  # by module
         self.broken: dict[str, Mistake] = {}  # helpers that are not Python
@@ -46,7 +54,7 @@ class Source:
         self.definitions = [node for node in nodes if isinstance(node, _DEFINITIONS)]
         imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
         self.imports = {alias.asname or alias.name for alias in imported}  # of whole modules
-        self._used: dict[str, set[str]] = {}
+        self._used: dict[tuple[str, ...], set[str]] = {}
 
     @property
     def top_level(self) -> list[ast.stmt]:
@@ -55,6 +63,23 @@ class Source:
     def fresh_trees(self) -> list[ast.Module]:
         """For a reader that writes into them. deepcopy would take five times as long."""
         return [pickle.loads(pickle.dumps(file.tree)) for file in self._all]
+
+    def compiled(self, statements: list[ast.stmt], path: str = "") -> CodeType:
+        flags = self.main.whole.co_flags & __future__.annotations.compiler_flag
+        code: CodeType = compile(ast.Module(statements, []), path or self.path, "exec", flags, True)
+        return code
+
+    def patched(self, patches: Mapping[ast.stmt, list[ast.stmt]]) -> "Source":
+        """It reads the same, but runs others in the place of some top-level statements."""
+        other = copy(self)
+        with warnings.catch_warnings(action="ignore"):
+            other.statements = [
+                (old, self.compiled(patches[old], code.co_filename) if old in patches else code)
+                for old, code in self.statements
+            ]
+            body = [new for old in self.main.tree.body for new in patches.get(old, [old])]
+            other.main = replace(self.main, whole=self.compiled(body))
+        return other
 
     def place(self, line: int) -> tuple[str, int]:
         """The file, and the line in it."""
@@ -102,6 +127,17 @@ class Source:
         loops = self._around(line, (ast.While,)) or self._around(line, (ast.For,))
         return loops[0].lineno if loops else line
 
+    def endless_loop(self, stack: Sequence[int], last_steps: Mapping[int, int]) -> list[int]:
+        """The stack down to the innermost loop that a long run has not left in its second half."""
+        half = max(last_steps.values(), default=0) / 2
+        recent = [line for line, step in last_steps.items() if step > half]
+        for depth, line in enumerate(stack):
+            own = [each for each in recent if self.definition_at(each) is self.definition_at(line)]
+            for loop in reversed(self.loops_at(line)) if own else ():
+                if all(_holds(loop, each) for each in own):
+                    return [*stack[:depth], loop.lineno]
+        return []
+
     def hides_errors_at(self, line: int) -> bool:
         """Whether the loop there has an `except` that catches everything."""
         return any(
@@ -118,14 +154,14 @@ class Source:
     def defines_anything_after(self, statement: ast.stmt) -> bool:
         return any(node.lineno > (statement.end_lineno or 0) for node in self.definitions)
 
-    def used_by(self, function: str) -> set[str]:
-        """The function itself, and every name that it reaches through the file's functions."""
-        if function in self._used:
-            return self._used[function]
-        reached, waiting = self._used.setdefault(function, {function}), [function]
+    def used_by(self, function: str, without: Collection[str] = ()) -> set[str]:
+        """The function itself, and every name that it reaches, but not through those `without`."""
+        if (key := (function, *sorted(without))) in self._used:
+            return self._used[key]
+        reached, waiting = self._used.setdefault(key, {function}), [function]
         while waiting:
             name = waiting.pop()
-            for definition in self.definitions:
+            for definition in self.definitions if name not in without else ():
                 is_used = isinstance(definition, _FUNCTIONS) or name == function
                 if definition.name == name and is_used:
                     methods = {getattr(node, "name", name) for node in definition.body}

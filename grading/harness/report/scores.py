@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..language import in_every_language, tr, translatable
+from ..language import in_every_language, tr, tr_count, translatable
 
 Status = Literal["passed", "failed", "not started", "not run", "grader fault"]
 GRADER_FAULT = translatable("Could not check. The grader is at fault, not you.")
@@ -21,6 +21,9 @@ class Check:
     cause: str = ""
     repeats: str = ""  # the earlier check whose message explains this one too
     can_replay: bool = False
+    is_follow_through: bool = False  # it passes only with a stand-in for an earlier step
+    advice: str = ""  # the cause that the message names, if no edit was found
+    repair: str = ""  # an edit that passes, for the teacher alone
 
     @property
     def score(self) -> float:
@@ -45,6 +48,10 @@ class StepResult:
     bonus: bool
     checks: list[Check]
     waits_for: int | None = None  # an earlier step that fails, and that this one uses
+    follows: list[int] = field(default_factory=list)  # the steps that the reference stood in for
+    has_own_slip: bool = False  # it fails with the stand-ins too
+    may_earn_more: bool = False  # at home, where there is no reference
+    pictures: int = 0  # how many of the result's it has made
 
     @property
     def score(self) -> float:
@@ -59,6 +66,23 @@ class StepResult:
         return _worst(self.checks)
 
     @property
+    def follow_through(self) -> float:
+        return total(check.points for check in self.checks if check.is_follow_through)
+
+    @property
+    def carried(self) -> str:
+        """What follow-through means for this step, if it has any."""
+        if not self.follows:
+            return ""
+        return tr_count(
+            "Tried with a correct step {steps} in place of yours, this step earns {points} more.",
+            "Tried with correct steps {steps} in place of yours, this step earns {points} more.",
+            len(self.follows),
+            steps=", ".join(map(str, self.follows)),
+            points=f"{self.follow_through:g}",
+        )
+
+    @property
     def is_postponed(self) -> bool:
         return any(check.message in in_every_language(POSTPONED) for check in self.checks)
 
@@ -70,6 +94,14 @@ class StepResult:
     def remark(self) -> str:
         if self.status == "grader fault":
             return tr("could not check")
+        if self.follows:
+            steps = ", ".join(map(str, self.follows))
+            return tr_count(
+                "follow-through: step {steps}",
+                "follow-through: steps {steps}",
+                len(self.follows),
+                steps=steps,
+            )
         if self.waits_for:
             return tr("fix step {step} first", step=self.waits_for)
         if self.status == "not started":
@@ -85,6 +117,7 @@ class CodeResult:
     notes: list[str] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
     unreadable_at: str = ""  # the place of a syntax error
+    is_missing: bool = False  # the file
 
     @property
     def checks(self) -> list[Check]:
@@ -129,6 +162,7 @@ class CodeResult:
             data["notes"],
             data["pictures"],
             data.get("unreadable_at", ""),
+            data.get("is_missing", False),
         )
 
 

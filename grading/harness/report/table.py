@@ -65,17 +65,27 @@ def _score(result: CodeResult) -> list[str]:
     if any(check.status == "not run" and not check.message for check in result.checks):
         return [tr("Only some of the tests ran. Plain `pytest` shows your score.")]
     score = with_bonus(f"{result.score - result.bonus:g}/{result.max_score:g}", result.bonus)
-    if not any(step.is_postponed for step in result.steps):
+    remarks = [
+        tr(
+            "Step {step} may earn more in class, where it is tried with a correct earlier step.",
+            step=step.number,
+        )
+        for step in result.steps
+        if step.may_earn_more
+    ]
+    if any(step.is_postponed for step in result.steps):
+        remarks.append(tr("A step with ? was not waited for. `pytest --wait` gives its points."))
+    if not remarks:
         return [tr("Score: {score}", score=score)]
     return [
         tr("Score: at least {score}", score=score),
-        tr("A step with ? was not waited for. `pytest --wait` gives its points."),
+        *(textwrap.fill(r, WIDTH + 12) for r in remarks),
     ]
 
 
 def _next(result: CodeResult) -> str:
     step, place = result.next_step, result.unreadable_at
-    if step is None:
+    if step is None or result.is_missing:
         return ""
     if place and any(other.waits_for == step.number for other in result.steps):
         return tr("Next: step {step}, the syntax error in {place}", step=step.number, place=place)

@@ -5,14 +5,17 @@ import marshal
 import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import compress, islice, repeat
+from operator import length_hint
 from random import Random
 from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from .console import FEW_BYTES, Console
+from .lines import follow_lines
 from .plain import Reply, flatten, shown
 from .snapshots import snapshot
 
@@ -40,6 +43,9 @@ class Program:
         self._builtins = vars(builtins) | own
         self._module = self._add_module(module_name, path)
         self._scope: dict[str, Any] = {}
+        self._fuel = 0
+        self._edit: int | None = None
+        self._unedited: dict[str, Any] = {}
         self._spare = bytes(2**22)  # memory to describe a MemoryError with
         self.end_with: Callable[[Reply], NoReturn] | None = None  # only in a process of its own
 
@@ -48,22 +54,30 @@ class Program:
         options = rest[0] if rest else {}
         if place == "prepare":
             return self._prepare(**options)
+        if "fuel" in options:
+            self._experiment(options["fuel"], options["edit"])
         scope, watch = self._scope_for(place, statements), options.get("watch")
 
         def run() -> Reply:
             # A replay runs it twice, and the first run may have changed the arguments.
             scope.update(_unpacked(marshal.loads(request)[3] if watch else variables))
             _seed(seed)
+            fuel = self._refuel()
             try:
                 exec(statements, scope)
                 value = eval(expression, scope)
-                reply: Reply = {"shown": shown(value, 200)} if place == "new scope" else {}
+                reply: Reply = (
+                    {"shown": shown(value, 200)} if place == "new scope" and not self._fuel else {}
+                )
                 reply["value"] = flatten(value)
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     self._spare = b""
                 is_the_end = place == "program" and isinstance(error, SystemExit)
                 reply = {} if is_the_end else self._describe(error)
+            if self._fuel:
+                left = length_hint(fuel)
+                return (reply if left else {"error": "fuel"}) | {"fuel": self._fuel - left}
             is_untouched = _next_bits(64) == Random(seed).getrandbits(64)
             return reply | {"used_random": not is_untouched}
 
@@ -73,17 +87,40 @@ class Program:
             reply = self._watched(run, watch)
         return reply | self._console.report()
 
-    def abort(self, error: str) -> NoReturn:
+    def _experiment(self, fuel: int, edit: tuple[int, CodeType, str] | None) -> None:
+        """Undo the last edit, and make this one: its number, its code and the name it binds."""
+        self._fuel, names = fuel, vars(self._module)
+        if (number := edit[0] if edit else None) != self._edit:
+            names.update(self._unedited)
+            self._edit, self._unedited = number, {}
+            if edit and edit[2] in names:
+                self._unedited = {edit[2]: names[edit[2]]}
+                with suppress(Exception):
+                    exec(edit[1], names)
+
+    def _refuel(self) -> Iterator[bool]:
+        """In an experiment, each round of a loop takes one. See causes/edits.py."""
+        fuel = repeat(True, self._fuel)
+        if self._fuel:
+            self._builtins["__more__"] = partial(next, fuel, False)
+            self._builtins["__some__"] = lambda items: compress(items, fuel)
+        return fuel
+
+    def abort(self, error: str, more: Reply | None = None) -> NoReturn:
         """End at once: a bare `except:` would swallow an exception."""
         assert self.end_with is not None
         lines = list(map(self.line_of, self.own_frames(sys._getframe())))
-        self.end_with({"error": error, "lines": lines[-100:]} | self._console.report())
+        self.end_with(
+            {"error": error, "lines": lines[-100:]} | self._console.report() | (more or {})
+        )
 
     def _watched(self, run: Callable[[], Reply], watch: str | None) -> Reply:
         if watch == "trace" and self.end_with:
             from .tracing import trace
 
             return trace(run, self.line_of, self.end_with)
+        if watch == "lines" and self.end_with:
+            return follow_lines(run, self.line_of, self.abort)
         if watch == "state":
             before, reply = self._state(), run()
             changed = [name for name, now in self._state().items() if now != before.get(name)]
@@ -201,7 +238,7 @@ class Program:
             self._first_lines[e.tb_frame.f_code.co_filename] + (e.tb_lineno or 0) for e in entries
         ]
         reply: Reply = {"error": type(error).__name__, "lines": lines[:50] + lines[50:][-50:]}
-        if entries and not isinstance(error, MemoryError):
+        if entries and not (isinstance(error, MemoryError) or self._fuel):
             frame, instruction = entries[-1].tb_frame, entries[-1].tb_lasti // 2
             position = next(islice(frame.f_code.co_positions(), instruction, None), ())
             reply |= {"variables": self.variables(frame), "columns": list(position[2:])}

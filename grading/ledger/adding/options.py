@@ -13,10 +13,16 @@ from ..draft import Draft
 from ..entries import Options
 
 FILE_OPTIONS = ("roster", "groups", "extensions")
+_KEEPS_ITS_RULE = "This folder gives no follow-through marks. To change that: --follow-through on"
 
 
-def add_options(draft: Draft, assignment: str, given: Mapping[str, Any]) -> Coursework:
-    """Return the assignment with its options as they are now, and without its students."""
+def add_options(
+    draft: Draft, assignment: str, given: Mapping[str, Any], follow_through: bool
+) -> Coursework:
+    """Return the assignment with its options as they are now, and without its students.
+
+    `follow_through` is what the manifest says.
+    """
     school = draft.school
     known = school.assignments.get(assignment, Coursework(assignment, []))
     languages = [
@@ -24,7 +30,9 @@ def add_options(draft: Draft, assignment: str, given: Mapping[str, Any]) -> Cour
     ]
     defaults: dict[str, Any] = {"seed": secrets.randbelow(10**6)}
     defaults |= {"language": languages[-1]} if languages else {}
-    options = defaults | known.options | dict(given)
+    options = defaults | known.options | _rule(known, follow_through) | dict(given)
+    if follow_through and options["follow_through"] == "off" and "follow_through" not in given:
+        draft.notices.append(_KEEPS_ITS_RULE)
     deadline = Deadline(**{name: options.get(name) for name in LATE_OPTIONS})  # it refuses nonsense
     if 0 < deadline.share_per_day < 0.01:
         percent = 100 * deadline.share_per_day
@@ -50,3 +58,12 @@ def add_options(draft: Draft, assignment: str, given: Mapping[str, Any]) -> Cour
     entry = Options(values, digests, assignment=assignment)
     draft.add([entry] if values or digests else [])
     return Coursework(assignment, [*known.entries, entry])
+
+
+def _rule(known: Coursework, in_manifest: bool) -> dict[str, Any]:
+    """A folder keeps the rule that it graded by, until the teacher changes the manifest."""
+    last = known.options.get("manifest", in_manifest if known.setup.cells else None)
+    rule = known.options.get("follow_through", "off")
+    if last != in_manifest:
+        rule = "on" if in_manifest else "off"
+    return {"follow_through": rule, "manifest": in_manifest}

@@ -13,9 +13,7 @@ WIDTH_FOR_HEIGHT = tr(
     "Your code is right on a square board, so it mixes up width and height somewhere.\n"
     "Cell (x, y) is node x + width * y: each row has `width` nodes."
 )
-FIXED_SIZE = tr(
-    "Your code is right on 7 x 12. Is a 7 or a 12 written where width or height belongs?"
-)
+FIXED_SIZE = tr("Your code is right on 7 x 12.")
 
 
 @contextmanager
@@ -27,7 +25,7 @@ def advised_by(find_advice, *arguments):
         raise
     except Mistake as mistake:
         if advice := find_advice(mistake, *arguments):
-            raise mistake.with_advice(advice) from None
+            raise mistake.but(advice=advice, is_guess=True, is_certain=False) from None
         raise
 
 

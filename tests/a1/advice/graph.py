@@ -29,12 +29,10 @@ def for_edges(mistake, student):
     if found < right:
         return _for_too_few_edges(found)
     if not found > right or any(b - a not in (1, 3) for a, b in found):
-        return tr(
-            "Cell (x, y) is node x + width * y. Which node is right of it, and which is below?"
-        )
+        return tr("Cell (x, y) is node x + width * y.")
     if any(a < 0 or b > 8 for a, b in found):
-        return tr("Do you step over the border? Cells at the border have fewer neighbours.")
-    return tr("Is the last cell of one row joined to the first of the next?")
+        return tr("Some of your edges leave the board. Cells at the border have fewer neighbours.")
+    return tr("Your edges join the last cell of one row to the first of the next.")
 
 
 def _edges(student, width, height):
@@ -49,25 +47,23 @@ def _in_order(edges):
 def _for_too_few_edges(found):
     starts = {a for a, _ in found}
     if not found:
-        return tr("You find no edge at all. Are the edges added to the list that you return?")
+        return tr("You find no edge at all.")
     if starts <= {0, 1, 2} or starts <= {0, 3, 6}:
-        return tr("Your edges end after the first row or column. Is `return` indented into a loop?")
+        return tr("Your edges end after the first row or column.")
     if starts <= {6, 7, 8} or starts <= {2, 5, 8}:
-        return tr("Only the last row or column is left. Is the list made anew inside a loop?")
+        return tr("Only the last row or column is left.")
     if len({b - a for a, b in found}) == 1:
         return tr("All your edges run in one direction. Cells share a side both across and down.")
     if len(starts) == len(found) == 8:
-        return tr(
-            "Each cell adds only one edge, but most need two. Is there an `elif` for an `if`?"
-        )
+        return tr("Each cell adds only one edge, but most need two.")
     if 0 not in starts:
-        return tr("Do your loops and conditions include row 0 and column 0?")
-    return tr("Do your loops reach the last row and the last column, in both directions?")
+        return tr("On a board of 3 x 3, none of your edges starts at node 0.")
+    return ""
 
 
 def for_no_neighbours(mistake):
     if mistake.error == "IndexError" and not mistake.is_certain:
-        return tr("Do you make n lists, one for each node, before you go through the edges?")
+        return ""
     return None
 
 
@@ -75,19 +71,17 @@ def for_neighbours(lists, graph):
     pairs = [(node, other) for node, others in enumerate(lists) for other in others]
     found = set(pairs)
     if not found:
-        return tr(
-            "All your lists are empty. Are the neighbours added to the lists that you return?"
-        )
+        return tr("All your lists are empty.")
     if len(lists[0]) > 1 and all(others == lists[0] for others in lists):
         return tr("All your lists are the same. [[]] * n is one list, n times over.")
     if any(node == other for node, other in found):
         return tr("A node is not its own neighbour. Its list gets the other end of each edge.")
     if not all(graph.has_edge(*pair) for pair in found):
-        return tr("Follow the first edge through your code. Which lists does it change?")
+        return ""
     if len(pairs) > len(found):
-        return tr("A neighbour is listed twice. Does your code meet each edge more than once?")
+        return tr("A neighbour is listed twice.")
     if not any((other, node) in found for node, other in found):
         return tr("Your edges count in one direction only. Each edge changes two lists.")
     if any((other, node) not in found for node, other in found):
-        return tr("Does a new neighbour replace the earlier ones? It must be added to them.")
-    return tr("Whole edges are missing. Is `return` inside the loop, or are the lists made in it?")
+        return tr("Some of your edges count in one direction only.")
+    return tr("Whole edges are missing.")

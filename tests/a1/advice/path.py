@@ -22,11 +22,8 @@ def for_path_shape(mistake, value):
 def for_jump(path, width, height):
     turned = board(height, width)
     if all(turned.has_edge(a, b) for a, b in pairwise(path)):
-        return tr("This path fits a board with width and height swapped. Do you mix them up?")
+        return tr("This path fits a board with width and height swapped.")
     graph = board(width, height)
     if all(graph.has_edge(a, b) or abs(a - b) == 1 for a, b in pairwise(path)):
-        return tr("Does your first path start each row on the left? A snake runs back and forth.")
-    return tr(
-        "Is your first path right before any move? If so, trace one move on paper.\n"
-        "Which piece of the path must turn round?"
-    )
+        return tr("Your path jumps from the end of one row to the start of the next.")
+    return ""

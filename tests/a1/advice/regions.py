@@ -8,7 +8,6 @@ from grading.harness.answer import fits
 
 from ..graphs import board
 from . import FIXED_SIZE, WIDTH_FOR_HEIGHT, probe
-from .lines import counts_in_an_inner_loop, pointed_at
 
 _SIZES = [3, 9]
 _STUCK = 8
@@ -72,7 +71,7 @@ def _cause(student):
     if advice := _for_starting_again(_watch(student, 5, 4, stuck=_STUCK).calls):
         return advice
     if sizes != _SIZES:
-        return tr("split_tree gets other sizes. Do you use self.min_size and self.max_size?")
+        return tr("split_tree gets other sizes than self.min_size and self.max_size.")
     return None
 
 
@@ -81,7 +80,7 @@ def _for_argument(neighbors, graph):
     if len(neighbors) == n - 1 and all(len(nodes) == 2 for nodes in neighbors):
         return tr("You give split_tree the tree's edges. It needs the tree's neighbour lists.")
     if len(neighbors) == 7 * 12:
-        return tr("Your tree always has 84 nodes. Do you use self.width and self.height?")
+        return tr("Your tree has 84 nodes, whatever self.width and self.height are.")
     if len(neighbors) != n:
         return tr(
             "Your tree does not have one node for each cell. There are width * height of them."
@@ -90,21 +89,17 @@ def _for_argument(neighbors, graph):
     if len(pairs) == 2 * graph.number_of_edges():
         return tr("You give split_tree the whole board, with its cycles. It needs a tree.")
     if not all(graph.has_edge(*pair) for pair in pairs):
-        return tr("Your tree has edges that this board lacks. Does grid_edges get the width first?")
+        return tr("Your tree has edges that a board of self.width x self.height lacks.")
     return None
 
 
 def _for_storing(student):
     square = _watch(student, 4, 4)
     if len({number for column in square.columns for number in column}) == 4 * 4:
-        advice = tr(
-            "This line is inside the loop over a part's nodes, so every cell gets its own number. "
-            "Indent it less, so that it runs once for each part."
-        )
-        return pointed_at(student, "random_regions", counts_in_an_inner_loop, advice)
+        return tr("Every cell gets a number of its own. All cells of a part need the same one.")
     if square.shows_columns:
         return tr(
-            "Are x and y swapped? It is region_number[x][y], with the column first.\n"
+            "Your x and y are swapped. It is region_number[x][y], with the column first.\n"
             "Node i is the cell x = i % width, y = i // width."
         )
     if square.shows_rows:
@@ -120,8 +115,8 @@ def _for_starting_again(calls):
         )
     if len(calls) > 1 and all(call == calls[0] for call in calls):
         return tr(
-            "When split_tree gets stuck, you give it the same tree again, but some trees cannot\n"
-            "be split at all. Make a new tree and new neighbour lists inside the loop."
+            "When split_tree gets stuck, it is given the very same tree again, but some trees\n"
+            "cannot be split at all. Each try needs another tree."
         )
     if 1 < len(calls) <= _STUCK:
         return tr("split_tree can get stuck many times in a row, and your code gives up too soon.")

@@ -9,18 +9,10 @@ from grading.harness.answer import fits
 
 from ..graphs import as_neighbors
 from . import probe
-from .lines import (
-    appends_a_recursive_result,
-    counts_across_the_edge,
-    lets_one_side_suffice,
-    pointed_at,
-)
 
 _ENDLESS = ("timeout", "MemoryError", "RecursionError")
 _WHEN_NO_EDGE_IS_LEFT = ("IndexError", "ValueError", "TypeError", "UnboundLocalError", *_ENDLESS)
-_EXACTLY_MIN_SIZE = tr(
-    "A cut may leave exactly min_size nodes. Do you compare with > in place of >=?"
-)
+_EXACTLY_MIN_SIZE = tr("A cut may leave exactly min_size nodes.")
 # Notices a walk through the lists while only one of them holds the middle edge.
 _CUTS_AT_ONE_END = """
 class Lists(list):
@@ -55,34 +47,26 @@ def for_failed_cut(mistake, student, tree, max_size):
     if _splits_path(student, 6, 2, 5):
         return _EXACTLY_MIN_SIZE
     if mistake.error in _ENDLESS:
-        return tr(
-            "Your code never finishes with a part that is too big. Does it find an edge to cut,\n"
-            "remove it at both ends, and then look at the two smaller parts?"
-        )
+        return ""
     return None
 
 
-def for_parts_shape(mistake, student, value):
+def for_parts_shape(mistake, value):
     if value and fits(value, list[int]):
         return tr(
             "Your parts have run together. Add each as one item, with `append`, not `extend`."
         )
     parts = value if isinstance(value, list) else []
     if any(isinstance(node, list) for part in parts if isinstance(part, list) for node in part):
-        advice = tr(
+        return tr(
             "Your parts hold lists in place of nodes. `append` adds a list as one item.\n"
             "To add each of its items, use `extend`."
         )
-        return pointed_at(student, "split_tree", appends_a_recursive_result, advice) or advice
     return None
 
 
-def for_small_part(student):
-    advice = tr(
-        "This allows a cut when only one side is big enough, but both must be. "
-        "Are `and` and `or` mixed up?"
-    )
-    return pointed_at(student, "split_tree", lets_one_side_suffice, advice) or tr(
+def for_small_part():
+    return tr(
         "Before a cut, check the size of both sides.\n"
         "To count one side only, count_nodes needs the edge's other end as `previous`."
     )
@@ -105,20 +89,11 @@ def for_giving_up(student, answers, tree, max_size):
         return tr("A part of exactly max_size nodes is fine, and needs no cut.")
     if len(tree) <= max_size:
         return tr("A part that is small enough needs no cut, so it cannot be stuck.")
-    advice = tr(
-        "Without `previous`, this counts the whole part. To count one side of an edge, "
-        "give it the edge's other end too."
-    )
-    if pointer := pointed_at(student, "split_tree", counts_across_the_edge, advice):
-        return pointer
     if any(answer.value is not None for answer in answers):
-        return tr("Other calls split this tree. Do you try every edge before you give up?")
+        return tr("Other calls split this tree.")
     if _splits_path(student, 6, 2, 5) and not _splits_path(student, 4, 2, 3):
         return _EXACTLY_MIN_SIZE
-    return tr(
-        "Print the sizes that you find on the two sides of each edge. Do they add up to the part?\n"
-        "Is `return None` inside the loop over the edges, so that it comes too early?"
-    )
+    return ""
 
 
 def _for_none_without_a_cut(student):
@@ -126,25 +101,19 @@ def _for_none_without_a_cut(student):
         case ast.FunctionDef(body=[*_, ast.Return(value=ast.Name())]):
             return tr(
                 "Even a tree that needs no cut gives None. Keep a part that is small enough, and\n"
-                "do not cut it. Is an `else` or `continue` missing, or a comparison reversed?"
+                "do not cut it."
             )
-    return tr("Even a tree that needs no cut gives None. Did you forget the `return` at the end?")
+    return tr("Even a tree that needs no cut gives None.")
 
 
 def for_misplaced_node(node, times, parts):
     if times == 0 and all(len(part) < 2 for part in parts):
-        return tr("A part lists all its nodes. Do you keep what the calls for neighbours collect?")
+        return tr("A part lists all its nodes.")
     if times == 0:
-        return tr(
-            "After a cut, do you go on with both sides, and return only when all parts are done?\n"
-            "Does each part include the node that its walk starts from?"
-        )
+        return ""
     if any(part.count(node) > 1 for part in parts):
         return tr("The walk that collects a part adds a node twice. Each node adds only itself.")
-    return tr(
-        "Do you remove a cut edge at both ends?\n"
-        "Do you keep a part that is then cut, or collect a part from several of its nodes?"
-    )
+    return ""
 
 
 def _splits_path(student, n, min_size, max_size):

@@ -4,7 +4,6 @@ from grading.harness import tr
 from grading.harness.answer import fits
 
 from . import probe
-from .lines import goes_only_to_previous, pointed_at, recurses_on_its_own_node
 
 # Ends a loop that keeps looking at the only edge.
 _PICKS_FOR_EVER = """
@@ -29,8 +28,7 @@ edges.looks > 100
 def for_no_tree(mistake, student):
     if mistake.error == "timeout" and probe(student, _PICKS_FOR_EVER):
         return tr(
-            "Your loop goes on picking edges when all nodes are joined. A tree has n - 1 edges.\n"
-            "Does the loop wait for more, or does it fail to count those that you keep?"
+            "Your loop goes on picking edges when all nodes are joined. A tree has n - 1 edges."
         )
     return None
 
@@ -44,49 +42,23 @@ def for_tree(mistake, answers, graph):
         return None
     lengths = {len(tree) for tree in trees}
     if lengths == {0}:
-        return tr(
-            "You keep no edge. Does each node start with its own label, and do you keep an edge\n"
-            "when its labels differ? Does your loop run n - 1 times?"
-        )
+        return tr("You keep no edge.")
     if lengths == {1} and len(graph) > 2:
-        return tr("You stop after the first edge. Is `return` or `break` indented into the loop?")
+        return tr("You stop after the first edge.")
     if min(lengths) < len(graph) - 1:
-        return tr(
-            "Does an edge that you do not keep use up one of the n - 1 rounds?\n"
-            "Do you remove edges from a list while you loop over it? That skips some."
-        )
+        return ""
     if min(lengths) >= len(graph):
-        return tr(
-            "You always keep too many edges. Do you compare the labels of an edge's ends, and\n"
-            "change labels when you keep it? `for label in labels: label = ...` changes no list."
-        )
+        return tr("You always keep too many edges.")
     return None
 
 
 def for_no_count(mistake):
     if mistake.error == "RecursionError" and not mistake.is_certain:
         return tr(
-            "Two neighbours keep asking each other. Do you skip `previous`?\n"
-            "In the call for a neighbour, the previous node is the one you are at now."
+            "In the call for a neighbour, the previous node is the one you are at now.\n"
+            "That call must not come back to it."
         )
     return None
-
-
-def for_counting_line(mistake, student):
-    return pointed_at(
-        student,
-        "count_nodes",
-        recurses_on_its_own_node,
-        tr(
-            "This call starts from `node` again. Give it the neighbour first, "
-            "and then `node` as the previous one."
-        ),
-    ) or pointed_at(
-        student,
-        "count_nodes",
-        goes_only_to_previous,
-        tr("This goes on only to `previous`, the one neighbour to skip. Did you mean `!=`?"),
-    )
 
 
 def for_count(count, right, tree, node, previous):
@@ -101,11 +73,7 @@ def for_count(count, right, tree, node, previous):
     if count == 0:
         return tr("`node` itself counts too, even if it has no neighbours.")
     if count == 1:
-        return tr(
-            "Only `node` itself is counted. Do you add up what the calls for neighbours return?"
-        )
+        return tr("Only `node` itself is counted.")
     if count == 1 + len(set(tree[node]) - set(previous)):
         return tr("You count the direct neighbours only. Each of them has more nodes behind it.")
-    return tr(
-        "A branch is missing. Is `return` inside the loop, or does `=` stand where `+=` belongs?"
-    )
+    return tr("A branch is missing.")

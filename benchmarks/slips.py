@@ -1,0 +1,72 @@
+"""How often feedback cites a slip's line, how often a wrong one, and what a slip costs."""
+
+import re
+import tempfile
+import time
+from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from grading.harness.course import Course
+from grading.harness.garbage import collect_garbage_seldom
+from grading.harness.report.table import explanations
+from grading.run.code import check_code
+from solutions.samples.slips import Slip, slips
+
+
+class Row(NamedTuple):
+    verdict: str  # "cited", "wrong", "no line", or "passes" if the slip does no harm
+    lost: float
+    lost_elsewhere: float  # in other steps than the slip's own
+    seconds: float
+
+
+def cited_lines(feedback: str) -> tuple[set[int], bool]:
+    """Those to look at, and whether that is advice. Else it is where the code crashed or hung."""
+    if pointed := re.findall(r"Look at .*?line (\d+)", feedback):
+        return set(map(int, pointed)), True
+    if "stopped" in feedback or "syntax error" in feedback or "RecursionError" in feedback:
+        return set(map(int, re.findall(r"\.py, line (\d+)", feedback)[-1:])), False
+    return set(), False
+
+
+def measure(slip: Slip) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, slip.assignment.file)).write_text(slip.code, encoding="utf-8")
+        start = time.perf_counter()
+        result = check_code(slip.assignment, file)
+    seconds, lost = time.perf_counter() - start, result.max_score - result.score + result.bonus
+    own = result.steps[slip.step - 1]
+    lines, is_advice = cited_lines("\n".join(explanations(result)))
+    verdict = "cited" if lines & slip.lines else "wrong" if is_advice else "no line"
+    if not any(step.status == "failed" for step in result.steps):
+        verdict = "passes"
+    return Row(verdict, lost, lost - (0 if own.bonus else own.points - own.score), seconds)
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=("tuning", "held_out"))
+    chosen = slips(Course.find(), parser.parse_args().part)
+    with ProcessPoolExecutor(initializer=collect_garbage_seldom) as pool:
+        measured = list(zip(chosen, pool.map(measure, chosen), strict=True))
+    for slip, row in measured:
+        print(
+            "{} {:44} {:8} loses {:4g}, elsewhere {:4g}, {:.1f} s".format(
+                slip.assignment.name, slip.name, *row
+            )
+        )
+    rows = [row for _, row in measured if row.verdict != "passes"]
+    verdicts = [row.verdict for row in rows]
+    print(f"\nOf {len(rows)} slips that fail a test:")
+    print(f"The faulty line is cited for {verdicts.count('cited')} (target: 3 in 4).")
+    print(f"Only other lines are pointed at for {verdicts.count('wrong')} (target: 1 in 20).")
+    own_step = sum(not row.lost_elsewhere for row in rows)
+    print(f"{own_step} cost at most their own step (target: 9 in 10).")
+    print(f"The median cost is {median(row.lost for row in rows):g} points.")
+
+
+if __name__ == "__main__":
+    main()
