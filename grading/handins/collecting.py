@@ -107,7 +107,8 @@ def _staged(student: str, upload: Upload, read: Callable[[], Choice], staging: P
         commit=work.commit,
         origin=next((entry.origin for entry in work.entries.values()), "") or upload.origin,
         file_names=tuple(work.file_names),
-        left_out=tuple(work.left_out),
+        left_out=(*work.left_out, *upload.left_out),
+        is_pasted=any(entry.is_pasted for entry in work.entries.values()),
         has_unopened=work.has_unopened,
         digests={name: digest(content) for name, content in work.contents.items()},
     )

@@ -39,6 +39,7 @@ class Entry:
     on_disk: Path | None = None
     upload: int = 0  # where the platform numbers its uploads, a later one is higher
     origin: str = ""  # its name in the download, where feedback must come back under that
+    is_pasted: bool = False  # into a platform's text box, perhaps with a greeting
     key: object = field(default_factory=object, compare=False, repr=False)  # it stays if it moves
 
     @property

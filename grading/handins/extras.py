@@ -10,7 +10,7 @@ _NOT_OWN_WORK = {"solutions", "tests"}  # the course's folders, in a whole check
 _COURSE_FOLDERS = ("assignments/toolkit/", "grading/", "docs/", "benchmarks/")
 _TOOLING = re.compile(r"^tests?(_|$)|_tests?$|^(conftest|setup|__\w+__)$", re.I)
 _USUAL = re.compile(
-    r"(readme|license|requirements|onlinetext)\b.*|start\.py|.*\.(ini|toml|cfg|lock|pyc|iml)", re.I
+    r"(readme|license|requirements)\b.*|start\.py|.*\.(ini|toml|cfg|lock|pyc|iml)", re.I
 )
 
 

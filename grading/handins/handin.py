@@ -40,6 +40,7 @@ class Handin:
     left_out: tuple[str, ...] = ()  # the paths of the student's files that were not graded
     has_unopened: bool = False  # an archive that could not be read
     is_group: bool = False  # and the download does not say who is in it
+    is_pasted: bool = False  # the code comes from a platform's text box
 
     @property
     def person(self) -> Person:

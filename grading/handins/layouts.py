@@ -33,6 +33,7 @@ def layout_of(entries: list[Entry], wanted: Sequence[str]) -> Layout:
             layout.uploads += found.uploads
             depth = found.depth
             taken |= {entry.parts[: depth + 1] for entry in rest if entry.key in known}
+            taken |= {entry.parts[: depth + 1] for entry in found.unplaced}
             rest = [entry for entry in rest if entry.key not in known]
     plain: dict[str, Upload] = {}
     for entry in rest:

@@ -17,3 +17,4 @@ class Upload:
     login: str = ""
     origin: str = ""  # its folder in the download
     is_group: bool = False  # and the download does not say who is in it
+    left_out: tuple[str, ...] = ()  # paths of files that may be their work, but are not graded

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from functools import cached_property, reduce
 from itertools import combinations
 
@@ -33,13 +32,15 @@ class Profile:
         return reduce(combined, seen, Person(seen[0].name))
 
     def is_groups(self, account: Account) -> bool:
-        """Whether it is a download's, with this person's id and a name unlike any listed one."""
+        """Whether it is a download's, with this person's id and none of their listed names."""
         if not (account.person.folder and account.platform in _WITH_GROUP_FILES):
             return False
         listed = [each.person for each in self.accounts if not each.person.folder]
-        names = [name for person in listed for each in person.names for name in spellings(each)]
-        own = [spelling for name in account.person.names for spelling in spellings(name)]
-        return bool(names and own) and not any(get_close_matches(each, names) for each in own)
+        names = [name for person in listed for name in person.names]
+        names += [name.encode("ascii", "ignore").decode() for name in names]  # as in a file name
+        own = {spelling for name in account.person.names for spelling in spellings(name)}
+        # A near miss is no match: groups are often named after their members.
+        return bool(names and own) and all(own.isdisjoint(spellings(name)) for name in names)
 
     @property
     def key(self) -> Key:

@@ -37,6 +37,10 @@ def whereabouts(student: Student, ends: list[str]) -> str:
         return f"they may be the same person as {alike}"
     if any(row.is_reopened for row in student.rows):
         return "their attempt was reopened, and the download lacks the one before"
+    if unread := [
+        path for each in student.sightings if each.handin for path in each.handin.left_out
+    ]:
+        return f"{some_of(sorted(set(unread)))} was not graded"
     return " ".join(ends).removesuffix(".")
 
 

@@ -26,10 +26,15 @@ function element(tag, properties = {}, ...children) {
 
 function showSaving(error = "") {
   const message = [error, outbox.problem, ...outbox.refusals].filter(Boolean).join("\n");
-  $("saved").textContent = message ? "" : outbox.changes.length ? "Saving …" : "✓ All saved";
   $("failure").textContent = message;
   $("failure").hidden = !message;
   document.title = message ? "NOT SAVED" : "Marking";
+  showSaved();
+}
+
+function showSaved() {
+  const state = hasTypedMark() ? "Enter saves the mark" : outbox.changes.length ? "Saving …" : "✓ All saved";
+  $("saved").textContent = $("failure").hidden && !$("invalid").textContent ? state : "";
 }
 
 // Changes. Each names what the teacher saw, and replaces only that.
@@ -42,6 +47,12 @@ function affected() {
   return $("whole").checked ? members() : [answer];
 }
 
+// A member who is marked alone is not overwritten by a partner's earlier choice.
+function keepWhole() {
+  for (const each of members()) each.is_whole &&= $("whole").checked;
+  answer.is_whole = $("whole").checked;
+}
+
 function change(field, value, replaces, delay = 0, line = null) {
   const { assignment, cell, maximum } = question;
   const { student, work, handin } = answer;
@@ -49,6 +60,7 @@ function change(field, value, replaces, delay = 0, line = null) {
   const made = { assignment, cell, maximum, student, work, handin, field, value, line, replaces, is_shared };
   const token = outbox.add(made, delay);
   edits += 1;
+  keepWhole();
   apply({ ...made, token });
   return token;
 }
@@ -93,12 +105,25 @@ function isTyping() {
 
 // Marks
 
+function hasTypedMark() {
+  const text = $("score").value.trim();
+  return Boolean(answer) && (text && String(Number(text.replace(",", ".")))) !== answer.score;
+}
+
+// A mark that could not be taken is corrected or cancelled before its answer leaves the screen.
+function leave(action) {
+  $("work").focus(); // which saves a typed mark
+  if (!$("invalid").textContent) return action();
+  $("score").focus();
+  showMark();
+}
+
 function give(typed, moveOn) {
   const text = typed.trim();
   const score = Number(text.replace(",", "."));
   const isValid = text === "" || (/^(\d+([.,]\d\d?)?|[.,]\d\d?)$/.test(text) && score <= question.limit);
-  $("invalid").textContent = isValid ? "" : `Not saved. Give a number from 0 to ${question.limit}, like 0,5.`;
-  if (!isValid || coming) return;
+  $("invalid").textContent = isValid ? "" : `Not saved. Give a number from 0 to ${question.limit}, like 0,5, or press Esc.`;
+  if (!isValid || (coming && coming !== answer)) return showSaved();
   change("score", text && String(score), idsOf("scores"));
   if (!moveOn) return showMark();
   $("score").value = answer.score;
@@ -114,14 +139,12 @@ function giveDigit(digit) {
   lastDigit = given;
 }
 
-async function goOnWithDecimals(point, given) {
+function goOnWithDecimals(point, given) {
   const isRecent = given && Date.now() - given.time < DECIMAL_PAUSE;
-  const start = (isRecent ? given.digit : "") + point;
-  $("score").value = start;
-  $("score").focus(); // at once, so that the next digit lands there
-  if (isRecent && (coming || given.answer !== answer)) await show(given.answer, true);
+  if (isRecent && (coming || given.answer !== answer)) show(given.answer);
+  $("score").focus();
+  $("score").value = (isRecent ? given.digit : "") + point;
   $("score").oninput = () => /\d$/.test($("score").value) && give($("score").value, false);
-  $("score").oninput();
 }
 
 function ordered() {
@@ -177,7 +200,7 @@ function showUsedRemarks() {
   localStorage.setItem(key, JSON.stringify(places));
   const buttons = places.map((text, index) => {
     const onclick = () => {
-      if (!$("remark").value.split("\n").includes(text)) $("remark").value = `${$("remark").value.trim()}\n${text}`.trim();
+      if (!$("remark").value.split("\n").includes(text)) $("remark").value = [$("remark").value.trimEnd(), text].filter(Boolean).join("\n");
       saveRemark(0);
     };
     const letter = REMARK_KEYS[index] ? [element("kbd", {}, REMARK_KEYS[index].toUpperCase()), " "] : [];
@@ -269,7 +292,8 @@ function showMark() {
   question.waiting = all.filter((each) => each.is_waiting).length;
   if (document.activeElement !== $("question")) showQuestions();
   $("progress").textContent = question.waiting ? `${question.waiting} of ${all.length} to mark` : "✓ None left to mark";
-  if (document.activeElement !== $("score")) $("score").value = answer.score;
+  if (document.activeElement !== $("score") && !$("invalid").textContent) $("score").value = answer.score;
+  showSaved();
   $("score").placeholder = answer.automatic ?? "";
   const choices = conflicts();
   $("keep").hidden = !answer.doubt || choices.length > 0;
@@ -279,8 +303,9 @@ function showMark() {
 }
 
 // All at once, so that no mark can reach an answer that is not on the screen.
-async function show(next, keepsFocus = false) {
+async function show(next) {
   const { assignment, cell } = question;
+  const before = edits;
   let work = {};
   coming = next;
   try {
@@ -290,22 +315,40 @@ async function show(next, keepsFocus = false) {
     else next = null;
   }
   if (!next) return;
-  if (!keepsFocus) $("work").focus(); // which saves a typed mark, for the answer before
-  answer = Object.assign(next, work.answer);
+  const isBegun = answer === next && isTyping();
+  if (!isBegun) $("work").focus(); // which saves a typed mark, for the answer before
+  if (edits === before) Object.assign(next, work.answer);
   applyUnsaved();
+  if (!isBegun) showAnswer(next);
+  showWork(work);
+  if (!work.answer || edits !== before) refresh();
+}
+
+// What is typed while an answer loads is meant for that one, so its name and fields come at once.
+function showComing() {
+  if (!coming || coming === answer) return;
+  showAnswer(coming);
+  showWork({});
+}
+
+function showAnswer(next) {
+  answer = next;
   history.replaceState(null, "", `#${new URLSearchParams({ question: keyOf(question), student: $("hide").checked ? "" : answer.student })}`);
   $("invalid").textContent = "";
   $("group").hidden = !answer.partners.length;
-  $("whole").checked = members().every((each) => each.score === answer.score && textsOf(each.remarks).join() === textsOf(answer.remarks).join());
+  $("whole").checked = answer.is_whole ?? members().every((each) => each.score === answer.score && textsOf(each.remarks).join() === textsOf(answer.remarks).join());
+  $("score").value = answer.score;
+  showRemark();
+  showUsedRemarks();
+}
+
+function showWork(work) {
   $("answer").textContent = question.kind === "code" || answer.problem ? "" : answer.text || "No answer.";
   $("pictures").replaceChildren(...(work.pictures ?? []).map((src) => element("img", { src, alt: "A picture in the answer" })));
   $("report").textContent = work.report ?? "";
   showCode(work.files ?? {});
   $("work").scrollTop = 0;
-  showRemark();
   showMark();
-  showUsedRemarks();
-  if (!work.answer) refresh();
 }
 
 function keyOf({ assignment, cell }) {
@@ -359,7 +402,7 @@ function once(action) {
 function onKeyInField(key, field) {
   if (field === $("score") && key === "enter") return give(field.value, true);
   if (key !== "escape" && !(key === "enter" && field.matches("input"))) return;
-  if (field === $("score")) [field.value, $("invalid").textContent] = [answer.score, ""];
+  if (field === $("score")) field.value = answer.score;
   let row = field.closest(".comment");
   while (row?.matches(".comment")) row = row.previousElementSibling;
   (row?.matches(".line") ? row : $("work")).focus();
@@ -371,7 +414,8 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || !answer || key === "shift") return;
   const given = lastDigit;
   lastDigit = null;
-  if (isTyping() || target.matches("select")) return onKeyInField(key, target);
+  const leavesMark = target === $("score") && !event.shiftKey && ["arrowleft", "arrowright"].includes(key);
+  if ((isTyping() && !leavesMark) || target.matches("select")) return onKeyInField(key, target);
   const focus = (id) => () => { $(id).focus(); if (id === "score") $(id).select(); };
   const actions = { arrowleft: $("previous").onclick, arrowright: $("next").onclick, m: focus("score"), r: focus("remark"), n: () => $("hide").click() };
   if (/^\d$/.test(key) && !hasDigitKeys()) return coming || focus("score")();
@@ -388,14 +432,19 @@ function onKey(event) {
 
 async function start() {
   $("hide").checked = sessionStorage.hide === "true";
-  $("hide").onchange = () => { sessionStorage.hide = $("hide").checked; show(answer); };
-  $("previous").onclick = () => show(rotated().at(-2) ?? answer);
-  $("next").onclick = () => show(rotated()[0]);
-  $("student").onchange = ({ target }) => show(question.answers.find((each) => each.student === target.value));
-  $("question").onchange = ({ target }) => { $("work").focus(); open(questions.find((each) => keyOf(each) === target.value)); };
+  $("hide").onchange = () => { sessionStorage.hide = $("hide").checked; leave(() => show(coming ?? answer)); };
+  $("previous").onclick = () => leave(() => show(rotated().at(-2) ?? answer));
+  $("next").onclick = () => leave(() => show(rotated()[0]));
+  $("student").onchange = ({ target: { value } }) => leave(() => show(question.answers.find((each) => each.student === value)));
+  $("question").onchange = ({ target: { value } }) => leave(() => open(questions.find((each) => keyOf(each) === value)));
+  $("whole").onchange = keepWhole;
+  $("score").onfocus = $("remark").onfocus = showComing;
+  $("score").addEventListener("input", showSaved);
   $("score").onblur = ({ target }) => {
     target.oninput = null;
-    if (answer && target.value.trim() !== answer.score) give(target.value, false);
+    if (hasTypedMark()) return give(target.value, false);
+    $("invalid").textContent = "";
+    showSaved();
   };
   $("keep").onclick = once(() => give(answer.score || (answer.needs_mark ? String(answer.automatic ?? "") : ""), true));
   $("remark").oninput = () => saveRemark(TYPING_PAUSE);

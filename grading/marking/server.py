@@ -20,6 +20,7 @@ from tornado.web import Application, HTTPError, RequestHandler
 
 from grading.files import write_atomically
 from grading.harness.errors import UserError
+from grading.marks.lines import trimmed
 from grading.reports.rendering import remark, templates
 
 from . import views
@@ -121,7 +122,7 @@ class _Data(_Guarded):
         try:
             sent = json.loads(self.request.body)
             if name == "preview":
-                return self.write({"data": remark(sent["text"].strip())})
+                return self.write({"data": remark(trimmed(sent["text"]))})
             changes = cattrs.structure(sent, list[Change])
         except (ValueError, TypeError, KeyError, AttributeError, cattrs.BaseValidationError):
             raise HTTPError(400) from None

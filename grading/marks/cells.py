@@ -59,7 +59,13 @@ class CellMark:
         ordered = sorted(
             self.comments, key=lambda c: (c.line.file, c.line.number) if c.line else ()
         )
-        return "\n".join(dict.fromkeys(lines.as_text(c.line, c.text) for c in ordered if c.text))
+        is_code = self.cell == CODE_CELL  # only its text is read back with lines
+        texts = (
+            lines.as_text(c.line, c.text) if c.line or is_code else c.text
+            for c in ordered
+            if c.text
+        )
+        return "\n".join(dict.fromkeys(texts))
 
     @property
     def conflict(self) -> str:
@@ -94,7 +100,7 @@ class CellMark:
         return Score(score, extra or None, self.maximum or 0, **self._about(self.scores))
 
     def commented(self, text: str, line: Line | None, replaced: Sequence[Comment]) -> Comment:
-        return Comment(text.strip(), line, **self._about(replaced))
+        return Comment(text.strip() if line else lines.trimmed(text), line, **self._about(replaced))
 
     def rewritten(self, text: str) -> list[Comment]:
         """What it takes for `text` to be all the comments. Those that it keeps are not touched."""

@@ -2,6 +2,8 @@
 
 model.py:12 `for x in range(width):` Which way does x run?
 earlier model.py:30 `i = i + 1` This line is no longer there.
+
+A remark's line of that shape has one more space before it.
 """
 
 import re
@@ -13,6 +15,7 @@ from grading.harness.text import decode, printable, shorten
 from grading.ledger.entries import Line
 
 _COMMENT = re.compile(r"^(earlier )?(\S+\.py):(\d{1,7}) `([^`\n]*)` (.+)\n?", re.MULTILINE)
+_LOOKALIKE = rf"(?= *{_COMMENT.pattern[1:]})"
 _HEADING = re.compile(r"\s*(?:async +)?(?:def|class) +(\w+)")
 
 
@@ -22,7 +25,7 @@ def quotation(line: str) -> str:
 
 def as_text(line: Line | None, comment: str) -> str:
     if not line:
-        return comment
+        return re.sub(f"(?m)^{_LOOKALIKE}", " ", comment)
     place = f"{line.file}:{line.number} `{line.quotation}`"
     return f"earlier {place} {comment}" if line.is_earlier else f"{place} {comment}"
 
@@ -34,7 +37,12 @@ def from_text(text: str) -> tuple[str, list[tuple[Line, str]]]:
         (Line(file, int(number), quoted, bool(earlier)), comment.strip())
         for earlier, file, number, quoted, comment in _COMMENT.findall(text)
     ]
-    return _COMMENT.sub("", text).strip(), comments
+    return trimmed(re.sub(f"(?m)^ {_LOOKALIKE}", "", _COMMENT.sub("", text))), comments
+
+
+def trimmed(remark: str) -> str:
+    """Without blank lines around it. The first line keeps its indentation."""
+    return re.sub(r"\A\s*\n", "", remark).rstrip()
 
 
 def followed(line: Line, old: Mapping[str, Path], new: Mapping[str, Path]) -> Line:

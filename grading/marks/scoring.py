@@ -111,10 +111,9 @@ class Scoring:
         status = _status(handin, counts.result, parts)
         if self.coursework.setup.is_entered and parts[CODE].doubts:
             status = "review"
-        is_unread = handin.left_out or handin.has_unopened
-        if status == "graded" and is_unread and not counts.earned and not parts[CODE].by_teacher:
+        if status == "graded" and (doubt := _doubt_about_zero(counts, parts[CODE])):
             status = "review"
-            parts[CODE].doubts[CODE] = "It earns nothing, but has files that could not be graded."
+            parts[CODE].doubts[CODE] = doubt
             parts[CODE].flagged = True
         has_result = counts.result and counts.result.max_score == max_score
         if self._hold or not self.is_finished or (handin.has_work and not has_result):
@@ -271,6 +270,17 @@ def _status(handin: Handin, result: Result | None, parts: dict[str, Part]) -> Ma
     if not any(part.open_cells for part in parts.values()):
         return "graded"
     return "error" if result and result.grader_fault else "pending"
+
+
+def _doubt_about_zero(counts: Outcome, code: Part) -> str:
+    handin = counts.attempt.handin
+    if code.by_teacher or code.score:
+        return ""
+    if (handin.left_out or handin.has_unopened) and not counts.earned:
+        return "It earns nothing, but has files that could not be graded."
+    if handin.is_pasted:
+        return "The code earns nothing, but was pasted as text, perhaps with other words around it."
+    return ""
 
 
 def _origin(student: Student, counts: Attempt) -> str:

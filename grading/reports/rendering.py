@@ -1,24 +1,15 @@
 """The templates, in which all text stays text unless it is the teacher's Markdown."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grading.harness.language import current, tr, tr_count
 from grading.harness.report.scores import total
-
-_REMARK = re.compile(
-    r"^```\w*\n(?P<block>(?s:.*?))\n```$|`(?P<code>[^`\n]+)`"
-    r"|(?<!\S)\*\*(?P<bold>[^\W\d][^*\n]*(?<=\S))\*\*(?![^\s.,;:!?])"
-    r"|(?<!\S)\*(?P<italic>[^\W\d][^*\n]*(?<=\w))\*(?![^\s.,;:!?])"
-    r"|\[(?P<label>[^\]\n]+)\]\((?P<link>https?://[^\s)]+)\)|(?P<text>[<>&])",
-    re.MULTILINE,
-)
-_TAGS = {"block": "code", "code": "code", "bold": "strong", "italic": "em"}
+from grading.markup import marked_up
 
 templates = Environment(
     loader=PackageLoader("grading.reports"),
@@ -35,16 +26,7 @@ def markdown(text: str) -> Markup:
 
 
 def remark(text: str) -> Markup:
-    """The teacher's words often hold code, so only what is surely markup counts as that."""
-
-    def marked_up(found: re.Match[str]) -> str:
-        kind = found.lastgroup or ""
-        inner = escape(found[kind])
-        if kind == "link":
-            return f'<a href="{inner}">{escape(found["label"])}</a>'
-        return inner if kind == "text" else f"<{_TAGS[kind]}>{inner}</{_TAGS[kind]}>"
-
-    return Markup(f'<p class="remark">{_REMARK.sub(marked_up, text)}</p>')
+    return Markup(f'<p class="remark">{marked_up(text)}</p>')
 
 
 @cache

@@ -120,7 +120,7 @@ def short_summary(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
             tr("That is after {points} off for being late.", points=f"{mark.late_penalty:g}")
         )
     lines += [
-        f"{about}: {text}" if about else text
+        (f"{about}:\n{text}" if "\n" in text else f"{about}: {text}") if about else text
         for about, text in teachers_words(mark, listing, exercises)
     ]
     lines += [

@@ -20,6 +20,7 @@ class Found:
 
     uploads: list[Upload] = field(default_factory=list)
     no_work: list[Entry] = field(default_factory=list)  # such as the task, or the teacher's own
+    unplaced: list[Entry] = field(default_factory=list)  # their folder is no student's
     depth: int = 0  # of the folder in which the platform's own begin
 
 
@@ -50,7 +51,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Filled:
-    """A sheet's new grades and our plain comments, by row number."""
+    """A sheet's new grades and our comments, as typed, by row number."""
 
     grades: Mapping[int, str]
     comments: Mapping[int, str] | None  # None if no feedback is wanted

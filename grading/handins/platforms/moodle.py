@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grading.harness.errors import UserError
 from grading.harness.text import decode, printable
+from grading.markup import marked_up
 from grading.spreadsheet import defused
 
 from ..archives import DAMAGE
@@ -102,7 +103,9 @@ def _as_typed(file: Entry) -> Entry:
         return file
     content = text.encode(errors="replace")
     parts = (*file.parts[:-1], "online text.txt")
-    return replace(file, parts=parts, open=lambda: BytesIO(content), size=len(content))
+    return replace(
+        file, parts=parts, open=lambda: BytesIO(content), size=len(content), is_pasted=True
+    )
 
 
 def status(text: str) -> Status:
@@ -122,11 +125,16 @@ def moodle_sheet(path: Path) -> Sheet:
             f"{path} is not a Moodle grading worksheet in English or German. In the assignment, "
             "turn on the feedback type 'Offline grading worksheet', then download the worksheet."
         )
-    first, cells = table.rows[rows[0]], {number: table.rows[number] for number in rows}
-    items = re.split(r"\n| {3,}", first[table.columns["scale"]]) if "scale" in table.columns else []
+    cells = {number: table.rows[number] for number in rows}
+
+    def first(meaning: str) -> str:
+        filled = (row[table.columns[meaning]] for row in cells.values() if table.cell(row, meaning))
+        return next(filled, "")
+
+    items = re.split(r"\n| {3,}", first("scale"))
     is_german = "bewertung" in table.header[table.columns["grade"]].lower()
     return Sheet(
-        *(table, table.columns["grade"], table.cell(first, "maximum"), ",", "moodle"),
+        *(table, table.columns["grade"], tidy(first("maximum")), ",", "moodle"),
         items=tuple(filter(None, map(tidy, items))),
         skipped={
             number: _LOCKED
@@ -174,7 +182,7 @@ def rows_to_send(sheet: Sheet, filled: Filled, remarks: list[str]) -> Rows:
             theirs = _OUR_COMMENT.sub("", old[column]).strip()
             flattened += [read_person(table, old).name] if theirs else []
             theirs = theirs if "<br>[ " in old[column] else as_html(theirs)  # ours is HTML already
-            ours = f"[ {as_html(filled.comments[number])} ]"
+            ours = f"[ {as_html(filled.comments[number], has_markup=True)} ]"
             row[column] = f"{theirs}<br>{ours}" if theirs else ours
         elif grade == old[sheet.column]:
             continue
@@ -189,14 +197,18 @@ def rows_to_send(sheet: Sheet, filled: Filled, remarks: list[str]) -> Rows:
     return [table.header, *rows]
 
 
-def as_html(text: str) -> str:
+def as_html(text: str, has_markup: bool = False) -> str:
     """Moodle shows it as it reads here, and a spreadsheet finds no formula in it."""
 
     def entities(match: re.Match[str]) -> str:
         return re.sub(r"[=+\-@\\]", lambda each: f"&#{ord(each[0])};", match[0])
 
-    html = escape(printable(text.replace("\r", "\n")), quote=False).replace("\n", "<br>")
-    html = _EMOTICON.sub(lambda found: f"{found[0][0]}<span>{found[0][1:]}</span>", html)
+    def literal(words: str) -> str:
+        html = escape(words, quote=False).replace("\n", "<br>")
+        return _EMOTICON.sub(lambda found: f"{found[0][0]}<span>{found[0][1:]}</span>", html)
+
+    text = printable(text.replace("\r", "\n"))
+    html = marked_up(text, literal) if has_markup else literal(text)
     html = re.sub(r"""(?:^|[,;\\])[\s"=+\-@\\]*""", entities, html)
     is_spaced = "  " in text or "\n " in text or "\t" in text
     return f"<span style='white-space: pre-wrap'>{html}</span>" if is_spaced else html

@@ -47,10 +47,12 @@ def _upload(folder: Parts, entries: list[Entry], no_work: list[Entry]) -> Upload
     is_group_task = any(part.startswith("grouptask") for part in folder)
     if group and (is_group_task or "_" not in group[1]):
         upload = replace(upload, name=group[1].replace("_", " "), login="", is_group=True)
+    revised = tuple(e.path for e in entries if e.name and "revision" in e.parts[0])
     return replace(
         upload,
         marked_late=next((_IS_LATE[e.name] for e in entries if e.name in _IS_LATE), None),
-        warnings=(_REVISED,) if any(e.name and "revision" in e.parts[0] for e in entries) else (),
+        warnings=(_REVISED,) if revised else (),
+        left_out=revised,
     )
 
 

@@ -25,8 +25,8 @@ def read(entries: list[Entry]) -> Found:
         elif entry.parts[len(root) - 1] in _DRAFTS:
             drafts.add(name)
             found.no_work.append(entry)
-        elif len(entry.parts) >= len(root) + 3:  # drafts, in another language
-            found.no_work.append(entry)
+        elif len(entry.parts) >= len(root) + 3:  # added by hand, or drafts in another language
+            found.unplaced.append(entry)
     for name, files in students.items():
         found.uploads.append(Upload(name, entries=(last := _last_versions(files))))
         found.no_work += [file for file in files if file not in last]

@@ -12,6 +12,7 @@ from grading.harness.errors import UserError
 from grading.harness.text import decode
 
 from ..entries import Account, Delivery
+from ..people import Member
 from ..state import SchoolClass
 
 _OVERRIDE = "Nothing has changed. If it is right after all, add --force"
@@ -66,14 +67,20 @@ def refuse_strangers(before: SchoolClass, after: SchoolClass, delivery: Delivery
         strangers = [
             account.person.name
             for account, fits in known.items()
-            if not any(_vouches(fit.person, account) for fit in fits if fit)
+            if not any(
+                _vouches(fit.person, account, after.people.member_of[account.key])
+                for fit in fits
+                if fit
+            )
         ]
         people = [member.person for member in before.people.members.values()]
         refuse_many(strangers, len(known), people, before.out, delivery.assignment)
 
 
-def _vouches(known: Person, account: Account) -> bool:
-    """An id alone is not enough here: another school's may be the same."""
+def _vouches(known: Person, account: Account, member: Member) -> bool:
+    """Another school's id may be the same, so the names must agree, unless one is a group's."""
+    if any(map(member.is_groups, member.accounts)):
+        return True
     return not account.person.platform_id or known.is_anonymous or account.person.resembles(known)
 
 

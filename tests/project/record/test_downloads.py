@@ -2,8 +2,11 @@
 
 import csv
 import io
+import os
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from html import escape
 from pathlib import Path
@@ -18,6 +21,7 @@ from grading.folder import read_marks
 from grading.handins.platforms.moodle import as_html
 from grading.handins.starter import Starter
 from grading.harness.course import Course
+from grading.reports.rendering import remark
 from grading.run.lesson import lessons
 
 from .term import DEADLINE, ON_TIME
@@ -163,12 +167,68 @@ def test_canvas_text_and_links_are_no_zero(term):
     assert canvas_grades(term) == ["10", "", "0"]
 
 
-def test_a_canvas_group_holds_back_zeros_until_it_is_named(term):
-    download = zip_of(term, {"team1_101_5001_letters.py": code(term)})
+@pytest.mark.parametrize("group", ["team1", "onecanvastwocanvas", "teamcanvas", "onecanvas2"])
+def test_a_canvas_group_holds_back_zeros_until_it_is_named(term, group):
+    download = zip_of(term, {f"{group}_101_5001_letters.py": code(term)})
     term.grade("letters", download, "--roster", term.file("canvas.csv", CANVAS))
     assert canvas_grades(term) == ["10", "", ""] and "--groups" in term.said
     term.grade("letters", "--groups", term.file("pairs.csv", "Canvas One,Canvas Two"))
     assert canvas_grades(term) == ["10", "10", "0"]
+
+
+@pytest.mark.parametrize("name", ["müllerzoë", "mullerzoe", "mllerzo"])
+def test_a_name_as_canvas_spells_it_is_no_group(term, name):
+    roster = term.file("canvas.csv", CANVAS.replace("One, Canvas", "Müller, Zoë"))
+    term.grade(
+        "letters", zip_of(term, {f"{name}_101_5001_letters.py": code(term)}), "--roster", roster
+    )
+    assert zeros(term) == {"Two, Canvas", "Three, Canvas"}
+
+
+def test_canvas_groups_are_the_same_class_once_a_roster_names_them(term):
+    download = zip_of(
+        term, {f"team{n}_{n}_500{n}_letters.py": code(term, 2, n) for n in (101, 103)}
+    )
+    term.grade("letters", download)
+    roster, pairs = term.file("canvas.csv", CANVAS), term.file("g.csv", "Canvas One,Canvas Two")
+    marks = term.grade("letters", download, "--roster", roster, "--groups", pairs)
+    assert list(marks.values()) == ["10 graded"] * 3
+    assert term.grade("letters", download) == marks
+
+
+def test_a_deep_folder_beside_teams_files_is_unplaced(term):
+    files = {
+        "Class/Submitted files/One/a1/Version 1/letters.py": code(term),
+        "Class/By mail/Two/a1/letters.py": code(term, 1),
+    }
+    roster = term.file("roster.csv", "Name\nOne\nTwo")
+    marks = term.grade("letters", zip_of(term, files), "--roster", roster)
+    assert list(marks) == ["One", "Two"] and not zeros(term)
+    assert "By mail/Two/a1/letters.py is nobody's" in term.said
+
+
+def test_an_openolat_revision_holds_back_that_students_zero(term):
+    files = {
+        "ita_a1/Revised_Only_or/4_revisions_1/letters.py": code(term),
+        "ita_a1/Revised_Later_lr/2_submissions/letters.py": code(term, 0),
+        "ita_a1/Revised_Later_lr/4_revisions_1/letters.py": code(term),
+        "ita_a1/Idle_Is_ii/1_task/letters.py": code(term, 0),
+    }
+    term.grade("letters", zip_of(term, files))
+    assert zeros(term) == {"Is Idle"} and "4_revisions_1/letters.py was not graded" in term.said
+    term.grade("letters", term.file("letters.py", code(term)), "--student", "Only Revised")
+    assert term.marks("letters")["Only_Revised"] == "10 graded"
+
+
+def test_a_zero_with_online_text_waits_for_the_teacher(real_term):
+    term, text = real_term, "_assignsubmission_onlinetext/onlinetext.html"
+    files = {
+        f"Links_1{text}": "<p>My work is at https://example.org/mine</p>",
+        "Links_1_assignsubmission_file/letters.py": (term.course / "letters.py").read_bytes(),
+        f"Greets_2{text}": f"<p>Hello, here it is!</p><pre>{code(term)}</pre>",
+    }
+    assert list(term.grade("letters", zip_of(term, files)).values()) == ["0 review"] * 2
+    assert "onlinetext.html" in term.said and "pasted as text" in term.said
 
 
 def test_anonymous_canvas_work_is_explained_and_later_named(term):
@@ -224,6 +284,12 @@ def test_a_moodle_scale_and_a_group_with_an_ampersand(term):
     assert list(files) == ["Ramp;D 2_2_assignsubmission_file/feedback.html"]
 
 
+def test_moodles_maximum_is_in_any_row(term):
+    sheet = worksheet(term, (1, "Idle", "-"), (2, "One"), Maximum_grade=["", "50.00"])
+    term.grade("letters", term.moodle({"One_2": term.work("letters", 2)}))
+    assert [row["Grade"] for row in term.export("moodle", sheet)] == ["50"]
+
+
 def as_moodle_shows(cell):
     """The importer takes a backslash for an escape and the rest for HTML, and draws emoticons."""
     assert "\\" not in cell
@@ -243,6 +309,23 @@ def as_moodle_shows(cell):
 @example('range(n, -1, -1); i <= 5; f(y) \\"')
 def test_a_remark_arrives_in_moodle_as_typed(text):
     assert as_moodle_shows(as_html(text)) == text
+
+
+def test_moodle_shows_a_remarks_markup_as_the_preview_does(term):
+    typed = "Say **why**: `f(n, -1)`, not x*y*z. See [this](https://example.org/?a=1,-2&b=8-P)."
+    sheet = worksheet(term, (1, "One"), Feedback_comments=["Typed **there**."])
+    term.grade("letters", term.moodle({"One_1": term.work("letters", 2)}))
+    term.mark_by_hand("letters", "One_1", None, comment=typed)
+    returned(term, "moodle", sheet)
+    sent = term.rows[0]["Feedback comments"]
+    assert re.search(
+        r"(?s)\*\*there.*Say why: f\(n, -1\), not x\*y\*z. See this", as_moodle_shows(sent)
+    )
+    pages = [BeautifulSoup(html, "html.parser") for html in (sent, remark(typed))]
+    moodle, preview = (
+        [(t.name, t.text, t.attrs) for t in p(["strong", "code", "a"])] for p in pages
+    )
+    assert moodle == preview and len(preview) == 3
 
 
 def test_a_comment_typed_in_moodle_keeps_its_text_or_is_not_sent(term):

@@ -257,6 +257,81 @@ def test_no_mark_reaches_an_answer_that_was_not_seen(term, page):
     assert scores == [0.5, 0.25, 1, 0, None, None]
 
 
+def scores(term, cell="last_digit/why"):
+    return [mark.cells[cell].own.score for mark in read_marks(term.out)]
+
+
+def test_a_typed_mark_is_stored_or_stays_on_the_screen(term, page):
+    a_class(term, 3)
+    with marking(term) as (_, address):
+        visit(page, address)
+        page.keyboard.type("m7")
+        for leave in (
+            lambda: page.click("#next"),
+            lambda: page.select_option("#student", "Answers_03_3"),
+            lambda: page.select_option("#question", "digits/code/code"),
+        ):
+            leave()
+            expect(page.locator("#invalid")).to_contain_text("Not saved")
+            expect(page.locator("#student")).to_have_value("Answers_01_1")
+            expect(page.locator("#score")).to_have_value("7")
+        page.keyboard.press("Escape")
+        page.keyboard.type("m1")
+        expect(page.locator("#saved")).to_have_text("Enter saves the mark")
+        page.click("#next")
+        page.keyboard.type("0.5")
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("1")
+        saved(page)
+    assert scores(term) == [1, 0.5, 1]
+
+
+def test_a_member_who_is_marked_alone_stays_so(term, page):
+    sheet = term.worksheet((1, "One", ON_TIME, "Red"), (2, "Two", ON_TIME, "Red"))
+    term.grade("digits", term.moodle({"Red_1": term.work("digits", 1, "Tens.")}), "--roster", sheet)
+    with marking(term) as (_, address):
+        visit(page, address)
+        page.uncheck("#whole")
+        for key in ("n", "n", "ArrowRight", "ArrowLeft"):
+            page.keyboard.press(key)
+        expect(page.locator("#whole")).not_to_be_checked()
+        page.keyboard.type("0\n")
+        page.keyboard.type("0.5\n")  # on the way, the two marks are the same
+        saved(page)
+    assert scores(term) == [0, 0.5]
+
+
+def test_what_is_typed_while_an_answer_loads_is_for_that_answer(term, page):
+    a_class(term, 3)
+    with marking(term) as (_, address):
+        visit(page, address, "digits/code/code")
+        held = []
+        page.route("**/work?*", lambda route: held.append(route))
+        for before, after in [("rSaid a", "bout 2.\t"), ("m2", ".5\n")]:
+            page.click("#next")
+            page.keyboard.type(before)
+            expect(page.locator(".line")).to_have_count(0)
+            held.pop().continue_()
+            expect(page.locator(".line")).to_have_count(1)
+            page.keyboard.type(after)
+        saved(page)
+    assert scores(term, "code/code") == [None, None, 2.5]
+    assert [m.cells["code/code"].text for m in read_marks(term.out)] == ["", "Said about 2.", ""]
+
+
+@pytest.mark.parametrize("cell", ["code/code", "last_digit/why"])
+def test_a_remark_keeps_its_indentation_and_is_no_line_comment(term, page, cell):
+    a_class(term, 1)
+    text = "    return n\ndigits.py:3 `x` is a remark.\n digits.py:4 `y` too."
+    with marking(term) as (_, address):
+        visit(page, address, f"digits/{cell}")
+        page.fill("#remark", text)
+        saved(page)
+        preview = page.locator("#preview code").first.locator("..").text_content()
+    page.goto((term.out / "feedback/digits/Answers_01_1.html").as_uri())
+    assert page.locator(".remark").first.text_content() == preview == text.replace("`", "")
+
+
 def test_a_letter_keeps_its_remark_and_code_in_it_stays_as_typed(term, page):
     a_class(term, 5)
     code = "x + width*y, not x*y; __init__ and 2**3**4 or t[i](x) \\*"
