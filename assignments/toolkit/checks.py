@@ -3,6 +3,7 @@
 import ast
 import copy
 import hashlib
+import linecache
 import os
 import re
 import reprlib
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from .language import tr
+from .language import language, tr
 
 Function = Callable[..., object]
 
@@ -69,6 +70,8 @@ def expect(
             facts = tr("{call}\n  returned  {result}\n  expected  {wanted}, in any order", **values)
         else:
             facts = tr("{call}\n  returned  {result}\n  expected  {wanted}", **values)
+        if _has_a_fraction(result) and "." not in repr(gives):
+            hint = tr("Whole numbers are needed here. `/` gives a float, so divide with `//`.")
         advice = _no_quotes() if is_right(_unquoted(result)) else _advice(result, hint)
         raise NotYet(f"{facts}\n{advice}")
 
@@ -130,16 +133,33 @@ def _call(function: Function, arguments: tuple[object, ...]) -> tuple[str, objec
                 function=function.__name__,
             )
         ) from None
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        own = [frame.line for frame in frames if frame.filename == frames[0].filename]
-        if own:
-            place = tr("Look at this line: {line}", line=own[-1])
-        else:
-            place = tr("Keep the line with `def` as it was.")
-        raised = f"{type(error).__name__}: {error}"
-        facts = tr("{call}\n  raised  {error}", call=call, error=raised)
-        raise NotYet(f"{facts}\n{place}") from None
+    except (Exception, KeyboardInterrupt) as error:
+        raise NotYet(_crash(error, call, is_prediction=not arguments)) from None
+
+
+def _crash(error: BaseException, call: str, is_prediction: bool) -> str:
+    stack = list(traceback.walk_tb(error.__traceback__))[1:]
+    own = [(frame, line) for frame, line in stack if frame.f_globals is stack[0][0].f_globals]
+    facts = tr("{call}\n  raised  {error}", call=call, error=f"{type(error).__name__}: {error}")
+    if not own:
+        return "\n".join([facts, tr("Keep the line with `def` as it was.")])
+    name = (error.name or "") if isinstance(error, NameError) else ""
+    if is_prediction and (len(name) == 1 or name.istitle()):
+        advice = tr('Check the form: text needs quotes. Write "{name}", not {name}.', name=name)
+        return f"{facts}\n{advice}"
+    frame, line = own[-1]
+    if "NBGRADER_EXECUTION" not in os.environ:  # in grading, the harness is out of reach
+        with suppress(Exception):  # such as a package that is not installed yet
+            from grading.harness.notebooks.help import explain_in_cell
+
+            return explain_in_cell(error, frame, call, language())
+    code = linecache.getline(frame.f_code.co_filename, line).strip()
+    return "\n".join([facts, tr("Look at this line: {line}", line=code)])
+
+
+def _has_a_fraction(answer: object) -> bool:
+    answer = _plain(answer)
+    return any(map(_has_a_fraction, answer)) if isinstance(answer, list) else type(answer) is float
 
 
 def _advice(result: object, hint: str) -> str:

@@ -120,6 +120,14 @@ function save() {
   } catch {}
 }
 
+// Another tab has made a move. Undoing one of ours would now undo that too.
+addEventListener("storage", (event) => {
+  if (event.key !== storageKey) return;
+  game = load() ?? EMPTY;
+  past.length = 0;
+  show("resumed");
+});
+
 function load() {
   try {
     const { regions, selection, hinted } = JSON.parse(localStorage.getItem(storageKey));
@@ -147,6 +155,7 @@ function show(message, blanks) {
   element("word").textContent = spell(shown.selection);
   element("moves").hidden = revealed;
   element("hide").hidden = !revealed;
+  document.body.classList.toggle("revealed", revealed);
   document.body.classList.toggle("solved", message === "solved");
 }
 
@@ -164,8 +173,8 @@ function drawCell(cell, node, { regions, selection, hinted }) {
 
 // Finger and mouse
 
-let drag = null; // where the pointer went down, and where it was last
-let pressed = false;
+let drag = null; // where the pointer went down, where it was last, and the game before that
+let liftedAt = -Infinity;
 
 const nodeAt = (x, y) => cells.indexOf(document.elementFromPoint(x, y));
 
@@ -180,24 +189,34 @@ function nodesBetween(from, to) {
 board.addEventListener("pointerdown", (event) => {
   const node = cells.indexOf(event.target);
   if (node < 0 || revealed || event.button || !event.isPrimary) return;
-  drag = { start: node, last: event };
-  pressed = true;
-  tap(node);
+  drag = { start: node, last: event, before: game, moved: false };
+  if (!regionOf(node)) tap(node); // a region waits, since this may become a drag
 });
 
 addEventListener("pointermove", (event) => {
   if (!drag || !event.isPrimary) return;
   const crossed = without(nodesBetween(drag.last, event), drag.start);
-  if (crossed.length) select([...game.selection, drag.start, ...crossed], false);
+  if (crossed.length) select([...game.selection, drag.start, ...crossed], game === drag.before);
+  drag.moved ||= nodeAt(event.clientX, event.clientY) !== drag.start;
   drag.last = event;
 });
 
-for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (drag = null));
+addEventListener("pointerup", (event) => {
+  if (!drag || !event.isPrimary) return;
+  if (!drag.moved && regionOf(drag.start)) tap(drag.start);
+  drag = null;
+  liftedAt = event.timeStamp;
+});
+
+addEventListener("pointercancel", () => (drag = null));
+
+// The browser would take a quick swipe for a fling, and use up the next tap to stop it.
+board.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 
 // A screen reader may click without a pointer.
 board.addEventListener("click", (event) => {
-  if (!pressed && !revealed && cells.includes(event.target)) tap(cells.indexOf(event.target));
-  pressed = false;
+  const node = cells.indexOf(event.target);
+  if (node >= 0 && !revealed && event.timeStamp - liftedAt > 500) tap(node);
 });
 
 // Keyboard

@@ -1,4 +1,4 @@
-"""The puzzle as one web page: a game on screen, and on paper the puzzle and then its solution."""
+"""The puzzle as one web page: a game on screen, and on paper the puzzle or also its solution."""
 
 import json
 from base64 import b64encode

@@ -51,7 +51,7 @@ TEXTS = {
         "hint_word": "The word is {word}.",
         "full": "The board is full, but not every region is right. A hint finds a wrong one.",
         "solved": "Solved! You found every word.",
-        "revealed": "This is the solution. Your own game is kept.",
+        "revealed": "This is the solution. Print now includes it. Your own game is kept.",
     },
     "de": {
         "title": "Cell Tower",
@@ -107,6 +107,6 @@ TEXTS = {
         "hint_word": "Das Wort heisst {word}.",
         "full": "Das Feld ist voll, aber nicht jede Region stimmt. Ein Tipp findet eine falsche.",
         "solved": "Gelöst! Du hast alle Wörter gefunden.",
-        "revealed": "Das ist die Lösung. Dein eigenes Spiel bleibt erhalten.",
+        "revealed": "Das ist die Lösung. Sie wird jetzt mitgedruckt. Dein Spiel bleibt erhalten.",
     },
 }

@@ -133,6 +133,9 @@ def _expand(cell: NotebookNode, seen: Counter[str]) -> None:
     role = _role(cell, options)
     check_cell(cell.source, role)
     cell.metadata = {key: value for key, value in cell.metadata.items() if key == "tags"}
+    if cell.cell_type == "code" and role != "given":
+        # With this tag, JupyterLab's "Run All" goes on after an exercise that is still wrong.
+        cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
     if role is None:
         digest = hashlib.sha256(cell.source.encode()).hexdigest()[:12]
         seen[digest] += 1

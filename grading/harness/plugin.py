@@ -138,13 +138,19 @@ def _replay(config: pytest.Config) -> None:
 
     from .replay import save_replay
 
-    path, failure = config.rootpath / _REPLAY, config.stash[GRADER].first_failure()
+    grader, path = config.stash[GRADER], config.rootpath / _REPLAY
+    path.unlink(missing_ok=True)  # it shows code that may have changed since
+    failure = grader.first_failure()
+    failed = (c for result in grader.results() for c in result.checks if c.status == "failed")
     if failure and save_replay(failure[0], failure[1].title, failure[2], path):
         _show(
             config,
             tr("The replay is in {path}. If no browser opens, open that file yourself.", path=path),
         )
         webbrowser.open(path.as_uri())
+    elif check := failure[1] if failure else next(failed, None):
+        reason = check.message.partition("\n")[0].rstrip(":")
+        _show(config, tr("This failure cannot be replayed:\n  {reason}", reason=reason))
     else:
         _show(config, tr("There is nothing to replay: no test has failed in a call of your code."))
 

@@ -7,7 +7,7 @@ import networkx as nx
 from grading.harness import tr
 
 from .advice import advised_by
-from .advice.graph import for_edge_shape, for_edges, for_neighbours, for_no_neighbours
+from .advice.graph import for_edge_shape, for_edges, for_neighbours
 from .drawings import draw_board, draw_edges
 from .graphs import as_edges, board, shuffled
 
@@ -90,8 +90,7 @@ def test_each_edge_is_listed_once(student):
 
 
 def expect_neighbours(student, graph):
-    with advised_by(for_no_neighbours):
-        answer = student.call("neighbor_lists", *as_edges(graph))
+    answer = student.call("neighbor_lists", *as_edges(graph))
     lists = answer.expect(
         list[list[int]], tr("The result must be a list of lists of nodes, such as [[1], [0]].")
     )

@@ -44,10 +44,8 @@ def expect_variety(answers, results, *, one_in, at_least=None, advice=""):
         )
         if different == 1:
             happened = tr("{call} gave the same result in {calls} calls.", call=call, calls=calls)
-        if different == 1 and "random.seed" in answers[0].footnote:  # it does use `random`
-            advice = tr("Do not call random.seed yourself: it makes the choices repeat.")
         raise answers[0].wrong(
             happened,
             rule=tr("No result may have more than a 1 in {one_in} chance.", one_in=one_in),
-            advice=advice,
+            guess=advice,
         )

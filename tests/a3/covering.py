@@ -10,7 +10,7 @@ def as_cover(regions):
     return tuple(sorted(tuple(sorted(region)) for region in regions))
 
 
-def expect_covers(answer, task, noun, advice):
+def expect_covers(answer, task, noun, advice=""):
     """`task` has n, the right `covers`, draw_cover and expect_region. `advice` is for a miss.
 
     `noun` chooses the wording, and is "cover" or "solution".
@@ -62,8 +62,7 @@ def _repeated(answer, task, cover, noun, times):
     else:
         happened = tr("{call} lists this cover {times} times:", call=answer.call, times=times)
         rule = tr("The same regions in another order are the same cover. List it once.")
-    advice = ""
-    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, guess=advice)
+    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule)
 
 
 def _not_a_cover(answer, task, cover, noun):
@@ -73,14 +72,7 @@ def _not_a_cover(answer, task, cover, noun):
     if noun == "solution":
         happened = tr("{call} has a solution in which node {node} is in {times} regions:", **blanks)
         rule = tr("A solution holds every node exactly once.")
-        if_empty = ""
     else:
         happened = tr("{call} has a cover in which node {node} is in {times} regions:", **blanks)
         rule = tr("A cover holds every node exactly once.")
-        if_empty = ""
-    advice = ""
-    if not cover:
-        advice = if_empty
-    elif not times[node]:
-        advice = ""
-    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule, guess=advice)
+    return answer.wrong(happened, drawing=task.draw_cover(cover), rule=rule)

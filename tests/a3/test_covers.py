@@ -98,31 +98,28 @@ def planted(seed):
     return Choice(84, regions, [forced + list(chain(*ways)) for ways in product(*blocks)])
 
 
-def expect_all_covers(student, choices, advice):
+def expect_all_covers(student, choices):
     for task in choices:
         shown = show_call(f"covers({task.n}, {{}})", task.regions)
         answer = student.run("covers(n, regions)", shown=shown, n=task.n, regions=task.regions)
-        expect_covers(answer, task, "cover", advice)
+        expect_covers(answer, task, "cover")
 
 
 def test_one_cover(student):
     """The only cover is found, also after a dead end."""
-    advice = ""
-    expect_all_covers(student, ONE_COVER, advice)
+    expect_all_covers(student, ONE_COVER)
 
 
 def test_no_cover(student):
     """Gaps and overlaps do not make a cover."""
-    advice = ""
-    expect_all_covers(student, ONE_COVER[:2] + NO_COVER, advice)
+    expect_all_covers(student, ONE_COVER[:2] + NO_COVER)
 
 
 def test_several_covers(student):
     """Every cover is found, once."""
-    expect_all_covers(student, SEVERAL_COVERS, "")
+    expect_all_covers(student, SEVERAL_COVERS)
 
 
 def test_many_regions(student):
     """It copes with 84 nodes and 100 regions."""
-    advice = ""
-    expect_all_covers(student, map(planted, range(2)), advice)
+    expect_all_covers(student, map(planted, range(2)))

@@ -182,11 +182,10 @@ def test_index_can_be_used_again(student):
     """Any iterable makes an index for many boards."""
     advice = tr("An iterator can be run through only once.")
     expect_places(student, TREE, advice, index="prepare(iter(words))")
-    advice = ""
     for between in ["find_words(['tree'], index)", "prepare(['bird'])"]:
         before = f"index = prepare(words); {between}; "
         puzzle = Puzzle("bird tree", "tree", [[4, 5, 6, 7]])
-        expect_places(student, puzzle, advice, index="index", before=before)
+        expect_places(student, puzzle, index="index", before=before)
 
 
 def test_words_on_a_full_board(student):

@@ -63,11 +63,10 @@ def _shown(words, all_rows):
 
 
 def _fault(answer, candidates):
-    passed_over = ""
     if not answer.value:
         return (
             tr("{call} accepted none. The first with exactly one solution is:", call=answer.call),
-            passed_over,
+            "",
         )
     blanks = {"call": answer.call, "rows": str(answer.value)[1:-1][:200]}
     taken = next((puzzle for puzzle in candidates if [puzzle.rows] == answer.value), None)
@@ -83,7 +82,7 @@ def _fault(answer, candidates):
                 "The first with exactly one solution is:",
                 **blanks,
             ),
-            passed_over,
+            "",
         )
     return (
         tr(

@@ -6,10 +6,9 @@ from .covering import expect_covers
 from .puzzles import show_call
 from .recorded import FULL_SIZE, NO_SOLUTION, ONE_SOLUTION, OTHER_SIZES, SEVERAL_SOLUTIONS
 
-CHECK_THE_STEPS = ""
 
 
-def expect_solutions(student, puzzles, advice=CHECK_THE_STEPS, words="{}"):
+def expect_solutions(student, puzzles, advice="", words="{}"):
     for puzzle in puzzles:
         call = f"solve({puzzle.rows}, {words}{puzzle.size_arguments})"
         answer = student.run(call.format(puzzle.words), shown=show_call(call, puzzle.words))
@@ -18,8 +17,7 @@ def expect_solutions(student, puzzles, advice=CHECK_THE_STEPS, words="{}"):
 
 def test_puzzles_with_one_solution(student):
     """The only solution is found."""
-    advice = CHECK_THE_STEPS + "\n" + tr("A solution may use a word twice.")
-    expect_solutions(student, ONE_SOLUTION, advice)
+    expect_solutions(student, ONE_SOLUTION)
 
 
 def test_puzzles_with_no_solution(student):
@@ -29,8 +27,7 @@ def test_puzzles_with_no_solution(student):
 
 def test_puzzles_with_several_solutions(student):
     """Every solution is found, once."""
-    advice = ""
-    expect_solutions(student, SEVERAL_SOLUTIONS, advice)
+    expect_solutions(student, SEVERAL_SOLUTIONS)
 
 
 def test_other_sizes_and_iterables(student):

@@ -147,12 +147,20 @@ class _Experiment:
         self.student.fuel = _MORE_FUEL
         unedited = [(call, next(self._outcomes(call, [None]))) for call in calls[:_MOST_CALLS]]
         call, wrong = min(unedited, key=lambda pair: pair[1].fuel)
+        self._drop_what_any_edit_changes(call, wrong)
         fuel = _LITTLE_FUEL + (0 if wrong.error == "fuel" else 3 * wrong.fuel)
         hungry = self._search([e for e in self._edits if e.kind not in RARE], call, wrong, fuel)
         if not self.found:
             self._search([e for e in self._edits if e.kind in RARE], call, wrong, fuel)
         if not self.found and fuel < _MORE_FUEL:
             self._search(hungry, call, wrong, _MORE_FUEL)
+
+    def _drop_what_any_edit_changes(self, call: Call, wrong: Outcome) -> None:
+        """If the file defines a function twice, merely compiling the first anew may pass."""
+        controls = [Edit(0, "", unit, []) for unit in dict.fromkeys(e.unit for e in self._edits)]
+        outcomes = self._tried(call, controls)
+        steady = {each.unit for each in outcomes if _visible(outcomes[each]) == _visible(wrong)}
+        self._edits = [edit for edit in self._edits if edit.unit in steady]
 
     def _search(self, edits: list[Edit], call: Call, wrong: Outcome, fuel: int) -> list[Edit]:
         """Return those that ran out of fuel on the first call."""

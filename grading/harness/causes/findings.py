@@ -6,6 +6,7 @@ is shown for code that passes.
 
 import ast
 from collections.abc import Callable, Container, Iterator
+from typing import TypeGuard
 
 from ..code.source import Source
 from ..language import tr
@@ -82,14 +83,22 @@ def _bad_assignment(node: ast.AST, source: Source) -> Iterator[Finding]:
         yield Finding(node.lineno, tr("`=+` only stores the value. To add it, write `+=`."), True)
 
 
+def _own_seed(node: ast.AST, source: Source) -> Iterator[Finding]:
+    if _is_seeding(node) and isinstance(node.args[0], ast.Constant):
+        yield Finding(
+            node.lineno, tr("Do not call random.seed yourself: it makes the choices repeat.")
+        )
+
+
+def _is_seeding(node: ast.AST) -> TypeGuard[ast.Call]:
+    is_call = isinstance(node, ast.Call) and node.args and text(node.func)
+    return is_call in ("random.seed", "seed")
+
+
 def _seeds_left_in(source: Source) -> Iterator[Finding]:
     for statement in source.top_level:
         for node in () if statement in source.definitions else ast.walk(statement):
-            if (
-                isinstance(node, ast.Call)
-                and text(node.func) in ("random.seed", "seed")
-                and node.args
-            ):
+            if _is_seeding(node):
                 yield Finding(
                     node.lineno,
                     tr(
@@ -100,4 +109,4 @@ def _seeds_left_in(source: Source) -> Iterator[Finding]:
                 )
 
 
-_LOOKS: list[Look] = [_no_effect, _bad_assignment]
+_LOOKS: list[Look] = [_no_effect, _bad_assignment, _own_seed]

@@ -3,7 +3,6 @@
 To add a rule, write a function here and give it its place in RULES.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,8 +17,6 @@ from .crashes import wrapped
 from .experiment import MOST_LINES, Budget, Repair, Trial, repairs
 from .facts import facts
 from .findings import findings
-
-_QUESTION = re.compile(r"(?:^|(?<=[.?]\s))(?:[^.?]|\.(?!\s))*\?\s?")
 
 
 @dataclass
@@ -93,13 +90,12 @@ def a_line_without_effect(case: Case) -> Mistake | None:
 
 
 def what_the_run_showed(case: Case) -> Mistake | None:
-    """No cause is known, so facts take the place of a guess's questions (facts.py)."""
+    """No cause is known, so the student gets facts (facts.py)."""
     mistake = case.mistake
     if mistake.error or not (mistake.is_guess and mistake.call and case.student.is_apart):
         return mistake
     seen = "\n".join(facts(case.student, mistake.call, case.suspects))
-    advice = _QUESTION.sub("", mistake.advice).strip()
-    return mistake.but(advice="\n\n".join(filter(None, [advice, seen])))
+    return mistake.but(advice="\n\n".join(filter(None, [mistake.advice, seen])))
 
 
 RULES: list[Callable[[Case], Mistake | None]] = [
@@ -114,7 +110,7 @@ RULES: list[Callable[[Case], Mistake | None]] = [
 
 def explained(case: Case) -> Mistake:
     """It only chooses words, so whatever goes wrong here must not cost a mark."""
-    with suppress(Mistake if __import__("os").environ.get("DBG") else Exception):  # DEBUG
+    with suppress(Exception):
         mistake = next(filter(None, (rule(case) for rule in RULES)))
         return mistake.but(footnote=_without_needless_seed(mistake, case.student))
     return case.mistake

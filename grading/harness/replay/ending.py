@@ -29,6 +29,9 @@ def explain_ending(recording: Recording, call: str) -> Ending:
     sentences += _left_out(recording)
     if recording.ending == "finished":
         return Ending(sentences)
+    if recording.ending == "stepped over":
+        function = recording.frames[recording.steps[-1].frame].function
+        sentences.append(say("no_calls", function=function))
     if repeating := _repeating_calls(recording):
         key = "same_call"
     elif repeating := _repeating_states(recording):

@@ -73,6 +73,8 @@ function showLine(step) {
   if (top < row.offsetHeight || top > code.clientHeight - 2 * row.offsetHeight) {
     code.scrollTop = row.offsetTop - code.clientHeight / 3;
   }
+  // On a narrow screen the failure stands above the code, and is read before the first step.
+  if (position > 0) code.scrollIntoView({ block: "nearest" });
 }
 
 function showVariables(step, group) {

@@ -34,7 +34,7 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
-    ending: str  # "finished", "stopped" or "too deep"
+    ending: str  # "finished", "stopped", "too deep", or stopped with its last calls "stepped over"
     error: str  # that ended the call
     total: int  # of all steps
     variables: list[list[str]]  # each a name and a value

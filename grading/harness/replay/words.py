@@ -44,6 +44,9 @@ WORDS = {
     "no_middle": translatable(
         "The middle is left out: after step {before}, the replay jumps to step {after}."
     ),
+    "no_calls": translatable(
+        "The last steps show only the lines of {function}, and not the calls that it makes."
+    ),
     "no_end": translatable("The replay goes only as far as step {step}."),
     "same_call": translatable(
         "Step {again} makes the same call as step {first}, with the same values, "

@@ -2,7 +2,7 @@
 
 Writing down the variables is slow, and counting steps is quick. So a long call runs twice:
 once for its first steps and their total, and once more for its last steps. A call that does
-not end runs once, and its last steps are those before it is stopped.
+not end runs once, and its last steps begin in the function that keeps it from ending.
 """
 
 import dis
@@ -22,7 +22,8 @@ FIRST_STEPS = 1000
 LAST_STEPS = 500
 MAX_STEPS = 300_000
 # Slow steps make for fewer. In all, there is time left to reply within the usual limit.
-_FIRST_SECONDS, _COUNTING_SECONDS, _ALL_SECONDS = 0.6, 1.5, 2.3
+_FIRST_SECONDS, _COUNTING_SECONDS, _WAITING_SECONDS, _ALL_SECONDS = 0.6, 1.3, 2.0, 2.3
+_MAX_STEPS_PER_OWN = 20  # of a loop and its calls; with more, its own lines would get lost
 _MAX_VARIABLES = 40
 _VALUE_LENGTH = 400
 
@@ -42,7 +43,8 @@ def trace(
     first = _Tracer(line_of, log, start)
 
     def stop(reason: str) -> NoReturn:
-        end_with({"seen": log.seen(reason, first.count)})
+        ending = "stepped over" if first.steps_over else reason
+        end_with({"seen": log.seen(ending, first.count)})
 
     reply = first.follow(run, stop)
     if reply.get("error") == "RecursionError":
@@ -66,11 +68,13 @@ class _Tracer:
 
     def __init__(self, line_of: Callable[[FrameType], int], log: "_Log", start: float) -> None:
         self.count = 0
+        self.steps_over = False  # new calls are no steps any more
         self._line_of = line_of
         self._log = log
         self._start = start
         self._wanted, self._until = range(1, FIRST_STEPS + 1), _FIRST_SECONDS
-        self._is_ending = False
+        self._is_overdue = self._is_ending = False
+        self._running: dict[FrameType, list[int]] = {}  # its first step, and how many are its own
         self._events = 0  # with those that are no step
         self._error: BaseException | None = None  # that is on its way up the stack
 
@@ -96,10 +100,12 @@ class _Tracer:
             self._events += 1
             if self._events % 16 == 0:
                 self._check_limits()
-            if frame.f_code.co_name not in _EXPRESSIONS:
+            is_passed_over = self.steps_over and frame not in self._running
+            if not is_passed_over and frame.f_code.co_name not in _EXPRESSIONS:
                 if kind := self._kind_of_step(frame, event, argument):
                     self._step(frame, kind, argument)
                 if event == "return":
+                    self._running.pop(frame, None)
                     self._log.leave(frame)
         except RecursionError:  # if it got out, Python would go on without the tracer
             sys.setrecursionlimit(sys.getrecursionlimit() + 100)
@@ -110,8 +116,18 @@ class _Tracer:
         seconds = self._seconds()
         if seconds > _ALL_SECONDS:
             self._stop("stopped")
-        if not self._is_ending and (self.count >= MAX_STEPS or seconds > _COUNTING_SECONDS):
+        self._is_overdue = self.count >= MAX_STEPS or seconds > _COUNTING_SECONDS
+        if not self._is_ending and seconds > _WAITING_SECONDS:
             self.want_last(range(self.count + 1, self.count + 1 + LAST_STEPS))
+
+    def _look_for_the_loop(self, frame: FrameType) -> None:
+        """It is in a call that has lasted for much of the run, unlike the calls that it makes."""
+        tally = self._running.setdefault(frame, [self.count, 0])
+        tally[1] += 1
+        if self._is_overdue and (age := self.count - tally[0]) > self.count // 4:
+            self.steps_over = age > tally[1] * _MAX_STEPS_PER_OWN
+            length = LAST_STEPS // 4 if self.steps_over else LAST_STEPS
+            self.want_last(range(self.count + 1, self.count + 1 + length))
 
     def _seconds(self) -> float:
         return time.process_time() - self._start
@@ -137,7 +153,9 @@ class _Tracer:
         return "yield" if instruction in ("YIELD_VALUE", "RESUME") and self._error is None else ""
 
     def _step(self, frame: FrameType, kind: str, argument: Any) -> None:
-        if self._is_ending and self.count == self._wanted[-1]:
+        if not self._is_ending:
+            self._look_for_the_loop(frame)
+        elif self.count == self._wanted[-1]:
             self._stop("stopped")
         printed, self._output.text = self._output.text, ""
         if self.count + 1 in self._wanted and self._seconds() < self._until:

@@ -61,12 +61,6 @@ def _for_too_few_edges(found):
     return ""
 
 
-def for_no_neighbours(mistake):
-    if mistake.error == "IndexError" and not mistake.is_certain:
-        return ""
-    return None
-
-
 def for_neighbours(lists, graph):
     pairs = [(node, other) for node, others in enumerate(lists) for other in others]
     found = set(pairs)

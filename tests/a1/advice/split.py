@@ -10,8 +10,10 @@ from grading.harness.answer import fits
 from ..graphs import as_neighbors
 from . import probe
 
-_ENDLESS = ("timeout", "MemoryError", "RecursionError")
-_WHEN_NO_EDGE_IS_LEFT = ("IndexError", "ValueError", "TypeError", "UnboundLocalError", *_ENDLESS)
+_WHEN_NO_EDGE_IS_LEFT = (
+    *("IndexError", "ValueError", "TypeError", "UnboundLocalError"),
+    *("timeout", "MemoryError", "RecursionError"),
+)
 _EXACTLY_MIN_SIZE = tr("A cut may leave exactly min_size nodes.")
 # Notices a walk through the lists while only one of them holds the middle edge.
 _CUTS_AT_ONE_END = """
@@ -44,11 +46,7 @@ def for_failed_cut(mistake, student, tree, max_size):
     if mistake.error not in _WHEN_NO_EDGE_IS_LEFT or len(tree) != 4:
         return None
     # The only cut of this tree leaves exactly min_size nodes.
-    if _splits_path(student, 6, 2, 5):
-        return _EXACTLY_MIN_SIZE
-    if mistake.error in _ENDLESS:
-        return ""
-    return None
+    return _EXACTLY_MIN_SIZE if _splits_path(student, 6, 2, 5) else None
 
 
 def for_parts_shape(mistake, value):
@@ -109,8 +107,6 @@ def _for_none_without_a_cut(student):
 def for_misplaced_node(node, times, parts):
     if times == 0 and all(len(part) < 2 for part in parts):
         return tr("A part lists all its nodes.")
-    if times == 0:
-        return ""
     if any(part.count(node) > 1 for part in parts):
         return tr("The walk that collects a part adds a node twice. Each node adds only itself.")
     return ""

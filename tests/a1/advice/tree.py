@@ -45,8 +45,6 @@ def for_tree(mistake, answers, graph):
         return tr("You keep no edge.")
     if lengths == {1} and len(graph) > 2:
         return tr("You stop after the first edge.")
-    if min(lengths) < len(graph) - 1:
-        return ""
     if min(lengths) >= len(graph):
         return tr("You always keep too many edges.")
     return None

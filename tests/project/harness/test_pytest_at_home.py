@@ -109,6 +109,18 @@ def test_the_replay_is_saved_and_opened(digits):
     assert "nothing to replay" in run_pytest("--replay", "--submission", digits.reference).stdout
 
 
+@pytest.mark.parametrize(
+    "code, reason",
+    [("def digit_sum(n)", "has a syntax error"), ("def digit_sum(n): input()", "for input()")],
+)
+def test_a_failure_without_a_replay_is_named_and_the_old_page_goes(digits, code, reason):
+    Path(digits.file).write_text(code, encoding="utf-8")
+    Path("replay.html").touch()
+    shown = run_pytest("--rootdir=.", "--replay").stdout
+    assert reason in shown.partition("cannot be replayed")[2]
+    assert not Path("replay.html").exists()
+
+
 def test_a_fault_of_the_grader_has_its_own_exit_status(digits):
     replace_in(digits.tests / "test_digits.py", ".value == 7", ".valeu == 7")
     run = run_pytest("--submission", digits.reference)

@@ -206,6 +206,46 @@ def test_an_endless_loop_that_begins_late_is_shown_too(replay, page):
     assert lines == ["while number == 0:", "number *= 10"]
 
 
+LONG_CALL = """
+    def count(number):
+        for digit in range(3000):
+            number += digit
+        return number
+    def digit_sum(number):
+        {before}
+        while number:
+            {inside}
+"""
+
+
+@pytest.mark.parametrize(
+    "before, inside",
+    [
+        ("pass", "count(number)"),
+        ("[count(0) for _ in range(40)]", "count(number)"),
+        ("[count(0) for _ in range(40)]", "number += 1"),
+    ],
+)
+def test_an_endless_loop_shows_its_own_lines(replay, page, before, inside):
+    replay(LONG_CALL.format(before=before, inside=inside))
+    assert page.evaluate("[...new Set(steps.slice(-20).map(step => step.line))].sort()") == [7, 8]
+    assert ("only the lines of digit_sum" in page.inner_text("#ending")) == ("count" in inside)
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (800, 500), (390, 660)], ids=str)
+def test_the_current_line_is_in_view_below_a_long_failure(replay, page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    replay("def digit_sum(number):\n" + "    number += 1\n" * 40)
+    page.evaluate("byId('failure').append('a drawing\\n'.repeat(25))")
+    is_seen = """row => {
+        const {x, y, height} = row.getBoundingClientRect();
+        return document.elementFromPoint(x + 20, y + height / 2) === row;
+    }"""
+    for _ in range(41):
+        page.keyboard.press("ArrowRight")
+        assert page.locator(".current").evaluate(is_seen)
+
+
 def test_a_late_crash_keeps_the_first_and_the_last_steps(replay, page):
     replay("""
         def share(number, people):

@@ -1,6 +1,7 @@
 """Each English text has a translation, and that one is up to date."""
 
 import hashlib
+import re
 import unicodedata
 
 import pytest
@@ -42,6 +43,14 @@ def test_a_catalogue_may_be_saved_in_any_way(tmp_path):
     copy.source.parent.mkdir(parents=True)
     copy.source.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert copy.compiled() == ours.compiled()
+
+
+def test_the_german_keeps_to_its_terms():
+    """«1 zu 100» are odds, and not the probability 1/100."""
+    wrong = r"Resultat|\b1 zu [\d{k]|Baum zählen|[Ee]iner? Schlange\b(?! in den)|beiden beginnen"
+    sources = [catalogue.source for catalogue in catalogues(COURSE, "de")]
+    for path in [*PAGES, *sources, *COURSE.root.glob("assignments/*/assignment.toml")]:
+        assert re.findall(wrong, path.read_text(encoding="utf-8").replace('"\n"', "")) == [], path
 
 
 def test_english_is_noticed():

@@ -1,5 +1,7 @@
 """What the instant checks accept, and what they say when they do not."""
 
+import sys
+
 import pytest
 
 from assignments.toolkit.checks import (
@@ -38,8 +40,7 @@ def drops_the_last(numbers):
     [
         (stub, "stub is not written yet"),
         (prints, "`print` only shows a value"),
-        (reads_too_far, "Look at this line: return numbers[len(numbers)]"),
-        (never_stops, "raised  RecursionError"),
+        (lambda numbers: [1, 3 / 2], "divide with `//`"),
         (drops_the_last, "drops_the_last([2, 1])\n  returned  [2]\n  expected  [1, 2]\nSort them."),
         (list, "returned  [2, 1]"),
         (lambda: [1, 2], "Keep the line with `def` as it was."),
@@ -52,6 +53,42 @@ def test_a_wrong_answer_gets_short_advice(function, message):
     lines = caught.value._render_traceback_()
     assert message in "\n".join(lines)
     assert len(lines) <= 4
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def is_interrupted(numbers):
+    while numbers:
+        interrupt()
+
+
+@pytest.mark.parametrize(
+    ("function", "language", "parts"),
+    [
+        (reads_too_far, "en", ["return numbers[len(numbers)]", "has the positions 0 to 1"]),
+        (reads_too_far, "de", ["Antwortzelle, Zeile", "hat die Positionen 0 bis 1"]),
+        (never_stops, "en", ["endless recursion", "comes no closer to an end"]),
+        (is_interrupted, "en", ["while numbers:", "Nothing inside this loop changes `numbers`"]),
+    ],
+)
+def test_a_crash_gets_the_help_that_it_gets_in_a_file(function, language, parts, monkeypatch):
+    monkeypatch.setenv("CELLTOWER_LANGUAGE", language)
+    with pytest.raises(NotYet) as caught:
+        expect(function, [2, 1], gives=[1, 2], hint="")
+    assert all(part in " ".join(str(caught.value).split()) for part in parts)
+
+
+def test_without_the_harness_a_crash_gets_its_line(monkeypatch):
+    monkeypatch.setitem(sys.modules, "grading.harness.notebooks.help", None)
+    with pytest.raises(NotYet, match=r"Look at this line: return numbers\[len"):
+        expect(reads_too_far, [2, 1], gives=[1, 2], hint="")
+
+
+def test_letters_without_quotes_are_told_so():
+    with pytest.raises(NotYet, match='Write "A", not A'):
+        expect_prediction(lambda: [A, D], fingerprint(["A", "D"]), hint="")  # noqa: F821
 
 
 @pytest.mark.parametrize("answer", [[1, 2], (2, 1), {1, 2}, range(1, 3), [2.0, 1]])

@@ -126,6 +126,9 @@ def test_released_files_are_up_to_date(assignment):
 @every_notebook
 def test_it_says_what_to_run_after_a_break(assignment, path):
     assert "Run All Above Selected Cell" in source(path).cells[0].source
+    for cell in released(assignment, path).cells:
+        if cell.cell_type == "code" and (is_test(cell) or not is_locked(cell)):
+            assert "raises-exception" in cell.metadata.tags  # or the run would stop there
 
 
 def total(box):

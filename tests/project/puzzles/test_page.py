@@ -7,9 +7,11 @@ D R E A     12 13 14 15
 """
 
 import re
+import time
 from string import Formatter
 
 import pytest
+from playwright.sync_api import expect
 
 from assignments.toolkit.board import board_of
 from assignments.toolkit.page import puzzle_page
@@ -20,6 +22,11 @@ from solutions.ready_puzzles import FILES, FOLDER
 ROWS = ["fpla", "rine", "enta", "drea"]
 FRIEND, PLANET, AREA = [0, 4, 5, 8, 9, 12], [1, 2, 3, 6, 7, 10], [11, 13, 14, 15]
 PHONE = {"width": 390, "height": 660}
+
+
+def middle(element):
+    box = element.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
 class Player:
@@ -37,13 +44,11 @@ class Player:
 
     def drag(self, *nodes):
         for step, node in enumerate(nodes):
-            box = self.cells.nth(node).bounding_box()
-            point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-            self._touch("touchMove" if step else "touchStart", [point])
+            self._touch("touchMove" if step else "touchStart", [middle(self.cells.nth(node))])
         self._touch("touchEnd", [])
 
-    def _touch(self, kind, points):
-        self.device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    def _touch(self, kind, points, **more):
+        self.device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, **more})
 
     def tap(self, *nodes):
         for node in nodes:
@@ -133,6 +138,41 @@ def test_a_drag_is_one_move_to_undo(player):
     assert player.page.get_by_role("gridcell", selected=True).count() == 0
 
 
+def test_a_drag_from_a_kept_region_leaves_it_whole(player):
+    player.press("Hint", "Hint")
+    player.drag(0, 4)
+    player.drag(0, 3)
+    assert (player.words, player.message) == ({"FRIEND"}, "Your selection spells PLA.")
+    player.press("Undo")
+    assert player.words == {"FRIEND"}
+    assert player.page.get_by_role("gridcell", selected=True).count() == 0
+    player.cells.first.click()
+    assert player.message == "You took FRIEND apart."
+
+
+def test_a_tap_after_a_quick_swipe_counts(player):
+    points = [middle(player.cells.nth(node)) for node in range(4)]
+    keep, start = middle(player.page.locator("#keep")), time.time()
+    for step, point in enumerate(points):
+        player._touch("touchMove" if step else "touchStart", [point], timestamp=start + step / 100)
+    player._touch("touchEnd", [], timestamp=start + 0.035)
+    player._touch("touchStart", [keep])
+    player._touch("touchEnd", [])
+    expect(player.page.get_by_role("status")).to_contain_text("You kept FPLA.")
+
+
+def test_a_second_tab_shares_the_game(player):
+    other = Player(player.page.context.new_page(), player.folder)
+    other.page.goto(player.page.url)
+    player.press("Hint", "Hint")
+    other.page.get_by_role("gridcell", name="in FRIEND").first.wait_for()
+    other.press("Hint", "Hint")
+    player.page.get_by_role("gridcell", name="in PLANET").first.wait_for()
+    assert player.press("Undo") == "There is nothing to undo."
+    player.page.reload()
+    assert player.words == {"FRIEND", "PLANET"}
+
+
 def test_each_puzzle_is_remembered_on_its_own(player):
     player.press("Hint", "Hint")
     player.open(["tree", "bird", "fish", "moon"], [list(range(n, n + 4)) for n in (0, 4, 8, 12)])
@@ -170,7 +210,9 @@ def test_the_solution_shows_only_on_request(player):
     assert player.words == {"FRIEND"}
 
 
-def test_print_has_the_puzzle_and_then_the_solution(player):
+def test_print_has_the_solution_only_while_it_is_shown(player):
+    assert len(re.findall(rb"/Type /Page\b", player.page.pdf())) == 1
+    player.press("Help", "Show solution")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", player.page.pdf(format=paper))) == 2
     player.page.emulate_media(media="print")
@@ -202,6 +244,21 @@ def test_board_and_controls_fit_the_window(page, name):
             box = page.locator(part).bounding_box()
             assert 0 <= box["x"] <= width - box["width"]
             assert 0 <= box["y"] <= height - box["height"]
+
+
+@pytest.mark.parametrize("language", TEXTS)
+@pytest.mark.parametrize("width", [320, 390, 420, 640])
+def test_every_message_fits_its_place(page, language, width):
+    page.set_viewport_size({"width": width, "height": 568})
+    page.goto((FOLDER / FILES[language]).as_uri())
+    names = list(TEXTS[language])
+    overflows = """name => {
+        show(name, {word: "W".repeat(8), free: 80, size: 8, letter: "W", row: 12, column: 7});
+        return [...document.querySelectorAll("#message, #moves button")].some(
+            box => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth);
+    }"""
+    messages = names[names.index("welcome") :]
+    assert [name for name in messages if page.evaluate(overflows, name)] == []
 
 
 def test_the_languages_have_the_same_sentences_and_blanks():
