@@ -7,7 +7,6 @@ from .puzzles import show_call
 from .recorded import FULL_SIZE, NO_SOLUTION, ONE_SOLUTION, OTHER_SIZES, SEVERAL_SOLUTIONS
 
 
-
 def expect_solutions(student, puzzles, advice="", words="{}"):
     for puzzle in puzzles:
         call = f"solve({puzzle.rows}, {words}{puzzle.size_arguments})"

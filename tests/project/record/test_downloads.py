@@ -2,11 +2,8 @@
 
 import csv
 import io
-import os
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
 from html import escape
 from pathlib import Path
