@@ -111,7 +111,7 @@ class Scoring:
         status = _status(handin, counts.result, parts)
         if self.coursework.setup.is_entered and parts[CODE].doubts:
             status = "review"
-        if status == "graded" and (doubt := _doubt_about_zero(counts, parts[CODE])):
+        if status == "graded" and (doubt := _doubt_about_zero(counts, parts.get(CODE))):
             status = "review"
             parts[CODE].doubts[CODE] = doubt
             parts[CODE].flagged = True
@@ -272,9 +272,9 @@ def _status(handin: Handin, result: Result | None, parts: dict[str, Part]) -> Ma
     return "error" if result and result.grader_fault else "pending"
 
 
-def _doubt_about_zero(counts: Outcome, code: Part) -> str:
+def _doubt_about_zero(counts: Outcome, code: Part | None) -> str:
     handin = counts.attempt.handin
-    if code.by_teacher or code.score:
+    if not code or code.by_teacher or code.score:
         return ""
     if (handin.left_out or handin.has_unopened) and not counts.earned:
         return "It earns nothing, but has files that could not be graded."

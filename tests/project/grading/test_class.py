@@ -64,11 +64,11 @@ def test_one_bad_hand_in_stops_nobody_and_text_stays_text(evening):
         ("escapes", "0", "refused"),
         ("'=markup", "2", "pending"),
         ("renamed", "6", "pending"),
-        ("wrong_file", "0", "graded"),
+        ("wrong_file", "0", "refused"),
     ]
     pages = "".join(path.read_text(encoding="utf-8") for path in evening.out.rglob("*.html"))
     assert "&lt;script&gt;" in pages and "<script" not in pages
-    assert "digits.py is missing" in evening.feedback("wrong_file")
+    assert "essay.pdf" in evening.feedback("wrong_file")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")

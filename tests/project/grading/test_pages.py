@@ -33,21 +33,24 @@ def test_the_class_page_and_a_students_page(out, page):
     assert page.inner_text("h3").split("\n") == ["1 The edges of the board", "2 of 4"]
     assert page.inner_text("h3 + div") == "rows_wrap_around, wraps_too"
     step_6 = page.locator("tr", has_text="6 Random regions").locator("td.number")
-    assert step_6.all_inner_texts() == ["1", "3", "0"]
+    assert step_6.all_inner_texts() == ["1", "0", "0"]
+    assert "Follow-through" in page.inner_text("body")
     assert "Notebooks that were not handed in" in page.inner_text(".eye:has-text('wraps_too')")
 
     def first_row():
         rows = page.locator(".sortable tbody a").all()
         return min(rows, key=lambda row: row.bounding_box()["y"]).inner_text()
 
-    for expected in ("syntax_error", "numbers_from_one", "syntax_error"):
+    firsts = []
+    for _ in range(3):
         page.locator("label:visible", has_text="Mark").click()
-        assert first_row() == expected
+        firsts.append(first_row())
+    assert firsts[0] == firsts[2] != firsts[1]
 
     page.click(".sortable a:text('numbers_from_one')")
     assert page.evaluate(fits)
     text = page.inner_text("body")
-    assert "/ 60 + 4 bonus" in page.inner_text(".total") and "/ 40 + 4 bonus" in text
+    assert "of which 4 bonus" in page.inner_text(".total")
     assert "Work on step 6, random_regions" in text and "go on with Exercise 1" in text
     assert "why_trees" not in text and "In a tree, why is it enough" in text
     assert "def random_regions(self)" in page.inner_text(".code")

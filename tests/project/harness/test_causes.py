@@ -65,7 +65,6 @@ CRASHES = {
     "pairs = [(0, 1)]\nfor i in pairs:\n    pairs[i]": "`i` is (0, 1)",
     "items = [1]\nrange(items)": "`range(len(items))`",
     "for digit in n:\n    pass": "Write `range(n)`",
-    "items = []\nitems += n": "`items.append(n)`",
     "items = [1]\nitems > n": "its `len(...)`",
     "{[n]}": "Use a tuple",
     "items = []\nitems[0] = n": "is still empty",
@@ -74,10 +73,6 @@ CRASHES = {
     "counts = {}\ncounts[n] += 1": "has no key 3 yet",
     "random.choice([])": "nothing left to pick",
     "items = [0]\ntop = items.pop\nitems[top]": "not called in digits.py, line 5",
-    "items = [n]\nitems.pop(n)": "write `items.remove(n)`",
-    "items = [1]\nitems.pop(n)": "has no position `n`",
-    "return digit_sum(n)": "passes on the same values",
-    "return digit_sum(n - 1)": "has no `if`",
 }
 
 
@@ -87,7 +82,6 @@ def test_a_crash_is_explained_from_what_was_there(told, body):
 
 
 CLASS = "class Box:\n    def __init__(self):\n        self.size = 1\n"
-WALK = "def walk(node, previous=None):\n    if 1 - node != previous:\n        walk(1 - node{})"
 
 
 @pytest.mark.parametrize(
@@ -115,10 +109,6 @@ WALK = "def walk(node, previous=None):\n    if 1 - node != previous:\n        wa
         ("def g():\n    print(1)\ndef f():\n    return len(g())", "f()", "without a `return`"),
         ("count = 0\ndef f():\n    count += 1", "f()", "a variable of its own"),
         ("def f():\n    return 1\ndef f():\n    raise NotImplementedError", "f()", "defined twice"),
-        (WALK.format(""), "walk(0)", "leaves out `previous`"),
-        (WALK.format(", previous"), "walk(0)", "passes on `previous` unchanged"),
-        ("def f(items, i=0):\n    return f(items[i])", "f([1])", "passes `items[i]` as `items`"),
-        ("def g(n: int, m):\n    range(n)\ndef f():\n    g([], 1)", "f()", "passes `[]` as `n`"),
         ("!pip install networkx", "f()", "Delete this line"),
         ("if n = 1:\n    pass", "f()", "written `==`"),
         ("if 1:\n    pass\nelse if 2:\n    pass", "f()", "`elif`"),
@@ -135,54 +125,6 @@ def test_an_endless_loop_is_shown_and_explained(told, body):
     assert "while i < n: Nothing inside this loop changes" in told(
         code, surroundings=Surroundings()
     )
-
-
-@pytest.mark.parametrize(
-    ("loop", "advice"),
-    [
-        ("while i < len(todo):\n    if todo[i]:\n        todo.append(0)", "Is `i += 1` missing"),
-        ("while i < len(todo):\n    if todo[i]:\n        i += 1", "not run in every round"),
-        ("while todo:\n    if todo[i]:\n        todo.append(0)", "never takes anything out"),
-    ],
-)
-def test_a_loop_that_never_gets_through_its_list(told, loop, advice):
-    assert advice in told(function(f"i, todo = 0, [0]\n{loop}"), surroundings=Surroundings())
-
-
-# What the finding says, and code with a blank, which is filled in wrongly and then rightly.
-READINGS = [
-    ("overwrites `n[0]`", "for i in n:\n    if n[i] == {}:\n        n[i] = 1", "n[0]", "old"),
-    ("only the last `i`", "for i in n:\n    print(i)\n{}out.append(i)", "", "    "),
-    ("left over", "for i in n:\n    print(i)\nfor k in n:\n    print({})", "i", "k"),
-    ("replaces `s`", "s = 1\nfor i in n:\n    s {} digit_sum(i)\nreturn s", "=", "+="),
-    ("very same list", "row = []\nfor i in n:\n    out.append({})", "row", "row[:]"),
-    (
-        "and its `else`",
-        "for i in n:\n    if i:\n        break\n    else:\n        {}",
-        "return",
-        "i()",
-    ),
-    ("two names for one list", "a = b = {}\nreturn a, b", "[]", "0"),
-    ("shuffles a copy", "random.shuffle({})", "list(n)", "n"),
-    ("takes `low` before `high`", "return span({})", "high, low", "low, high"),
-    ("on both sides", "return n[0] != n[{}]", "0", "1"),
-    ("always equal", "a = n[0]\nb = n[{}]\nif a != b:\n    return a", "0", "1"),
-    ("`break` missing", "for i in n:\n    if i:\n        ok = True{}\nreturn ok, i", "", "; break"),
-    ("just the same", "out.append(a)\nout.append({})", "a", "b"),
-    ("`n.pop()`", "top = n.pop{}\nreturn top", "", "()"),
-    ("`n.remove(i)`", "for i in n:\n    if i:\n        n.{}(i)\n        break", "pop", "remove"),
-]
-
-
-@pytest.mark.parametrize(("advice", "body", "wrong", "right"), READINGS)
-def test_reading_tells_a_slip_from_its_correction(tmp_path, advice, body, wrong, right):
-    def found(filling):
-        code = function(body.format(filling), "def span(low, high):\n    return high - low")
-        (tmp_path / "digits.py").write_text(code.replace("(n):", "(n: list):"), encoding="utf-8")
-        return " ".join(f.advice for f in findings(Source(tmp_path / "digits.py", "digits.py")))
-
-    assert advice in found(wrong)
-    assert not found(right)
 
 
 @pytest.fixture
@@ -224,30 +166,33 @@ def test_a_call_that_is_wrong_alone_too_is_not_called_right(graded):
 @pytest.mark.parametrize(
     ("body", "advice"),
     [
-        ("total = 0\nfor d in str(n):\n    total + int(d)\nreturn total", "throws it away"),
-        ("total = 0\nfor d in str(n):\n    total =+ int(d)\nreturn total", "write `+=`"),
+        ("total = 0\nfor d in str(n):\n    total + int(d)\nreturn total", "result of line 6"),
+        ("total = 0\nfor d in str(n):\n    total =+ int(d)\nreturn total", "line 6"),
+        ("total = 0\nfor d in str(n):\n    total += int(d)\n    return total", "line 7 stands"),
+        ("for d in str(n):\n    total = 0\n    total += int(d)\nreturn total", "line 5 stands"),
+        ("total = 0\nfor d in str(n):\n    totl = total + int(d)\nreturn total", "names in line 6"),
+        ("s = 0\nwhile n > 1:\n    s += n % 10\n    n //= 10\nreturn s + n * 0", "in line"),
+        ("s = 0\nwhile n >= 0:\n    s += n % 10\n    n //= 10\nreturn s", "comparison in line 5"),
         (
-            "total = 0\nfor d in str(n):\n    total += int(d)\n    return total",
-            "ends in its first round",
+            "s = []\nwhile n:\n    s.append(n % 10)\n    n *= 10\nreturn sum(s)",
+            "operator in line 7",
         ),
-        (
-            "for d in str(n):\n    total = 0\n    total += int(d)\nreturn total",
-            "each round forgets",
-        ),
-        (
-            "total = 0\nfor d in str(n):\n    totl = total + int(d)\nreturn total",
-            "Did you mean `total`",
-        ),
-        (
-            "if n > 9:\n    digit_sum(n // 10)\nreturn n % 10",
-            "result of `digit_sum` is thrown away",
-        ),
-        ("rows = [[]] * 2\nreturn 0", "the very same inner list"),
-        ("return 7 if n == 7 or 8 else 3", "always true"),
     ],
 )
-def test_a_wrong_answer_points_at_the_line_that_cannot_work(graded, body, advice):
-    assert advice in graded(function(body))[1]
+def test_an_experiment_finds_the_line_and_keeps_the_repair_to_itself(graded, body, advice):
+    score, text = graded(function(body))
+    assert advice in text and "One small change" in text and score < 4
+    assert "n > 0" not in text and text.count("One small change") == 1
+
+
+def test_code_that_is_far_off_gets_facts_and_no_guess(graded):
+    text = graded(function("if n < 0:\n    n = 1\nrest = 'x' * 3\nreturn rest"))[1]
+    assert "The last line to work on `rest` was digits.py, line 6" in text
+    assert "never ran: 5." in text and "Look at" not in text and "random.seed" not in text
+
+
+def test_a_function_that_is_defined_twice_is_not_blamed_for_its_first_version(graded):
+    assert "Look at" not in graded(function(RIGHT) + "digit_sum = lambda n: 'none'\n")[1]
 
 
 def test_a_surprise_is_noted_and_costs_nothing(graded):

@@ -69,7 +69,7 @@ def is_interrupted(numbers):
     [
         (reads_too_far, "en", ["return numbers[len(numbers)]", "has the positions 0 to 1"]),
         (reads_too_far, "de", ["Antwortzelle, Zeile", "hat die Positionen 0 bis 1"]),
-        (never_stops, "en", ["endless recursion", "comes no closer to an end"]),
+        (never_stops, "en", ["endless recursion", "must come closer"]),
         (is_interrupted, "en", ["while numbers:", "Nothing inside this loop changes `numbers`"]),
     ],
 )

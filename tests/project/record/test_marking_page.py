@@ -130,7 +130,7 @@ def test_a_bonus_a_refused_hand_in_a_group_and_a_second_look(term, page):
         saved(page)
         assert term.sql("SELECT manual_score, extra_credit FROM grade") == [(10, 3)] * 2
     assert term.marks("letters") == {"One_1": "13 graded", "Two_2": "13 graded"}
-    assert "10 / 10 + 3 bonus" in (term.out / "feedback/letters/One_1.html").read_text("utf-8")
+    assert "of which 3 bonus" in (term.out / "feedback/letters/One_1.html").read_text("utf-8")
 
     term.set_points("letters", "test_long", 16)
     term.grade("letters")

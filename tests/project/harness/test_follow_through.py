@@ -1,0 +1,111 @@
+"""A slip costs once, and the second run gives nothing away."""
+
+from dataclasses import asdict, replace
+
+import pytest
+
+from grading.authoring.build import build
+from grading.authoring.new import write_assignment
+from grading.commands import main
+from grading.harness.course import Course
+from grading.harness.report.table import report
+from grading.run.code import check_code
+
+from ..editing import replace_in
+from .test_pytest_at_home import run_pytest
+
+REFERENCE = """
+def double(n):
+    ### BEGIN SOLUTION
+    return n + n
+    ### END SOLUTION
+
+
+def triple(n):
+    ### BEGIN SOLUTION
+    return double(n) + n
+    ### END SOLUTION
+"""
+MANIFEST = """
+title = "Times"
+file = "times.py"
+follow_through = true
+step = [
+    {function = "double", title = "Twice", tests.test_double = 1},
+    {function = "triple", title = "Thrice", tests.test_triple = 4},
+]
+"""
+TESTS = """
+def test_double(student):
+    assert student.call("double", 4321).value == 2 * 4321
+
+def test_triple(student):
+    assert student.call("triple", 4321).value == 3 * 4321
+"""
+SLIP = "def double(n):\n    return n * n + 1\n"
+TRIPLE = "def triple(n):\n    return double(n) + n\n"
+
+
+@pytest.fixture
+def times(tmp_path, monkeypatch):
+    (root := tmp_path / "course").mkdir()
+    monkeypatch.chdir(root)
+    write_assignment(root, "times")
+    (root / "solutions/times.py").write_text(REFERENCE, encoding="utf-8")
+    (root / "assignments/times/assignment.toml").write_text(MANIFEST, encoding="utf-8")
+    (root / "tests/times/test_times.py").write_text(TESTS, encoding="utf-8")
+    build(Course(root))
+    return Course(root).assignment("times")
+
+
+def check(assignment, code):
+    (assignment.root / assignment.file).write_text(code, encoding="utf-8")
+    return check_code(assignment, assignment.root / assignment.file)
+
+
+@pytest.mark.parametrize("slip", [SLIP, "def double(n)\n    return n + n + 0\n"])
+def test_a_slip_costs_its_own_step(times, slip):
+    result = check(times, slip + TRIPLE)
+    assert result.score == 4 and "follow-through: step 1" in report(result)
+    assert check(replace(times, follow_through=False), slip + TRIPLE).score == 0
+
+
+@pytest.mark.parametrize("junk", ["raise NotImplementedError", "pass", "return 0", "return [1, 2]"])
+def test_a_step_that_was_not_begun_gets_no_stand_in(times, junk):
+    assert check(times, f"def double(n):\n    {junk}\n{TRIPLE}").score == 0
+
+
+def test_the_step_under_test_is_out_of_reach(times):
+    thief = "def triple(n):\n    return double.__globals__['triple'](n + 0) if n else 0\n"
+    assert check(times, SLIP + thief).score == 0
+
+
+@pytest.mark.parametrize(
+    "leak", ["return double(n)", "print(double(n))", "raise OSError(double(n))"]
+)
+def test_nothing_of_the_second_run_is_kept(times, leak):
+    result = check(times, f"{SLIP}def triple(n):\n    {leak}\n")
+    assert result.steps[1].has_own_slip
+    assert "8642" not in str(asdict(result.steps[1]))
+
+
+def test_at_home_the_score_is_at_least(times):
+    check(times, SLIP + TRIPLE)
+    printed = run_pytest().stdout
+    assert "Score: at least 0/5" in printed and "Step 2 may earn more in class" in printed
+
+
+def test_a_folder_keeps_its_rule_until_the_teacher_changes_it(times, tmp_path):
+    def score(*options):
+        assert main(["grade", "times", str(tmp_path / "in"), f"--out={out}", *options]) == 0
+        return (out / "grades.csv").read_text(encoding="utf-8-sig").count(",4,5,")
+
+    out, manifest = tmp_path / "out", times.folder / "assignment.toml"
+    (tmp_path / "in" / "slips").mkdir(parents=True)
+    (tmp_path / "in" / "slips" / "times.py").write_text(SLIP + TRIPLE, encoding="utf-8")
+    replace_in(manifest, "true", "false")
+    assert score() == 0
+    replace_in(manifest, "false", "true")
+    assert score() == 0
+    assert score("--follow-through=on") == score() == 1
+    assert "correct step 1" in (out / "feedback/times/slips.html").read_text(encoding="utf-8")
