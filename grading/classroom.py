@@ -14,7 +14,7 @@ from grading.gradebook.nbgrader_course import has_course, write_course
 from grading.harness.code.packages import modules_of
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.language import speaking, tr
+from grading.harness.language import published_language, speaking, tr
 from grading.harness.notebooks.cells import Cell
 from grading.harness.text import counted
 from grading.ledger.adding.options import add_options
@@ -27,6 +27,7 @@ from grading.run import fingerprint
 from grading.run.batch import Batch
 from grading.run.lesson import Lesson, lessons
 from grading.run.lesson_cache import LessonCache
+from grading.run.reference import refuse_failing_reference
 from grading.run.result import CODE
 from grading.run.store import Store
 from grading.run.workspace import workspace
@@ -70,11 +71,14 @@ def grade(
     """
     _check_folders(request.path, out)
     modules_of(assignment)  # refuses if a package is not installed
+    refuse_failing_reference(assignment, "Nothing was graded")
     name = assignment.name
     with changing(out, may_be_new=bool(request.path)) as folder, workspace() as staging:
         _do_without(folder, request.without)
         before = folder.school
-        coursework = add_options(folder, name, given, assignment.follow_through)
+        coursework = add_options(
+            folder, name, given, assignment.follow_through, published_language(assignment.root)
+        )
         assignment = replace(
             assignment, follow_through=coursework.options["follow_through"] == "on"
         )

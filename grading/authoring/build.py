@@ -3,15 +3,20 @@
 from pathlib import Path
 
 from grading.harness.course import Assignment, Course
+from grading.harness.language import ENGLISH, published_language, speaking, tr
 from grading.harness.text import decode
 
 from .notebooks import released_notebooks
+from .prose import translated_code
 from .sheets import sheets
 from .stubs import stub
 
 
 def derived_files(assignment: Assignment) -> dict[Path, str]:
-    stub_file = {assignment.root / assignment.file: stub(assignment)}
+    stub_file = {assignment.root / assignment.file: stub(assignment)} if assignment.file else {}
+    if (language := published_language(assignment.root)) != ENGLISH:
+        with speaking(language, assignment.root):
+            stub_file = {path: translated_code(text, tr) for path, text in stub_file.items()}
     return stub_file | sheets(assignment) | released_notebooks(assignment)
 
 

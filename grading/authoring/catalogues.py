@@ -18,6 +18,7 @@ from grading.harness.language import COURSE_LOCALE
 from grading.harness.notebooks.cells import UNANSWERED
 from grading.harness.text import decode
 
+from .hidden import visible_files
 from .notebooks import released_notebooks
 from .prose import translated_code, translated_notebook
 from .stubs import stub
@@ -141,8 +142,9 @@ def _marked(paths: list[Path], method: str = "python") -> Found:
 def _titles(assignment: Assignment) -> Found:
     titles = [assignment.title, *(s.title for s in assignment.steps if s.title_de == s.title)]
     yield from ((assignment.folder / MANIFEST, title) for title in titles)
-    for path in sorted(assignment.tests.glob("test_*.py")):
-        for node in ast.parse(decode(path.read_bytes())).body:
+    visible = visible_files(assignment)
+    for path in sorted({*assignment.tests.glob("test_*.py"), *assignment.tests.glob("*_test.py")}):
+        for node in ast.walk(ast.parse(visible.get(path, decode(path.read_bytes())))):
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
                 first_line = (ast.get_docstring(node) or "").splitlines()[:1]
                 yield from ((path, title) for title in first_line)

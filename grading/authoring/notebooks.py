@@ -1,6 +1,7 @@
-"""Turns notebook sources, written in jupytext's Markdown, into the notebooks that students get.
+"""Turns notebook sources into the notebooks that students get.
 
-A cell names its role and its id where it opens:
+A source is an .ipynb file of nbgrader's, or jupytext's Markdown. There, a cell names its role and
+its id where it opens:
 
     ```python given="setup"                   read-only, and restored before grading
     ```python answer="area"                   the student's code
@@ -16,13 +17,16 @@ import hashlib
 import math
 import re
 import tempfile
+import warnings
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
+from grading.harness.notebooks.cells import FROM_NBGRADER, FROM_TASK
 from grading.harness.stubs import STUB
 from grading.harness.text import decode, shorten
 
@@ -44,13 +48,13 @@ def read_source(path: Path) -> NotebookNode:
     from nbformat.v4 import new_notebook
 
     try:
-        cells = _read_cells(decode(path.read_bytes()))
+        cells = (read_ipynb if path.suffix == ".ipynb" else _read_cells)(decode(path.read_bytes()))
     except ValueError as error:
         raise UserError(f"Please correct {path}: {error}.") from None
     seen: Counter[str] = Counter()
     for cell in cells:
         try:
-            _expand(cell, seen)
+            (_adopt if path.suffix == ".ipynb" else _expand)(cell, seen)
         except ValueError as error:
             start = shorten(cell.source.strip().partition("\n")[0], 60)
             raise UserError(f"Please correct {path}, in the cell {start!r}: {error}.") from None
@@ -59,6 +63,9 @@ def read_source(path: Path) -> NotebookNode:
 
 
 def refuse_reserved_name(assignment: Assignment) -> None:
+    for path, following in pairwise(assignment.notebook_sources):
+        if path.stem == following.stem:
+            raise UserError(f"{path} and {following.name} are sources of one notebook. Keep one.")
     for path in assignment.notebook_sources:
         if path.stem.lower() == "code":
             raise UserError(
@@ -105,6 +112,31 @@ def _generate_assignment(root: Path, name: str) -> None:
     GenerateAssignment(coursedir=course, config=config).start()
 
 
+def read_ipynb(text: str) -> list[NotebookNode]:
+    """Without outputs, which may give solutions away."""
+    import nbformat
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            notebook = nbformat.reads(text, as_version=4)
+        cells = [
+            nbformat.from_dict(
+                {
+                    key: cell[key]
+                    for key in ("cell_type", "source", "metadata", "attachments")
+                    if key in cell
+                }
+                | ({"outputs": [], "execution_count": None} if cell.cell_type == "code" else {})
+            )
+            for cell in notebook.cells
+        ]
+    except Exception:  # nbformat passes on whatever goes wrong
+        raise ValueError("it is no notebook; open it in Jupyter, and save it there") from None
+    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")) != "python":
+        raise ValueError(f"it is in {language}, and only Python can be graded")
+    return cells
+
+
 def _read_cells(text: str) -> list[NotebookNode]:
     import jupytext
 
@@ -131,7 +163,36 @@ def _expand(cell: NotebookNode, seen: Counter[str]) -> None:
     """Give the cell nbgrader's metadata, and an id that does not depend on its position."""
     options = {key: value for key, value in cell.metadata.items() if key not in _LAYOUT}
     role = _role(cell, options)
-    check_cell(cell.source, role)
+    _describe(cell, role, options.get(role or ""), options.get("points"), seen)
+
+
+def _adopt(cell: NotebookNode, seen: Counter[str]) -> None:
+    """A cell that the teacher has made with nbgrader's toolbar. Its id says so."""
+    marks = cell.metadata.get("nbgrader", {})
+    roles = {"task": "task", "solution": "answer", "grade": "test", "locked": "given"}
+    role = next((role for key, role in roles.items() if marks.get(key)), None)
+    points = marks.get("points") if marks.get("grade") or role == "task" else None
+    if re.search(r"(?m)^\s*#+ *(HASHED +)?AUTOTEST", cell.source):
+        raise ValueError(
+            "run `nbgrader generate_source_with_tests`, and take the folder that it writes"
+        )
+    if role and not re.fullmatch(r"[\w-]+", name := str(marks.get("grade_id", "")), re.A):
+        raise ValueError("give it an id of a-z, A-Z, 0-9, _ and -")
+    if role:
+        _check_points(points, role, cell.cell_type)
+    _describe(cell, role, name if role else None, points, seen)
+    if role:
+        cell.id = (FROM_TASK if role == "task" else FROM_NBGRADER) + hashlib.sha256(
+            name.encode()
+        ).hexdigest()[:12]
+
+
+def _describe(
+    cell: NotebookNode, role: str | None, name: str | None, points: float | None, seen: Counter[str]
+) -> None:
+    check_cell(
+        re.sub("(BEGIN|END) MARK SCHEME", "", cell.source) if role == "task" else cell.source, role
+    )
     cell.metadata = {key: value for key, value in cell.metadata.items() if key == "tags"}
     if cell.cell_type == "code" and role != "given":
         # With this tag, JupyterLab's "Run All" goes on after an exercise that is still wrong.
@@ -141,11 +202,11 @@ def _expand(cell: NotebookNode, seen: Counter[str]) -> None:
         seen[digest] += 1
         cell.id = f"{digest}-{seen[digest]}"
         return
-    cell.id = options[role]
+    cell.id = name
     if seen[cell.id]:
         raise ValueError(f"an earlier cell has the id {cell.id!r} too; rename one")
     seen[cell.id] += 1
-    cell.metadata.nbgrader = nbgrader_metadata(cell.id, role, options.get("points"))
+    cell.metadata.nbgrader = nbgrader_metadata(cell.id, role, points)
 
 
 def nbgrader_metadata(name: str, role: str, points: float | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Finds an author's slips before students or a class run do. Each names its file and the fix."""
 
 import ast
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -11,6 +12,9 @@ from grading.harness.code.packages import modules_of
 from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.text import decode
+
+from .hidden import tests_in, visible_files
+from .patches import idle_patches
 
 _MAX_DATA_MEGABYTES = 20  # the copy counts towards the disk that a student's code may use
 
@@ -27,38 +31,51 @@ def _faults(assignment: Assignment) -> Iterator[str]:
     manifest = _shown(assignment, assignment.folder / MANIFEST)
     listed = [test for step in assignment.steps for test in step.tests]
     files = sorted(assignment.tests.glob("*.py"))
-    tests = {
-        node.name: path
-        for path in files
-        if path.match("test_*.py") or path.match("*_test.py")
-        for node in _parsed(path).body
-        if isinstance(node, ast.FunctionDef) and node.name.startswith("test")
-    }
-    for test, path in tests.items():
-        if test not in listed:
+    for path in filter(is_test_file, files):
+        for test in _unlisted(path, listed):
             yield (
                 f"{_shown(assignment, path)} has {test}, which has no points. "
-                f"Add `tests.{test} = 1` to a step in {manifest}."
+                f"Add `tests.{json.dumps(test) if ':' in test else test} = 1` "
+                f"to a step in {manifest}."
             )
+        yield from (
+            f"{_shown(assignment, path)}: {fault}"
+            for fault in idle_patches(parsed(path), assignment.file)
+        )
+    visible_files(assignment)  # refuses markers that do not pair up
+    for name in assignment.given:
+        if not (assignment.root / name).is_file():
+            yield f"{manifest} gives out {name}, which is missing. Add it, or correct the name."
     words = {word for path in files for word in re.findall(r"\w+", decode(path.read_bytes()))}
-    for test in (test for test in listed if test not in words):
+    for test in (test for test in listed if test.rpartition("::")[2] not in words):
         yield (
             f"{manifest} lists {test}, which is not in tests/{assignment.name}/. Write it, "
             "or correct the name."
         )
     if assignment.reference.is_file():
-        _parsed(assignment.reference)
+        parsed(assignment.reference)
+
+
+def is_test_file(path: Path) -> bool:
+    return path.match("test_*.py") or path.match("*_test.py")
+
+
+def _unlisted(path: Path, listed: list[str]) -> list[str]:
+    known = {name.rpartition("::")[2] for name in listed}
+    return sorted(name for name in tests_in(parsed(path)) - known if "::" not in name)
 
 
 def _doubts(assignment: Assignment, course: list[Assignment]) -> Iterator[str]:
     manifest, name = _shown(assignment, assignment.folder / MANIFEST), assignment.name
-    if not (assignment.tests / "__init__.py").is_file():
+    if assignment.steps and not (assignment.tests / "__init__.py").is_file():
         yield f"Add an empty tests/{name}/__init__.py, or tests of two assignments can clash."
     if not (assignment.folder / "README.md").is_file():
         yield f"assignments/{name}/README.md is missing, so students get no sheet. Write one."
     if Path(assignment.file).stem in sys.stdlib_module_names:
         yield f"{manifest}: {assignment.file} would hide a module of Python's. Choose another file."
-    if any(other.file == assignment.file for other in course[: course.index(assignment)]):
+    if assignment.file and any(
+        other.file == assignment.file for other in course[: course.index(assignment)]
+    ):
         yield (
             f"{manifest}: an earlier assignment has the file {assignment.file} too. Choose another."
         )
@@ -75,14 +92,17 @@ def _doubts(assignment: Assignment, course: list[Assignment]) -> Iterator[str]:
 
 
 def _doubts_about_the_reference(assignment: Assignment, manifest: str) -> Iterator[str]:
-    tree, reference = _parsed(assignment.reference), _shown(assignment, assignment.reference)
+    tree, reference = parsed(assignment.reference), _shown(assignment, assignment.reference)
     try:
         allowed = {*modules_of(assignment), Path(assignment.file).stem}
     except UserError as error:
         yield str(error)
         return
     for module in (module for module in imported_by(tree) if module not in allowed):
-        if not assignment.reference.with_name(f"{module}.py").is_file():
+        if not (
+            assignment.reference.with_name(f"{module}.py").is_file()
+            or f"{module}.py" in assignment.given
+        ):
             yield (
                 f'{reference} imports {module}. Allow it with `packages = ["{module}"]` at the '
                 f"top of {manifest}."
@@ -90,14 +110,14 @@ def _doubts_about_the_reference(assignment: Assignment, manifest: str) -> Iterat
     defined = {getattr(node, "name", "") for node in ast.walk(tree)}
     tests = "".join(decode(path.read_bytes()) for path in assignment.tests.glob("*.py"))
     for step in assignment.steps:
-        if step.function not in defined and "run_program" not in tests:
+        if step.function not in {*defined, ""} and "run_program" not in tests:
             yield (
                 f"{manifest} has the function {step.function}, but {reference} does not. "
                 "Correct the name."
             )
 
 
-def _parsed(path: Path) -> ast.Module:
+def parsed(path: Path) -> ast.Module:
     try:
         return ast.parse(decode(path.read_bytes()))
     except (SyntaxError, ValueError) as error:

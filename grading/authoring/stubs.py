@@ -1,6 +1,7 @@
 """Turns a reference solution into the file that students start from.
 
 A marked block in a function becomes a stub. One at the top level, such as a helper, is left out.
+A reference without markers has its stub in solutions/stubs/.
 """
 
 import re
@@ -15,6 +16,10 @@ from .markers import SOLUTION, Block, blocks, is_well_marked_file, replace_block
 
 
 def stub(assignment: Assignment) -> str:
+    if not assignment.file:
+        return ""
+    if assignment.own_stub.is_file():
+        return decode(assignment.own_stub.read_bytes())
     text = replace_blocks(_reference(assignment), _placeholder, SOLUTION)
     return re.sub(r"\n{4,}", "\n\n\n", text)
 

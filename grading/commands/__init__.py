@@ -17,6 +17,7 @@ from . import (
     export,
     formgrader,
     grade,
+    import_,
     mark,
     merge,
     new,
@@ -37,6 +38,7 @@ SUBCOMMANDS = (
     remove,
     formgrader,
     publish,
+    import_,
     new,
     build,
     translate,
@@ -62,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in SUBCOMMANDS:
-        name = module.__name__.rpartition(".")[2]
+        name = module.__name__.rpartition(".")[2].rstrip("_")
         subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(subparser)
         subparser.set_defaults(run=module.run)

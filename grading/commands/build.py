@@ -12,12 +12,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from grading.run.reference import refuse_failing_reference
+
     course = Course.find()
     for doubt in [] if course.is_bundled else review(course):
         print(f"Warning: {doubt}")
     changed = stale_files(course) if options.check else build(course)
     for path in changed:
         print("Stale:" if options.check else "Wrote", path.relative_to(course.root))
+    for assignment in [] if options.check else course.assignments():
+        refuse_failing_reference(assignment, "The course is not ready", notebooks=True)
     if not changed:
         print("Everything is up to date.")
     return int(options.check and bool(changed))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.language import ENGLISH, speaking, spoken
+from grading.harness.language import published_language, speaking, spoken
 
 from .language import add_language_argument, chosen_language
 from .protection import add_protection_argument, announce_protection
@@ -24,13 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("path", type=Path, help="a .py file is graded without the notebooks")
     parser.add_argument("--json", action="store_true", help="print JSON in Gradescope's shape")
     parser.add_argument("--seed", type=int, default=0, help="for `random` (default: 0, as at home)")
-    add_language_argument(parser, "en")
+    add_language_argument(parser, "the course's, else en")
     add_protection_argument(parser)
 
 
 def run(options: Namespace) -> int:
     course = Course.find()
-    with speaking(chosen_language(options, course) or ENGLISH, course.root):
+    with speaking(chosen_language(options, course) or published_language(course.root), course.root):
         return _check(course.assignment(options.assignment), options)
 
 
@@ -43,11 +43,13 @@ def _check(assignment: Assignment, options: Namespace) -> int:
 
     path: Path = options.path
     if not path.exists():
-        raise UserError(f"{path} does not exist. Give a {assignment.file}, or a folder with one.")
+        raise UserError(
+            f"{path} does not exist. Give a {assignment.files[0]}, or a folder with one."
+        )
     modules_of(assignment)  # refuses if a package is not installed
     announce_protection(options)
     notes: list[str] = []
-    if _is_plain_code(path):
+    if _is_plain_code(path) and assignment.file:
         result = Result(check_code(assignment, path, options.seed))
     else:
         result, notes = _check_folder(assignment, path, options.seed)
@@ -70,7 +72,7 @@ def _check_folder(assignment: Assignment, path: Path, seed: int) -> tuple["Resul
     from grading.run.lesson import identify, lessons, starter_of
     from grading.run.submission import check_submission
 
-    is_code_alone = path.is_file() and path.suffix.lower() == ".py"
+    is_code_alone = path.is_file() and path.suffix.lower() == ".py" and bool(assignment.file)
     notebooks = [] if is_code_alone else lessons(assignment)
     starter, recognise = starter_of(assignment, notebooks), partial(identify, notebooks)
     with tempfile.TemporaryDirectory() as staging:

@@ -5,21 +5,22 @@ from pathlib import Path
 
 from grading.authoring.build import build
 from grading.authoring.new import write_assignment
-from grading.harness.course import MANIFEST, Course
-from grading.harness.errors import UserError
+from grading.harness.course import Course
+from grading.harness.language import published_language, speaking
+
+from .language import add_language_argument, chosen_language
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="such as a4; students will edit NAME.py")
+    add_language_argument(parser, "the course's, else en")
 
 
 def run(options: Namespace) -> int:
     root, name = Path.cwd(), options.name
-    if not any(root.glob(f"assignments/*/{MANIFEST}")):
-        for folder in root.parents:
-            if any(folder.glob(f"assignments/*/{MANIFEST}")):
-                raise UserError(f"This folder is inside a course. Run the command in {folder}.")
-    for path in dict.fromkeys([*write_assignment(root, name), *build(Course(root))]):
+    with speaking(chosen_language(options, Course(root)) or published_language(root), root):
+        written = write_assignment(root, name)
+    for path in dict.fromkeys([*written, *build(Course(root))]):
         print("Wrote", path.relative_to(root))
     print(
         "Edit the first five, run `celltower build`, and try: "

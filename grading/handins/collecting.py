@@ -16,6 +16,7 @@ from .choosing import Choice, Identify, peek
 from .entries import file_entry, walk
 from .handin import Handin, Refusal
 from .names import made_unique, student_id
+from .platforms.nbgrader import of_one_assignment
 from .reading import Reader
 from .sources import open_download
 from .starter import NO_STARTER, Starter
@@ -47,7 +48,8 @@ def read_handins(
 
     with ExitStack() as stack:
         layout = open_download(source, wanted, stack)
-        uploads, unplaced = layout.uploads, {e.path: digest(peek(e)) for e in layout.unplaced}
+        uploads = of_one_assignment(layout.uploads, starter.assignment)
+        unplaced = {entry.path: digest(peek(entry)) for entry in layout.unplaced}
         students = made_unique(
             [student_id(upload.name, upload.platform_id) for upload in uploads],
             [u.url or f"{u.name}/{u.platform_id or u.origin}" for u in uploads],

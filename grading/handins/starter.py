@@ -22,6 +22,7 @@ class Starter:
     functions: frozenset[str] = frozenset()  # those of the steps
     notebooks: Mapping[str, Sequence[Cell]] = field(default_factory=dict)  # by file name
     other_names: frozenset[str] = frozenset()  # of sheets, data and other assignments' files
+    assignment: str = ""
 
     @classmethod
     def of(cls, assignment: Assignment, notebooks: Mapping[str, Sequence[Cell]]) -> "Starter":
@@ -31,14 +32,15 @@ class Starter:
         return cls(
             assignment.file,
             given_code(assignment),
-            frozenset(step.function for step in assignment.steps),
+            frozenset(step.function for step in assignment.steps if step.function),
             notebooks,
             frozenset(names - {assignment.file, *notebooks}),
+            assignment.name,
         )
 
     @property
     def wanted(self) -> list[str]:
-        return [self.file, *self.notebooks]
+        return list(filter(None, [self.file, *self.notebooks]))
 
     def share_of_steps(self, code: bytes) -> float:
         """How many of the steps it defines, from 0 to 1. A syntax error does not hide them."""

@@ -1,11 +1,14 @@
 """What a student's code answered, and how a test says that it is wrong."""
 
 import textwrap
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from .dialogue import Dialogue
+from .dialogue import Dialogue, turns_of
+from .drawing import Line, first_difference, lines_of, side_by_side
 from .language import Message, tr
+from .operation import Operation
 from .shapes import converted
 from .shapes import fits as fits
 from .text import printable, shorten
@@ -24,6 +27,8 @@ class Call:
     typed: tuple[str, ...] | None = None  # lines for input()
     files: tuple[tuple[str, bytes], ...] = ()  # that the test has written
     is_program: bool = False  # the whole file, in place of `code`
+    operation: Operation | None = None  # in place of `code`, for a test that imports the file
+    done: Collection[int] | None = field(default=None, compare=False)  # of its story, by now
 
 
 class Mistake(AssertionError):
@@ -56,6 +61,7 @@ class Mistake(AssertionError):
         self.earlier: list[Call] = []  # calls without which it does not show
         self.line = 0  # at which it crashed
         self.repair = ""  # an edit that passes, for the teacher alone
+        self.picture = ""  # SVG, for the feedback page
         self.is_whole = False  # that edit passes all the step's tests
         super().__init__(self._text())
 
@@ -94,16 +100,38 @@ class Answer:
     request: Call | None = field(default=None, compare=False, repr=False)
     printed: str = ""  # with the prompts, but without what was typed
     turns: Any = field(default=(), repr=False)
+    drawn: Any = field(default=(), repr=False)
+    turn: int | None = None  # the only one that counts
 
     @property
     def dialogue(self) -> Dialogue:
-        return Dialogue.of(self.printed, self.turns)
+        return Dialogue.of(self.printed, self.turns, self.turn)
 
-    def expect_printed(self, expected: str, *, advice: str = "") -> None:
-        """Compare what was printed, whatever its spacing, its line breaks and its prompts."""
-        dialogue = self.dialogue
+    @property
+    def lines(self) -> list[Line]:
+        """What turtles drew."""
+        return lines_of(self.drawn)
+
+    def after(self, typed: int) -> "Answer":
+        """Only what was printed after so many lines were typed, up to the next question."""
+        turns = turns_of(self.printed, self.turns)
+        if typed > sum(line is not None for _, _, line in turns[:-1]):
+            raise self.wrong(tr("{call} ended before it had read all the input.", call=self.call))
+        return replace(self, printed=turns[typed][0], turns=turns, turn=typed)
+
+    def expect_drawing(self, expected: Sequence[Line], *, advice: str = "") -> None:
+        """Compare the lines, whatever their order, their direction and their pieces."""
+        if rule := first_difference(self.lines, expected):
+            happened = tr("{call} did not draw what it should.", call=self.call)
+            mistake = self.wrong(happened, rule=rule, advice=advice)
+            raise mistake.but(picture=side_by_side(self.lines, expected))
+
+    def expect_printed(self, expected: str, *, advice: str = "", exactly: bool = False) -> None:
+        """Compare what was printed, without its prompts. Layout counts only if `exactly`."""
+        dialogue = Dialogue.of(self.printed, self.turns, self.turn, exactly)
         if difference := dialogue.first_difference(expected):
             line, wanted = difference
+            wanted = repr(wanted) if exactly and wanted is not None else wanted
             rule = (
                 tr("At the > this should come: {line}", line=wanted)
                 if wanted

@@ -14,7 +14,10 @@ from .text import decode
 MANIFEST = "assignment.toml"
 AFTER_A_HANG = 0.2  # the share of a time limit that is left to code known to hang
 _PACKAGE = re.compile(r"[A-Za-z][\w.-]*([ <>=!~,]+[\w.*]+)*")
-Names = list[str]
+Names, Paths = list[str], list[Path]
+_OPTIONAL: dict[str, Any] = {"order": int, "limits": dict, "packages": Names, "given": Paths}
+_OPTIONAL |= {"follow_through": bool, "stub_may_score": bool, "hidden_points": float}
+_INSIDE = re.compile(r"(?!solutions/)([^./\\:][^/\\:]*/)*[^./\\:][^/\\:]*")
 _BUNDLED = Path(__file__).resolve().parents[1] / "bundled"
 
 
@@ -55,11 +58,33 @@ class Assignment:
     name: str
     title: str
     order: float
-    file: str  # the one that students edit
+    file: str  # the one that students edit; empty if there are only notebooks
     steps: tuple[Step, ...]
     limits: Limits
     packages: tuple[str, ...] = ()  # as in a requirements file
     follow_through: bool = False  # a slip costs only its own step
+    given: tuple[str, ...] = ()  # more files for students, by their path in the course
+    stub_may_score: bool = False
+    hidden_points: float | None = None  # in a published manifest: of the tests that it leaves out
+
+    @property
+    def is_script(self) -> bool:
+        return not any(step.function for step in self.steps)
+
+    @property
+    def files(self) -> list[str]:
+        """All that students hand in."""
+        notebooks = [f"{source.stem}.ipynb" for source in self.notebook_sources]
+        return [self.file, *notebooks] if self.file else notebooks
+
+    @property
+    def given_modules(self) -> list[Path]:
+        return [self.root / name for name in self.given if name.endswith(".py")]
+
+    @property
+    def own_stub(self) -> Path:
+        """If it is there, students get it in place of one that is derived."""
+        return self.root / "solutions" / "stubs" / self.file
 
     @property
     def code_points(self) -> float:
@@ -87,7 +112,8 @@ class Assignment:
 
     @property
     def notebook_sources(self) -> list[Path]:
-        return sorted((self.root / "solutions" / "notebooks" / self.name).glob("*.md"))
+        found = (self.root / "solutions" / "notebooks" / self.name).glob("*")
+        return sorted(path for path in found if path.suffix in (".md", ".ipynb"))
 
 
 @dataclass(frozen=True)
@@ -121,14 +147,15 @@ class Course:
 def read_manifest(path: Path) -> Assignment:
     try:
         manifest = tomllib.loads(decode(path.read_bytes()))
+        code: dict[str, Any] = {"file": str, "step": list}
         _check(
-            manifest,
-            {"title": str, "file": str, "step": list},
-            {"order": int, "limits": dict, "packages": Names, "follow_through": bool},
+            manifest, {"title": str} | (code if code.keys() & manifest else {}), _OPTIONAL | code
         )
         limits = manifest.get("limits", {})
         _check(limits, {}, {field.name: float for field in fields(Limits)})
-        steps = tuple(_step(number, table) for number, table in enumerate(manifest["step"], 1))
+        steps = tuple(
+            _step(number, table) for number, table in enumerate(manifest.get("step", ()), 1)
+        )
         tests = [test for step in steps for test in step.tests]
         if twice := [test for test in tests if tests.count(test) > 1]:
             raise ValueError(f"{twice[0]} is listed in two steps; keep one")
@@ -139,20 +166,23 @@ def read_manifest(path: Path) -> Assignment:
         name=path.parent.name,
         title=manifest["title"],
         order=manifest.get("order", math.inf),
-        file=manifest["file"],
+        file=manifest.get("file", ""),
         steps=steps,
         limits=Limits(**limits),
         packages=tuple(manifest.get("packages", ())),
         follow_through=manifest.get("follow_through", False),
+        given=tuple(manifest.get("given", ())),
+        stub_may_score=manifest.get("stub_may_score", False),
+        hidden_points=manifest.get("hidden_points"),
     )
 
 
 def _step(number: int, table: dict[str, Any]) -> Step:
-    _check(table, {"function": str, "title": str, "tests": dict}, {"title_de": str, "bonus": bool})
+    _check(table, {"title": str, "tests": dict}, {"function": str, "title_de": str, "bonus": bool})
     _check(table["tests"], dict.fromkeys(table["tests"], float), {})
     return Step(
         number=number,
-        function=table["function"],
+        function=table.get("function", ""),
         title=table["title"],
         title_de=table.get("title_de", table["title"]),
         tests=table["tests"],
@@ -168,14 +198,15 @@ _KINDS = {
     list: "written as [[step]]",
     dict: "a table",
     Names: 'a list of packages, such as ["numpy"]',
+    Paths: 'a list of files in the course, outside solutions/, such as ["prices.csv"]',
 }
 
 
-def _is_of_kind(value: Any, kind: type) -> bool:
+def _is_of_kind(value: Any, kind: Any) -> bool:
     if kind is float:
         return type(value) in (int, float) and 0 <= value < math.inf
-    if kind is Names:
-        return type(value) is list and all(type(v) is str and _PACKAGE.fullmatch(v) for v in value)
+    if pattern := {Names: _PACKAGE, Paths: _INSIDE}.get(kind):
+        return type(value) is list and all(type(v) is str and pattern.fullmatch(v) for v in value)
     return type(value) is kind
 
 

@@ -1,6 +1,7 @@
 """What a program printed and was typed, and where that first differs from what a test expects."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,20 +24,24 @@ class _Piece(NamedTuple):
 class Dialogue:
     lines: list[str]  # as on the screen
     pieces: list[_Piece]  # without the prompts, and without what was typed
+    exactly: bool = False  # then each line is one word
 
     @classmethod
-    def of(cls, printed: str, turns: Any) -> "Dialogue":
-        dialogue = cls([""], [])
-        is_valid = turns and fits(turns, list[tuple[str, str, str | None]])
-        *questions, (rest, _, _) = turns if is_valid else [(printed, "", "")]
-        for before, prompt, typed in questions:
-            start = len(dialogue.pieces)
-            dialogue._print(before)
-            if not prompt.strip() and dialogue.pieces[start:]:
+    def of(
+        cls, printed: str, turns: Any, only: int | None = None, exactly: bool = False
+    ) -> "Dialogue":
+        """With `only`, it ends at that turn, and the earlier ones do not count."""
+        dialogue, turns = cls([""], [], exactly), turns_of(printed, turns)
+        for number, (before, prompt, typed) in enumerate(turns):
+            start, is_last = len(dialogue.pieces), number == len(turns) - 1
+            dialogue._print(before, counts=only in (None, number))
+            if dialogue.pieces[start:] and not is_last:
                 dialogue.pieces[-1] = dialogue.pieces[-1]._replace(is_optional=True)
-            dialogue._print(prompt, counts=False)
-            dialogue._print("" if typed is None else f"{typed}\n", counts=False)
-        dialogue._print(rest)
+            if is_last or number == only:
+                break
+            dialogue._print(prompt + ("" if typed is None else f"{typed}\n"), counts=False)
+        while dialogue.pieces and dialogue.pieces[-1].words == [""]:
+            dialogue.pieces.pop()
         return dialogue
 
     def drawn(self, marked: int | None = None) -> str:
@@ -50,15 +55,18 @@ class Dialogue:
         ]
         return "\n".join([*(["..."] if first else []), *rows, *(["..."] if lines[end:] else [])])
 
-    def first_difference(self, expected: str) -> tuple[int, str] | None:
-        """Our line, and the expected one, which is empty if there should be no more."""
+    def first_difference(self, expected: str) -> tuple[int, str | None] | None:
+        """Our line, and the expected one, which is None if there should be no more."""
+        lines = expected.rstrip().splitlines()
         words = [
-            (word, line.strip()) for line in expected.splitlines() for word in _WORD.findall(line)
+            (word, word if self.exactly else line.strip())
+            for line in lines
+            for word in self._words(line)
         ]
         wanted, positions = [word for word, _ in words], {0}
 
-        def line_at(position: int) -> str:
-            return words[position][1] if position < len(words) else ""
+        def line_at(position: int) -> str | None:
+            return words[position][1] if position < len(words) else None
 
         for piece in self.pieces:
             size = len(piece.words)
@@ -70,10 +78,21 @@ class Dialogue:
             positions = matched | (positions if piece.is_optional else set())
         return None if len(wanted) in positions else (len(self.lines) - 1, line_at(max(positions)))
 
+    def _words(self, line: str) -> list[str]:
+        line = unicodedata.normalize("NFC", line)
+        return [line.rstrip()] if self.exactly else _WORD.findall(line)
+
     def _print(self, text: str, counts: bool = True) -> None:
-        for number, part in enumerate(text.split("\n")):
+        parts = text.split("\n")
+        for number, part in enumerate(parts):
             if number:
                 self.lines.append("")
             self.lines[-1] += part
-            if counts and (words := _WORD.findall(part)):
+            if counts and (part or number < len(parts) - 1) and (words := self._words(part)):
                 self.pieces.append(_Piece(len(self.lines) - 1, words))
+
+
+def turns_of(printed: str, turns: Any) -> list[Any]:
+    """Each is what was printed, a prompt, and what was typed. The last has only the first."""
+    is_valid = turns and fits(turns, list[tuple[str, str, str | None]])
+    return list(turns) if is_valid else [(printed, "", "")]

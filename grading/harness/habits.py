@@ -30,6 +30,6 @@ def tests_for(place: Path, root: Path) -> Path | None:
     from .course import Course
 
     for assignment in Course(root).assignments():
-        if place.is_relative_to(assignment.folder) or place == root / assignment.file:
-            return assignment.tests
+        if place.is_relative_to(assignment.folder) or place == root / (assignment.file or "-"):
+            return assignment.tests if assignment.steps else None
     return None

@@ -16,7 +16,7 @@ VARIABLE = "CELLTOWER_LANGUAGE"
 ENGLISH = "en"
 GRADER_LOCALE = Path(__file__).with_name("locale")
 COURSE_LOCALE = "assignments/locale"
-PUBLISHED_LANGUAGE = f"{COURSE_LOCALE}/default.txt"  # in a students' repository
+PUBLISHED_LANGUAGE = f"{COURSE_LOCALE}/default.txt"  # also in a course that is not in English
 _course = [Path(__file__).parents[2]]  # the last one's catalogue is used
 
 
@@ -85,7 +85,7 @@ def known(language: str, root: Path) -> str:
 
 def published_language(root: Path) -> str:
     path = root / PUBLISHED_LANGUAGE
-    return path.read_text(encoding="utf-8").strip() if path.is_file() else ENGLISH
+    return path.read_text(encoding="utf-8-sig").strip().lower() if path.is_file() else ENGLISH
 
 
 @cache

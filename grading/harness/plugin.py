@@ -8,6 +8,7 @@ from .habits import hidden_modules, import_the_real_ones, tests_for
 
 import_the_real_ones(Path(__file__).resolve().parents[2])
 
+from argparse import Namespace
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -16,9 +17,10 @@ from importlib.util import find_spec
 import pytest
 
 from .code.grader import GRADER, Grader
+from .course import Course
 from .errors import UserError
 from .garbage import collect_garbage_seldom
-from .language import ENGLISH, known, published_language, speaking, tr
+from .language import ENGLISH, current, known, published_language, speaking, tr
 from .limits.watched import Surroundings
 from .report.notebooks import notebook_report
 from .report.scores import Check, StepResult
@@ -42,16 +44,32 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--submission", type=Path, metavar="FILE", help="grade this file in place of your own")
 
 
-def pytest_configure(config: pytest.Config) -> None:
-    option, root = config.option, config.rootpath
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    _start(early_config, early_config.known_args_namespace)
+
+
+def _start(config: pytest.Config, option: Namespace) -> None:
+    """Before any conftest.py is read, since that may import the student's file."""
     collect_garbage_seldom()
     try:
-        language = known(option.language or published_language(root), root)
+        language = known(option.language or published_language(config.rootpath), config.rootpath)
     except UserError as error:
         raise pytest.UsageError(str(error)) from None
-    (stack := ExitStack()).enter_context(speaking(language, root))
+    (stack := ExitStack()).enter_context(speaking(language, config.rootpath))
     config.add_cleanup(stack.close)
-    if language != ENGLISH and option.verbose <= 0:
+    postpones = not option.wait and option.seed is None
+    surroundings = None if option.in_process else Surroundings()
+    grader = Grader(option.seed or 0, surroundings, option.submission, postpones)
+    grader.pytest_configure(config)
+    config.pluginmanager.register(grader)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    option = config.option
+    if GRADER not in config.stash:  # a conftest.py has named this plugin
+        _start(config, option)
+    if current() != ENGLISH and option.verbose <= 0:
         option.verbose = -2  # pytest's own first and last lines are English
     if option.notebooks and not find_spec("ipykernel"):
         raise pytest.UsageError(tr("--notebooks needs Jupyter: pip install -r requirements.txt"))
@@ -59,10 +77,7 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(
             tr("--replay does not work with --in-process. Leave one of them out.")
         )
-    postpones = not option.wait and option.seed is None
     option.seed = option.seed or 0
-    surroundings = None if option.in_process else Surroundings()
-    config.pluginmanager.register(Grader(option.seed, surroundings, option.submission, postpones))
     with suppress(UserError):  # a faulty manifest is named when its tests are collected
         config.args = [_meant(config, argument) for argument in config.args]
 
@@ -116,17 +131,25 @@ def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
             _show(config, report(result, config.stash.get(_TOLD, None)))
         if result.grader_fault:
             session.exitstatus = _GRADER_FAULT
-    if config.option.notebooks:
-        _show_notebooks(session)
+    _show_notebooks(session)
     if config.option.replay:
         _replay(config)
 
 
 def _show_notebooks(session: pytest.Session) -> None:
-    from .notebooks.own import check_own_notebooks  # Jupyter is slow to import
-
+    """An assignment without code has no tests, and nothing but its notebooks to show."""
     config = session.config
-    for assignment in config.stash[GRADER].assignments:
+    assignments = config.stash[GRADER].assignments if config.option.notebooks else []
+    if config.args_source != config.ArgsSource.ARGS or not session.testscollected:
+        with suppress(UserError):
+            assignments += [
+                each for each in Course(config.rootpath).assignments() if not each.steps
+            ]
+    for assignment in assignments:
+        from .notebooks.own import check_own_notebooks  # Jupyter is slow to import
+
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK
         if results := check_own_notebooks(assignment, config.option.seed):
             _show(config, notebook_report(results))
         if any(result.status != "passed" for result in results):

@@ -7,6 +7,9 @@ from operator import call
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from .worker.snapshots import EXACT
+from .worker.wire import kind_name
+
 _LISTS = (
     list,
     set,
@@ -19,7 +22,21 @@ _LISTS = (
     abc.Set,
 )
 _TABLES = (dict, abc.Mapping)
-_ITEMS = (list, tuple)  # a tuple only as the key of a dictionary
+
+
+class _Pair(tuple[Any, ...]):
+    """A tuple that also equals the list, which earlier tests compare it with."""
+
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return tuple.__eq__(self, tuple(other) if isinstance(other, list) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+_ITEMS = (list, tuple, _Pair)  # a tuple only as the key of a dictionary
 
 
 def fits(value: Any, shape: Any) -> bool:
@@ -28,7 +45,7 @@ def fits(value: Any, shape: Any) -> bool:
 
 
 def converted(value: Any, shape: Any) -> Any:
-    """With real sets and tuples where the shape has set[...] or tuple[..., ...]."""
+    """With real sets and tuples where the shape has set[...] or tuple[...]."""
     kind, parts = get_origin(shape) or shape, get_args(shape)
     if not _needs_converting(shape):
         return value
@@ -37,7 +54,7 @@ def converted(value: Any, shape: Any) -> Any:
     if kind in _TABLES:
         return {key: converted(item, parts[1]) for key, item in value.items()}
     if kind is tuple and parts and parts[-1] is not ...:
-        return list(map(converted, value, parts))
+        return _Pair(map(converted, value, parts))
     items = [converted(item, parts[0]) for item in value] if parts else value
     if kind in (set, frozenset):
         return kind(map(_hashable, items))
@@ -46,7 +63,7 @@ def converted(value: Any, shape: Any) -> Any:
 
 @cache
 def _needs_converting(shape: Any) -> bool:
-    is_special = shape in (..., tuple) or (get_origin(shape) or shape) in (set, frozenset)
+    is_special = (get_origin(shape) or shape) in (set, frozenset, tuple)
     return is_special or any(map(_needs_converting, get_args(shape)))
 
 
@@ -90,4 +107,5 @@ def _simple_types(shape: Any) -> set[type]:
         return set().union(*options) if all(options) else set()
     if shape is float:
         return {int, float}
-    return {shape or NoneType} if shape in (int, str, bool, None, NoneType) else set()
+    is_exact = isinstance(shape, type) and kind_name(shape) in EXACT
+    return {shape or NoneType} if is_exact or shape in (int, str, bool, None, NoneType) else set()

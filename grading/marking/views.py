@@ -77,7 +77,9 @@ def work(desk: Desk, assignment: str, cell: str, student: str) -> Data:
     shown: Data = {"answer": _answer(cell, mark)}
     if notebook == CODE:
         files = read_listing(mark.handin.files, "").files
-        shown["report"] = report(mark.result.code) if mark.result else ""
+        checks = mark.result.code.checks if mark.result else []
+        hidden = [f"Hidden from the student: {c.name}\n{c.secret}" for c in checks if c.secret]
+        shown["report"] = "\n\n".join([report(mark.result.code), *hidden]) if mark.result else ""
     else:
         file = mark.handin.files.get(f"{notebook}.ipynb")
         shown["pictures"] = answer_pictures(_text(mark, cell), file)

@@ -274,7 +274,7 @@ def _status(handin: Handin, result: Result | None, parts: dict[str, Part]) -> Ma
 
 def _doubt_about_zero(counts: Outcome, code: Part | None) -> str:
     handin = counts.attempt.handin
-    if not code or code.by_teacher or code.score:
+    if not code or code.by_teacher or code.score or (counts.earned and not code.max_score):
         return ""
     if (handin.left_out or handin.has_unopened) and not counts.earned:
         return "It earns nothing, but has files that could not be graded."

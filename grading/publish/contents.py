@@ -1,5 +1,6 @@
 """Which files go to students. Whatever no pattern here names stays with the teacher."""
 
+import glob
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -7,6 +8,8 @@ from pathlib import Path
 from string import Template
 
 import grading
+from grading.authoring.hidden import as_students_see_it, visible_files
+from grading.authoring.manifest import manifest_text
 from grading.authoring.stubs import stub
 from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
@@ -72,7 +75,8 @@ def solution_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
     """Each solution also stands at the student's own path, where one git command can put it."""
     tree = release_tree(course, assignments) | _read(course.root, ["solutions/__init__.py"])
     for assignment in assignments:
-        tree[assignment.file] = tree[f"solutions/{assignment.file}"] = _bytes(assignment.reference)
+        for path in (assignment.file, f"solutions/{assignment.file}") if assignment.file else ():
+            tree[path] = _bytes(assignment.reference)
         extras = f"solutions/extras/{assignment.name}"
         tree |= _read(course.root, [f"{extras}/**/*"])
         tree.pop(f"{extras}/release.txt", None)
@@ -104,7 +108,7 @@ def students_edit(path: str) -> bool:
 
 
 def _assignment_files(assignment: Assignment) -> Tree:
-    if not re.fullmatch(r"[\w-]+\.py", assignment.file):
+    if assignment.steps and not re.fullmatch(r"[\w-]+\.py", assignment.file):
         manifest = assignment.folder / MANIFEST
         raise UserError(f'Please correct {manifest}: file must be a plain name, like "task.py".')
     patterns = [pattern.format(assignment.name) for pattern in _PER_ASSIGNMENT]
@@ -113,12 +117,14 @@ def _assignment_files(assignment: Assignment) -> Tree:
     patterns += [f"{notebooks}/{source.stem}.ipynb" for source in assignment.notebook_sources]
     # Data goes out byte for byte, since students' code must read the same at home and in class.
     data = _read(assignment.root, [f"assignments/{assignment.name}/data/**/*"], Path.read_bytes)
-    return (
-        _read(assignment.root, patterns)
-        | _linked_pages(assignment)
-        | data
-        | {assignment.file: stub(assignment).encode()}
-    )
+    data |= _read(assignment.root, map(glob.escape, assignment.given), Path.read_bytes)
+    own = {_name(assignment.root, path): text for path, text in visible_files(assignment).items()}
+    if own:
+        manifest = assignment.folder / MANIFEST
+        own[_name(assignment.root, manifest)] = manifest_text(as_students_see_it(assignment))
+    own |= {assignment.file: stub(assignment)} if assignment.file else {}
+    texts = {path: text.encode() for path, text in own.items()}
+    return _read(assignment.root, patterns) | _linked_pages(assignment) | data | texts
 
 
 def _linked_pages(assignment: Assignment) -> Tree:
@@ -133,7 +139,11 @@ def _from_templates(course: Course, first: Assignment) -> Tree:
     folder = Path(__file__).with_name("templates")
     tree = {path: _bytes(folder / name, is_text=True) for path, name in _TEMPLATES.items()}
     for name, readme in _read(folder, ["README*.md"]).items():
-        tree[name] = Template(readme.decode()).substitute(name=first.name, file=first.file).encode()
+        tree[name] = (
+            Template(readme.decode())
+            .substitute(name=first.name, file=first.file or "FILE.py")
+            .encode()
+        )
     for additions in _read(course.root, ["assignments/requirements.txt"]).values():
         tree["requirements.txt"] += additions
     return tree

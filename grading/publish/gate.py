@@ -1,23 +1,25 @@
 """What must hold before students receive anything."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
-
 from grading.authoring.build import stale_files
-from grading.authoring.notebooks import read_source
-from grading.harness.course import Assignment, Course
+from grading.harness.course import MANIFEST, Assignment, Course, read_manifest
 from grading.harness.errors import UserError
-from grading.harness.report.scores import Check
 from grading.run.lesson import lessons
+from grading.run.reference import (
+    check_solved,
+    placed_checks,
+    refuse_failing_reference,
+    require_full_marks,
+)
 from grading.run.result import Result
 from grading.run.submission import check_submission
 
 from .contents import release_tree
+
+_OUTCOME = "Nothing was published"
 
 
 def refuse_stale_files(course: Course) -> None:
@@ -34,25 +36,20 @@ def refuse_wrong_marks(course: Course, assignments: Sequence[Assignment]) -> Non
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(content)
         for assignment in assignments:
-            released = replace(assignment, root=root)
-            check = partial(check_submission, released, notebooks=lessons(assignment))
-            _require_full_marks(assignment, check(_solved_files(assignment, root / "solutions")))
-            _require_no_marks(assignment, check(_starting_files(released)))
-
-
-def _solved_files(assignment: Assignment, folder: Path) -> dict[str, Path]:
-    folder.mkdir(exist_ok=True)
-    files = {assignment.file: assignment.reference}
-    for source in assignment.notebook_sources:
-        name = f"{source.stem}.ipynb"
-        files[name] = folder / name
-        nbformat.write(read_source(source), files[name])
-    return files
+            released = read_manifest(root / "assignments" / assignment.name / MANIFEST)
+            _require_full_marks(assignment, check_solved(assignment, released))
+            if released.hidden_points is not None:
+                refuse_failing_reference(assignment, _OUTCOME)
+            if not assignment.stub_may_score:
+                result = check_submission(
+                    released, _starting_files(released), notebooks=lessons(assignment)
+                )
+                _require_no_marks(assignment, result)
 
 
 def _starting_files(released: Assignment) -> dict[str, Path]:
     paths = [released.root / released.file, *released.notebook_folder.glob("*.ipynb")]
-    return {path.name: path for path in paths}
+    return {path.name: path for path in paths if path.is_file()}
 
 
 def _require_full_marks(assignment: Assignment, result: Result) -> None:
@@ -62,26 +59,14 @@ def _require_full_marks(assignment: Assignment, result: Result) -> None:
             f"Nothing was published: the tests of {name} do not run among the files that students "
             f"get. If they read data, keep it in tests/{name}/data/.\n{result.grader_fault}"
         )
-    if failed := [(place, check) for place, check in _checks(result) if check.status != "passed"]:
-        place, check = failed[0]
-        raise UserError(
-            f"Nothing was published: the reference of {name} misses full marks. "
-            f"Correct the solution or the test {check.name} in {place}:\n{check.message}"
-        )
+    require_full_marks(assignment, result, _OUTCOME)
 
 
 def _require_no_marks(assignment: Assignment, result: Result) -> None:
-    if earned := [f"{check.name} in {place}" for place, check in _checks(result) if check.score]:
+    checks = placed_checks(assignment, result)
+    if earned := [f"{check.name} in {place}" for place, check in checks if check.score]:
         raise UserError(
             f"Nothing was published: the stub of {assignment.name} scores {result.score:g}, not 0. "
-            f"Make these tests ask for more: {', '.join(earned)}."
+            f"Make these tests ask for more: {', '.join(earned)}. "
+            "If that is as you want it, write `stub_may_score = true` at the top of the manifest."
         )
-
-
-def _checks(result: Result) -> Iterator[tuple[str, Check]]:
-    """Each check, with where it is written."""
-    name = result.code.assignment
-    yield from ((f"tests/{name}/", check) for check in result.code.checks)
-    for notebook in result.notebooks:
-        source = f"solutions/notebooks/{name}/{notebook.name}.md"
-        yield from ((source, check) for check in notebook.checks)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
+from grading.harness.language import published_language
 
 from .contents import Tree, keeping_students_files, release_tree, solution_tree
 from .git import Repository
@@ -45,7 +46,9 @@ class History:
         self._has_solutions = subject.startswith(_SOLUTIONS)
         self._solved = self._through(subject.removeprefix(_SOLUTIONS))
         self.commits: list[Commit] = []
-        self.language = language or language_of(self._latest_tree())
+        self.language = language or (
+            language_of(self._latest_tree()) if self.tags else published_language(course.root)
+        )
 
     @property
     def released(self) -> list[Assignment]:

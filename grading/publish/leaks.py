@@ -4,9 +4,12 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import Any, NamedTuple
 
+from grading.authoring.hidden import visible_files
 from grading.authoring.markers import SOLUTION, blocks, replace_blocks
+from grading.authoring.stubs import stub
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
@@ -38,14 +41,28 @@ def refuse_leaks(tree: Tree, assignments: Sequence[Assignment]) -> None:
 
 
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
-    for path in [assignment.reference, *assignment.notebook_sources]:
-        text = decode(path.read_bytes())
+    code = [assignment.reference] if assignment.file else []
+    for path in [*code, *assignment.notebook_sources, *visible_files(assignment)]:
+        text, source = _text(path.read_bytes()), path.relative_to(assignment.root).as_posix()
         visible = _squeeze(replace_blocks(text, lambda _: ""))
         for block in blocks(text):
             for excerpt, first_line in _excerpts(block.body):
                 # Hidden tests often share their set-up with visible ones.
                 if block.kind == SOLUTION or excerpt not in visible:
-                    yield Secret(excerpt, first_line, path.relative_to(assignment.root).as_posix())
+                    yield Secret(excerpt, first_line, source)
+        if path in code and not blocks(text):
+            yield from _unmarked(text, stub(assignment), source)
+
+
+def _unmarked(reference: str, given: str, source: str) -> Iterator[Secret]:
+    """All that the stub lacks, but for texts and tables, which the tests may well spell out."""
+    known = set(map(_squeeze, given.splitlines()))
+    for is_given, lines in groupby(
+        reference.splitlines(), lambda line: bool(line.strip()) and _squeeze(line) in known
+    ):
+        for excerpt, first_line in () if is_given else _excerpts("\n".join(lines)):
+            if re.search(r"\b(return|for|while|if|print)\b", first_line) and excerpt.count("(") > 1:
+                yield Secret(excerpt, first_line, source)
 
 
 def _excerpts(block: str) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ def as_text(result: Result, notes: Sequence[str]) -> str:
             notebook_report(result.notebooks),
             tr("Total: {score}", score=f"{result.score:g}/{result.max_score:g}"),
         ]
-    return "\n\n".join(parts)
+    return "\n\n".join(filter(None, parts))
 
 
 def as_gradescope(result: Result, notes: Sequence[str]) -> dict[str, Any]:
@@ -46,7 +46,8 @@ def _code_test(step: StepResult, check: Check) -> dict[str, Any]:
         output += "\n\n" + tr("This uses step {step}. Fix that first.", step=step.waits_for)
     if check.is_follow_through:
         output = step.carried
-    function = tr("Bonus: {title}", title=step.function) if step.bonus else step.function
+    function = step.function or step.title
+    function = tr("Bonus: {title}", title=function) if step.bonus else function
     name = f"{step.number} {function}: {check.title}"
     test = _test(name, check.score, 0 if step.bonus else check.points, output)
     return test | {"status": "passed" if check.status == "passed" else "failed"}

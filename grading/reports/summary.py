@@ -78,7 +78,7 @@ def next_steps(mark: Mark, exercises: Mapping[str, Exercise]) -> list[str]:
                 "Work on step {step}, `{function}`. There are hints for it in "
                 "`{hints}`. Check your progress with `pytest`.",
                 step=step.number,
-                function=step.function,
+                function=step.function or step.title,
                 hints=f"assignments/{mark.assignment}/hints.md",
             )
         )

@@ -20,7 +20,7 @@ from .result import CODE
 
 
 def code_notebook(assignment: Assignment, report: str = "", code: str = "") -> NotebookNode:
-    task = f"Your own mark for `{assignment.file}` replaces the automatic one."
+    task = f"Your own mark for `{assignment.file or 'the code'}` replaces the automatic one."
     cells = [
         Cell("markdown", report),
         Cell("markdown", task, name=CODE, role="task", points=assignment.code_points),

@@ -22,6 +22,7 @@ def of_tests(assignment: Assignment, seed: int) -> str:
     folders += [_GRADER / "harness", _GRADER / "run", _GRADER / "sandbox"]
     files = [path for folder in folders for path in _files_in(folder) if path.suffix != ".md"]
     files += [*assignment.notebook_sources, *_test_files(assignment)]
+    files += [root / name for name in assignment.given if (root / name).is_file()]
     files = [path for path in files if path != assignment.folder / MANIFEST]
     digests = [(path.name, of_file(path)) for path in files]
     manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages

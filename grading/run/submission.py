@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -83,7 +84,7 @@ def check_notebook(
 def _not_run(lesson: Lesson, problem: str) -> tuple[NotebookResult, nbformat.NotebookNode]:
     cells = lesson.cells
     checks = [unjudged(cell) for cell in cells if cell.role == "test"]
-    written = written_answers(cells, cells)
+    written = [replace(answer, text="") for answer in written_answers(cells)]
     failure = CellRun("NotRun", problem or tr("The grader could not run this notebook."))
     runs = [failure if cell.role == "test" else CellRun() for cell in cells]
     return NotebookResult(lesson.name, checks, written, problem), autograded(cells, runs, cells)

@@ -190,6 +190,14 @@ def _words(outcome: Outcome, call: str, source: Source, limits: Limits) -> tuple
                     file=source.name,
                 ),
             )
+        case "AgreesToAll":
+            return (
+                tr(
+                    "Your {name} says yes to every comparison, so no test can judge it.",
+                    name=outcome.message,
+                ),
+                tr("`__eq__` and `__contains__` must give False for what does not fit."),
+            )
         case "disk":
             return (
                 tr("{call} wrote too much to the disk, and was stopped.", call=call),
@@ -220,6 +228,10 @@ def _words(outcome: Outcome, call: str, source: Source, limits: Limits) -> tuple
         advice = tr(
             "A value here is None. Does a function lack its `return`, or return None at times?\n"
             "random.shuffle, .sort and .append also return None: they change the list itself."
+        )
+    if outcome.error in ("FileNotFoundError", "OSError") and "\\" in outcome.message:
+        advice = tr(
+            "Write paths with /. A backslash works only on Windows, and \\t or \\n not even there."
         )
     error = shorten(f"{outcome.error}: {outcome.message}".rstrip(": "), _MAX_ERROR_LENGTH)
     return tr("{call} stopped with {error}", call=call, error=error), advice

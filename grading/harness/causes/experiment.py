@@ -87,7 +87,7 @@ class Edited(Student):
         self.budget.spend(sum(outcome.seconds for outcome in outcomes))
         return outcomes
 
-    def _explain(self, outcome: Outcome, call: Call) -> Mistake:
+    def explain(self, outcome: Outcome, call: Call) -> Mistake:
         mistake = Mistake(outcome.error, call=call, error=outcome.error)
         if outcome.error == "fuel":
             raise mistake
@@ -239,7 +239,11 @@ class _Experiment:
 
 
 def _visible(outcome: Outcome) -> object:
-    return outcome.error, repr(outcome.value), outcome.printed if outcome.value is None else ""
+    return (
+        outcome.error,
+        repr((outcome.value, outcome.changed, outcome.drawn)),
+        outcome.printed if outcome.value is None else "",
+    )
 
 
 def _texts(edit: Edit) -> tuple[str, str]:

@@ -18,7 +18,8 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
     if not (call and source and student.is_apart and call in student.outcomes):
         return mistake
     first = student.outcomes[call]
-    if call.is_program:  # it had a process of its own
+    # A program had a process of its own, and objects cannot be compared between two.
+    if call.is_program or (call.operation and not call.operation.is_plain):
         return mistake
     if first.ended and not _suspects(source, student.used_by(student.function)):
         return mistake  # it would only hang once more

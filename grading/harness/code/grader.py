@@ -1,7 +1,6 @@
 """Connects one pytest run to the students' files and their scorecards."""
 
-import inspect
-import re
+import sys
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,17 +10,15 @@ from pathlib import Path
 import pytest
 from _pytest.runner import runtestprotocol
 
-from ..answer import Mistake, NotStarted
-from ..causes.state import reproduced
+from ..answer import Mistake
 from ..course import MANIFEST, Assignment, read_manifest
 from ..errors import UserError
-from ..language import tr
+from ..importing.handles import remote
+from ..importing.link import Link
+from ..importing.stand_in import Finder, StandIn
 from ..limits.watched import Surroundings
 from ..report.scores import Check, CodeResult, StepResult
-from ..text import shorten
-from .scorecard import Scorecard
-from .second_look import SecondLook
-from .session import footnote
+from .graded import Graded, never_ran, title_of
 from .student import Student
 
 # The harness holds the student's deadline. This one only ends a test that hangs by itself.
@@ -45,7 +42,6 @@ class Grader:
         `in_class` is the assignment with the rules that hold there. Its reference can stand in.
         """
         self._in_class = in_class
-        self._looks: dict[Path, SecondLook] = {}
         self._trial: Student | None = None  # while tests run once more, on other code
         self._trial_errors: list[BaseException] = []
         self._postpones = postpones
@@ -54,22 +50,25 @@ class Grader:
         self._surroundings = surroundings
         self._file = file
         self.interrupted = False
-        self._causes: dict[tuple[str, str], str] = {}  # the real ones, by what a test took them for
-        self._graded: dict[Path, tuple[Student, Scorecard]] = {}  # by folder of tests
+        self._opened: dict[Path, Graded] = {}  # by folder of tests
+        self._graded: dict[Path, Graded] = {}  # those that have tests in this run
+        self._entered: Graded | None = None
+        self._for_folder, self._for_test = pytest.MonkeyPatch(), pytest.MonkeyPatch()
+        self._compared: tuple[object, ...] = ()
 
     @property
     def assignments(self) -> list[Assignment]:
-        return [student.assignment for student, _ in self._graded.values()]
+        return [each.student.assignment for each in self._graded.values()]
 
     def results(self) -> list[CodeResult]:
-        return [scorecard.finish(student) for student, scorecard in self._graded.values()]
+        return [each.scorecard.finish(each.student) for each in self._graded.values()]
 
     def first_failure(self) -> tuple[Student, Check, Mistake] | None:
         """The one that the report explains first, of those that have a call."""
-        for student, scorecard in self._graded.values():
-            for step in sorted(scorecard.result.steps, key=lambda step: bool(step.waits_for)):
+        for each in self._graded.values():
+            for step in sorted(each.scorecard.result.steps, key=lambda step: bool(step.waits_for)):
                 for check in (check for check in step.checks if check.can_replay):
-                    return student, check, scorecard.mistakes[check.name]
+                    return each.student, check, each.scorecard.mistakes[check.name]
         return None
 
     def grades(self, item: pytest.Item) -> bool:
@@ -79,10 +78,45 @@ class Grader:
     @staticmethod
     def student(request: pytest.FixtureRequest) -> Student:
         grader = request.config.stash[GRADER]
-        return grader._trial or grader._graded[request.path.parent][0]
+        return grader._trial or grader._graded[request.path.parent].student
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
+        """A conftest.py may import the student's file too."""
+        self.pytest_configure(early_config)
 
     def pytest_configure(self, config: pytest.Config) -> None:
+        if GRADER in config.stash:
+            return
         config.stash[GRADER] = self
+        files = {self._in_class.file} if self._in_class else set()
+        for manifest in config.rootpath.glob(f"assignments/*/{MANIFEST}"):
+            with suppress(UserError):  # it is named when its tests are collected
+                files.add(read_manifest(manifest).file)
+        finder = Finder({Path(file).stem for file in files}, self._link_for)
+        sys.meta_path.insert(0, finder)
+        config.add_cleanup(partial(self._leave, finder))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """If the student's file keeps tests from loading, they fail, and pytest goes on."""
+        graded = None
+        with suppress(UserError):
+            graded = (
+                self._open(collector.path.parent) if isinstance(collector, pytest.Module) else None
+            )
+        report = yield
+        if graded and report.failed and (error := graded.link.last_failure):
+            self._graded[graded.folder], graded.uncollected = graded, error
+            report.outcome, report.result = "passed", []
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, obj: object) -> list[pytest.Item] | None:
+        """A student's `test_prime` is no test of ours."""
+        return [] if remote(obj) else None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -94,12 +128,18 @@ class Grader:
         if all(map(self.grades, items)):
             items.sort(key=self._position)
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        if self.grades(item):
-            student, scorecard = self._graded[item.path.parent]
-            step = scorecard.find(_name(item))[0]
-            is_blocked = self._postpones and not self._trial and scorecard.blocker(step, student)
-            (self._trial or student).begin(step.function, bool(is_blocked))
+        self._for_test.undo()
+        if self.grades(item) and (graded := self._open(item.path.parent)):
+            step, student = graded.find(item)[0], self._trial or graded.student
+            may_wait = self._postpones and not self._trial
+            student.begin(step.function, bool(may_wait and graded.scorecard.blocker(step, student)))
+            self._compared = ()
+            graded.begin(item, student, self._for_test)
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._compared = op, left, right
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(
@@ -107,26 +147,28 @@ class Grader:
     ) -> Generator[None, object, object]:
         """After the last test of a step that has failed."""
         outcome = yield
-        if self.grades(item):
-            student, scorecard = self._graded[item.path.parent]
-            step = scorecard.find(_name(item))[0]
-            others = (each.pictures for each in scorecard.result.steps if each is not step)
-            step.pictures = len(student.pictures) - sum(others)
+        if graded := self._graded.get(item.path.parent):
+            step = graded.find(item)[0]
+            others = (each.pictures for each in graded.scorecard.result.steps if each is not step)
+            step.pictures = len(graded.student.pictures) - sum(others)
             is_last = not (nextitem and self._step(nextitem) is step) or item.session.shouldfail
             if is_last and (step.status == "failed" or step.is_postponed):
-                self._looks[item.path.parent].at(step, partial(self._rerun, item))
+                graded.look.at(step, partial(self._rerun, item))
                 failed = [check for check in step.checks if check.status == "failed"]
-                if failed and not student.unusable:
+                if failed and not graded.student.unusable:
                     self.on_failure(step, failed[0], self._seed)
+        self._for_test.undo()
         return outcome
 
     def _rerun(
         self, last: pytest.Item, checks: Sequence[Check], student: Student
     ) -> Generator[BaseException | None]:
         """Unseen by pytest's report. Fixtures are made anew, before and after."""
-        session = last.session
-        beside = [item for item in session.items if item.path.parent == last.path.parent]
-        tests = [[item for item in beside if _name(item) == check.name] for check in checks]
+        session, graded = last.session, self._graded[last.path.parent]
+        beside = {
+            item: graded.name(item) for item in session.items if item.path.parent == graded.folder
+        }
+        tests = [[item for item in beside if beside[item] == check.name] for check in checks]
         following = dict(pairwise(item for items in tests for item in items))
         session._setupstate.teardown_exact(None)
         self._trial = student
@@ -145,46 +187,41 @@ class Grader:
             self._trial = None
 
     def _step(self, item: pytest.Item) -> StepResult | None:
-        return self._graded[item.path.parent][1].find(_name(item))[0] if self.grades(item) else None
+        return self._graded[item.path.parent].find(item)[0] if self.grades(item) else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """A test earns its points only when it is known to have passed."""
-        if not self.grades(item):
+        if not (graded := self._graded.get(item.path.parent)):
             return (yield)
-        original = call.excinfo
-        if original is not None:
-            call.excinfo = self._judged(item, call)
+        # unittest hands over its error here, and pytest would take long over the traceback.
+        original = (vars(item).pop("_excinfo", None) or [call.excinfo])[0]
+        error = original.value if original else None
+        if error is None and call.when == "call":
+            error = never_ran(item)
+        if error or call.when == "call":
+            call.excinfo = self._judged(graded, item, error, call.when == "call")
         report = yield
-        if original is not None:
-            call.excinfo = original  # for --pdb
-        elif call.excinfo is not None or not report.passed:  # unittest tells only now
-            call.excinfo = call.excinfo or _outcome(str(report.longrepr), skip=True)
-            report.longrepr = str(self._judged(item, call).value)
-        elif call.when == "call" and not self._trial:
-            self._graded[item.path.parent][1].enter(_name(item), _never_ran(item))
+        if call.excinfo is None and report.failed:  # a strict xfail that has passed
+            self._judged(graded, item, RuntimeError(str(report.longrepr)), False)
+        call.excinfo = original or call.excinfo  # for --pdb
         return report
 
     def _judged(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> pytest.ExceptionInfo[BaseException]:
+        self, graded: Graded, item: pytest.Item, error: BaseException | None, is_the_test: bool
+    ) -> pytest.ExceptionInfo[BaseException] | None:
         """Enter the error, and return what pytest is to report."""
-        (student, scorecard), error = self._graded[item.path.parent], _error(call)
+        # Of a test that is switched off, and has no points:
+        rest = _outcome("", skip=True) if error and not is_the_test else None
+        error = graded.meaning(item, error, self._compared)
         if self._trial:
             self._trial_errors += filter(None, [error])
-            return _outcome("", skip=False)
-        if isinstance(error, AssertionError) and not isinstance(error, Mistake):
-            error = _from_assert(error, student)
-        if isinstance(error, Mistake):
-            if student.outcomes:
-                last = next(reversed(student.outcomes))
-                self._looks[item.path.parent].last_calls.setdefault(_name(item), last)
-            error = self._reproduced(error, item, is_the_test=call.when == "call")
-        step, check = scorecard.enter(_name(item), error)
+            return _outcome("", skip=False) if error else rest
+        step, check = graded.enter(item, error, item.runtest if is_the_test else None)
         is_left_out = step.bonus and check.status == "not started"  # which does not fail the run
-        return _outcome(check.message, skip=is_left_out or check.status == "not run")
+        return _outcome(check.message, is_left_out or check.status == "not run") if error else rest
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -195,82 +232,56 @@ class Grader:
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self.interrupted = excinfo.type is KeyboardInterrupt  # not pytest's own subclass
 
-    def pytest_sessionfinish(self) -> None:
-        for student, _ in self._graded.values():
-            student.close()
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        self._for_test.undo()
+        for graded in self._opened.values():
+            graded.close()
+            if graded.uncollected:
+                session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def _reproduced(self, mistake: Mistake, item: pytest.Item, is_the_test: bool) -> Mistake:
-        """Once for each cause. A failure in a fixture has no test that could be asked again."""
-        student, scorecard = self._graded[item.path.parent]
-        key = student.assignment.name, mistake.cause
-        if key in self._causes:
-            return mistake.but(cause=self._causes[key])
-        is_blocked = scorecard.blocker(scorecard.find(_name(item))[0], student)
-        if not (isinstance(mistake, NotStarted) or student.unusable or is_blocked):
-            with suppress(Mistake):  # the file does not load a second time
-                test = item.runtest if is_the_test else partial(_raise, mistake)
-                mistake = reproduced(mistake, student, test)
-        self._causes[key] = mistake.cause
-        return mistake
+    def _leave(self, finder: Finder) -> None:
+        self._for_folder.undo()
+        sys.meta_path.remove(finder)
+        for name in [name for name, module in sys.modules.items() if type(module) is StandIn]:
+            del sys.modules[name]
 
-    def _register(self, item: pytest.Item) -> None:
-        folder = item.path.parent
-        if not self.grades(item):
-            manifest = folder.parent.parent / "assignments" / folder.name / MANIFEST
-            if not manifest.is_file():
-                return
+    def _link_for(self, folder: Path) -> Link | None:
+        return graded.link if (graded := self._open(folder)) else None
+
+    def _open(self, folder: Path) -> Graded | None:
+        """None unless it holds an assignment's tests."""
+        manifest = folder.parent.parent / "assignments" / folder.name / MANIFEST
+        if folder not in self._opened and folder.parent.name == "tests" and manifest.is_file():
             assignment = self._in_class or read_manifest(manifest)
             file = self._file or assignment.root / assignment.file
             student = Student(assignment, file, self._seed, self._surroundings)
-            self._graded[folder] = student, Scorecard(assignment, self._seed)
-            self._looks[folder] = SecondLook(*self._graded[folder], bool(self._in_class))
+            self._opened[folder] = Graded(student, folder, bool(self._in_class))
+        if (graded := self._opened.get(folder)) and graded is not self._entered:
+            self._for_folder.undo()
+            self._entered = graded
+            graded.enter_folder(self._for_folder)
+        return graded
+
+    def _register(self, item: pytest.Item) -> None:
+        if not (graded := self._opened.get(item.path.parent) or self._open(item.path.parent)):
+            return
+        self._graded[graded.folder] = graded
+        step, check = graded.find(item)
+        graded.collected.add(check.name)
         if set(getattr(item, "fixturenames", ())) - {"student", "request"}:
-            self._graded[folder][1].slow.add(_name(item))
-        step, check = self._graded[folder][1].find(_name(item))
+            graded.scorecard.slow.add(check.name)
         item.extra_keyword_matches.update([step.function, f"step{step.number}"])
-        docstring = inspect.getdoc(getattr(item, "function", None)) or check.name
-        check.title = tr(docstring.splitlines()[0]).rstrip(".")
+        check.title = title_of(item)
         item.keywords["graded"] = True
         item.add_marker(pytest.mark.timeout(BACKSTOP_SECONDS))
 
     def _position(self, item: pytest.Item) -> tuple[float, str, int]:
-        student, scorecard = self._graded[item.path.parent]
-        names = [check.name for check in scorecard.result.checks]
-        return student.assignment.order, student.assignment.name, names.index(_name(item))
-
-
-def _from_assert(error: AssertionError, student: Student) -> Mistake:
-    """A plain `assert` in a test, which is about the last call as far as we can tell."""
-    message = re.split(r"\n *\+ +(?:where|and) ", str(error))[0]  # the rest is our inside
-    message = shorten(message, 2000) or tr("The test's condition is not met.")
-    if not student.outcomes:
-        return Mistake(message)
-    call, outcome = next(reversed(student.outcomes.items()))
-    value = outcome.shown or shorten(repr(outcome.value), 200)
-    happened = tr("{call} returned {value}", call=call.shown, value=value)
-    if call.is_program or (outcome.value is None and outcome.printed):
-        happened = tr("{call} did not do what the test expects.", call=call.shown)
-    if len(student.outcomes) > 1:
-        happened = tr("The test's last call was {call}.", call=call.shown)
-    return Mistake(happened, rule=message, footnote=footnote(outcome, call), call=call)
-
-
-def _never_ran(item: pytest.Item) -> BaseException | None:
-    """unittest calls a generator or a coroutine, and takes it for passed."""
-    function = inspect.unwrap(getattr(item, "obj", _never_ran))
-    is_awaited = hasattr(getattr(item, "cls", None), "asyncSetUp")
-    is_idle = inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
-    if is_idle or (inspect.iscoroutinefunction(function) and not is_awaited):
-        return TypeError(f"{item.name} never ran, since it has `yield` or `async`. Remove that.")
-    return None
-
-
-def _raise(mistake: Mistake) -> None:
-    raise mistake
-
-
-def _name(item: pytest.Item) -> str:
-    return item.name.partition("[")[0]
+        graded = self._graded[item.path.parent]
+        assignment, names = (
+            graded.student.assignment,
+            [c.name for c in graded.scorecard.result.checks],
+        )
+        return assignment.order, assignment.name, names.index(graded.name(item))
 
 
 def _outcome(message: str, skip: bool) -> pytest.ExceptionInfo[BaseException]:
@@ -279,12 +290,3 @@ def _outcome(message: str, skip: bool) -> pytest.ExceptionInfo[BaseException]:
         raise (pytest.skip if skip else pytest.fail).Exception(message, pytrace=False)
     except BaseException:
         return pytest.ExceptionInfo.from_current()
-
-
-def _error(call: pytest.CallInfo[None]) -> BaseException | None:
-    error = call.excinfo.value if call.excinfo else None
-    # pytest-timeout ends a test through pytest.fail as well, but that is not the student's doing.
-    is_ours = re.search("pytest-timeout|async def functions|Unexpected success", str(error))
-    if isinstance(error, pytest.fail.Exception) and not is_ours:
-        return AssertionError(str(error))
-    return error

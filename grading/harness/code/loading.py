@@ -3,6 +3,7 @@
 import ast
 import marshal
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..course import AFTER_A_HANG, Assignment
 from ..language import tr
 from ..limits.watched import Surroundings
 from .packages import modules_of, package_folders
-from .process import Outcome, OwnProcess, ThisProcess
+from .process import Answerer, Outcome, OwnProcess, ThisProcess
 from .scratch import file_stamps
 from .source import Source, binds
 
@@ -39,13 +40,15 @@ class Loader:
         self._process: OwnProcess | ThisProcess | None = None
         self._skipped: dict[ast.stmt, Mistake] = {}
         self._needed: set[Mistake] = set()  # of skipped statements that a test then missed
-        self._loaded_files: list[object] = []
+        self._loaded_files: dict[Path, object] = {}
         self.hanging: set[str] = set()  # functions
         self.unusable: Mistake | None = None
+        self.answerer: Answerer | None = None
 
     def twin(self, source: Source | None = None) -> "Loader":
         """For a process of its own. With other code, only what ended the process stays left out."""
         other = Loader(self._assignment, source or self._source, self._seed, self._surroundings)
+        other.answerer = self.answerer
         other._skipped = {
             statement: mistake
             for statement, mistake in self._skipped.items()
@@ -63,6 +66,7 @@ class Loader:
             self._process = ThisProcess(self._assignment, self._source.path)
         else:
             self._process = OwnProcess(self._assignment, self._source.path, self._surroundings)
+        self._process.answerer = self.answerer
         packages, helpers = modules_of(self._assignment), self._source.helpers
         if packages or helpers:
             options = {
@@ -79,12 +83,16 @@ class Loader:
         assert self._process is not None
         for name, content in files.items():
             path = self._process.scratch / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
+            if not name.endswith("/"):
+                path.write_bytes(content)
+
+    def files(self) -> dict[Path, object]:
+        return file_stamps(self._process.scratch) if self._process else {}
 
     def forget_files(self) -> None:
         """A file that one test's call wrote must not make the next test pass."""
-        if self._process is not None and file_stamps(self._process.scratch) != self._loaded_files:
+        if self._process is not None and self.files() != self._loaded_files:
             self.close()
 
     def load(self) -> None:
@@ -99,7 +107,7 @@ class Loader:
                     self.unusable = self._explain(Outcome(error="timeout"), statement)
                     break
             restarts += 1
-            self._loaded_files = file_stamps(self._process.scratch) if self._process else []
+            self._loaded_files = self.files()
         if self.unusable is not None:
             self.close()
             raise self.unusable.with_traceback(None)

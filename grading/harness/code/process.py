@@ -1,8 +1,10 @@
 """Talks to the process in which the student's file runs."""
 
 import json
+import marshal
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Any
 
 from ..course import Assignment
 from ..limits.watched import Python, Surroundings, Watched
+from ..worker.channel import ANSWER
 from ..worker.plain import parse
 from ..worker.program import Program
 from .scratch import copy_data
@@ -45,6 +48,13 @@ class Outcome:
     seen: Any = None  # by whatever watched the call; after an exception, the names of its classes
     turns: Any = ()  # of a dialogue, as in worker/console.py
     fuel: int = 0  # used, in an experiment
+    drawn: Any = ()  # by turtles, as in worker/turtles.py
+    status: Any = None  # that a program gave to sys.exit
+    # Of an operation, as in worker/objects.py:
+    asks: Any = None  # it is not over, and calls back
+    changed: Any = ()  # its operands
+    chance: Any = None  # the state of `random` after it
+    warned: Any = ""  # on stderr
 
     @property
     def last_steps(self) -> dict[int, int]:
@@ -56,7 +66,7 @@ class Outcome:
     @classmethod
     def from_reply(cls, line: bytes | str) -> "Outcome":
         """The student's code can write to the pipe, so nothing about a reply is taken on trust."""
-        with suppress(ValueError, TypeError, RecursionError, OverflowError):
+        with suppress(ValueError, TypeError, RecursionError, ArithmeticError, LookupError):
             outcome = cls(**parse(line))
             texts = (outcome.error, outcome.message, outcome.name, outcome.printed, outcome.shown)
             if all(type(text) is str for text in texts) and type(outcome.lines) is list:
@@ -67,7 +77,13 @@ class Outcome:
         return cls(error="died", ended=True)
 
 
+# Gets a question, and the means to carry out operations meanwhile. It gives the answer.
+Answerer = Callable[[Any, Callable[[Any], Outcome]], Any]
+
+
 class OwnProcess:
+    answerer: Answerer | None = None
+
     def __init__(self, assignment: Assignment, path: str, surroundings: Surroundings) -> None:
         megabytes = assignment.limits.megabytes
         module, given = Path(assignment.file).stem, str(assignment.folder.parent)
@@ -89,6 +105,29 @@ class OwnProcess:
         self._process.close()
 
     def _receive(self, seconds: float) -> Outcome:
+        """The time that the test takes to answer questions counts too."""
+        outcome, start, spent = self._next(seconds), time.process_time(), 0.0
+        endings: list[Outcome] = []
+
+        def tell(*answer: Any) -> None:
+            self._process.send([ANSWER + marshal.dumps(answer)])
+
+        def perform(story: object) -> Outcome:
+            tell("perform", story)
+            inner = endings[0] if endings else self._receive(seconds - spent)
+            endings.extend([inner] if inner.ended else [])
+            return inner
+
+        while outcome.asks and self.answerer and not outcome.ended:
+            spent += outcome.seconds
+            answer = self.answerer(outcome.asks, perform)
+            if (left := seconds - spent - (time.process_time() - start)) > 0:
+                tell(*answer)
+            outcome = endings[0] if endings else self._next(left)
+        outcome.seconds += spent
+        return outcome
+
+    def _next(self, seconds: float) -> Outcome:
         reply = self._process.receive(seconds)
         outcome = Outcome.from_reply(reply) if isinstance(reply, bytes) else Outcome(error=reply)
         outcome.seconds = self._process.meter.restart()
@@ -102,12 +141,15 @@ class OwnProcess:
 class ThisProcess:
     """For the debugger: the same requests and replies, with no limits and no protection."""
 
+    answerer: Answerer | None = None
+
     def __init__(self, assignment: Assignment, path: str) -> None:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name)
         copy_data(assignment, self.scratch)
         with chdir(self.scratch):
             self._program = Program(path, Path(assignment.file).stem)
+        self._program.objects.send_and_wait = self._asked
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         with chdir(self.scratch):
@@ -118,6 +160,13 @@ class ThisProcess:
         if outcome.error in ("KeyboardInterrupt", "BdbQuit"):
             raise KeyboardInterrupt
         return outcome
+
+    def _asked(self, question: dict[str, Any]) -> Any:
+        def perform(story: Any) -> Outcome:
+            return Outcome.from_reply(json.dumps(self._program.objects.perform(story)))
+
+        assert self.answerer
+        return self.answerer(question["asks"], perform)
 
     def close(self) -> None:
         self._folder.cleanup()

@@ -24,7 +24,9 @@ class Scorecard:
             )
         self.mistakes: dict[str, Mistake] = {}  # by test
         self.slow: set[str] = set()  # tests that share costly fixtures
-        self.result = CodeResult(assignment.name, seed, steps)
+        self.result = CodeResult(
+            assignment.name, seed, steps, hidden_points=assignment.hidden_points
+        )
 
     def find(self, test: str) -> tuple[StepResult, Check]:
         for step in self.result.steps:

@@ -10,6 +10,10 @@ from ..course import Assignment, Course
 
 def copy_data(assignment: Assignment, scratch: Path) -> None:
     """Copies, so that code which writes to one harms nobody. Earlier assignments' are there too."""
+    for name in assignment.given:
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        if not (scratch / name).exists():
+            shutil.copyfile(assignment.root / name, scratch / name)
     if not any(assignment.root.glob("assignments/*/data")):
         return
     for other in Course(assignment.root).assignments():
@@ -20,12 +24,11 @@ def copy_data(assignment: Assignment, scratch: Path) -> None:
                 shutil.copyfile(path, copy)
 
 
-def file_stamps(scratch: Path) -> list[object]:
+def file_stamps(scratch: Path) -> dict[Path, object]:
     """They change when a file is written."""
     files = (Path(folder, name) for folder, _, names in os.walk(scratch) for name in names)
     try:
-        return [
-            (path, path.lstat().st_mtime_ns, path.lstat().st_size) for path in islice(files, 2000)
-        ]
+        found = {path.relative_to(scratch): path.lstat() for path in islice(files, 2000)}
     except OSError:
-        return []
+        return {}
+    return {name: (each.st_mtime_ns, each.st_size) for name, each in found.items()}

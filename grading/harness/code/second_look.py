@@ -18,6 +18,7 @@ from .student import Student
 # Runs these checks' tests on that student, and yields each one's first error, or None.
 Rerun = Callable[[Sequence[Check], Student], Generator[BaseException | None]]
 _EXPERIMENT_SECONDS = 1.5  # for the whole file
+_MOST_EXPLAINED = 2  # in a step of plain asserts, each of which is a cause of its own
 _MENDING_SECONDS = 20  # ample, since a mark must not depend on the machine
 
 
@@ -40,7 +41,8 @@ class SecondLook:
             if (mistake := self._scorecard.mistakes.get(check.name)) and mistake.is_guess:
                 self._scorecard.revise(check, mistake.but(advice=""))
         if self._student.assignment.follow_through and is_begun(source, step.function):
-            self._follow_through(step, source, rerun)
+            with suppress(Mistake, RecursionError):  # the file cannot take a stand-in
+                self._follow_through(step, source, rerun)
 
     def _explain(self, step: StepResult, source: Source, rerun: Rerun) -> None:
         student, mistakes = self._student, self._scorecard.mistakes
@@ -65,6 +67,8 @@ class SecondLook:
             whole = next((each for each in known.values() if each.repair), None)
             if earlier := known.get(mistake.cause) or (whole if whole and whole.is_whole else None):
                 self._scorecard.revise(check, mistake.but(cause=earlier.cause))
+                continue
+            if len(known) >= _MOST_EXPLAINED and mistake.call and mistake.call.operation:
                 continue
             case = Case(mistake, student, source, used - trusted, calls, trial, self._budget)
             known[mistake.cause], trial = explained(case), None

@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..answer import Answer, Call, Mistake, NotStarted
-from ..causes.crashes import explain
+from ..causes import crashes
 from ..course import AFTER_A_HANG, Assignment
 from ..dialogue import Dialogue
 from ..language import tr
 from ..limits.watched import Surroundings
+from ..operation import Operation
 from ..text import shorten
 from .loading import Loader, Request
 from .packages import modules_of
-from .process import Outcome
+from .process import Answerer, Outcome
 from .requests import request_for
 from .source import Source
 
@@ -54,17 +55,25 @@ class Session:
         self.is_apart = surroundings is not None
         self.history: list[Call] = []  # of the process that is running
         self.outcomes: dict[Call, Outcome] = {}  # of the test that is running
-        self._seed = seed
+        self.seed = seed
         self._files: dict[str, bytes] = {}  # that this test has written
         self._unwritten: dict[str, bytes] = {}
         self._has_run_a_program = False
         self._is_second_look = False
         self._endless: dict[tuple[str, ...], list[int]] = {}
         self.called: dict[str, set[str]] = {}  # by each step's function: the names in its calls
+        self.reached: dict[str, set[str]] = {}  # likewise: what its operations have called
         self._seconds_left: float | None = None
+        self._done: set[int] = set()  # the operations that the running process has carried out
         self._packages = modules_of(assignment)
         try:
-            self.source = Source(file, assignment.file, self._packages, assignment.follow_through)
+            self.source = Source(
+                file,
+                assignment.file,
+                self._packages,
+                assignment.follow_through,
+                assignment.given_modules,
+            )
             self._loader = Loader(assignment, self.source, seed, surroundings)
         except Mistake as mistake:
             self._unreadable = mistake
@@ -74,7 +83,7 @@ class Session:
         other = kind.__new__(kind)
         vars(other).update(vars(self), source=source, _loader=self._loader.twin(source))
         vars(other).update(
-            pictures=[], history=[], outcomes={}, called={}, _endless={}, function=""
+            pictures=[], history=[], outcomes={}, called={}, reached={}, _endless={}, function=""
         )
         return other
 
@@ -106,6 +115,33 @@ class Session:
             seconds = self.assignment.limits.seconds_per_call * AFTER_A_HANG
             return loader.ask(list(map(self._request, calls)), seconds)
 
+    def operate(self, call: Call, answerer: Answerer) -> tuple[Outcome, Mistake | None]:
+        """For a test that imports the file. The mistake is what it means if nothing catches it."""
+        if self.source is None:
+            raise self._unreadable.with_traceback(None)
+        assert call.operation
+        self._loader.answerer = answerer
+        self._get_ready(call)
+        [outcome] = self._ask([self._request(replace(call, done=self._done))])
+        self._done.update(each.number for each in call.operation.story(self._done))
+        typed = tuple(call.operation.typed) if "input" in call.operation.patched else None
+        call = replace(call, files=tuple(self._files.items()), typed=typed)
+        if call.operation and call.operation.line:
+            self.history.append(call)
+            self.outcomes[call] = outcome
+        return outcome, self.explain(outcome, call) if outcome.error else None
+
+    def pass_over(self, operation: Operation) -> None:
+        """The last one has turned out to tell the student nothing."""
+        operation.line = ""
+        if self.outcomes and next(reversed(self.outcomes)).operation is operation:
+            self.outcomes.popitem()
+            del self.history[-1:]
+
+    def files(self) -> dict[Path, object]:
+        """In the folder of the running process, with what tells whether they have changed."""
+        return self._loader.files() if self.source else {}
+
     def accepts(self, test: Callable[[], object], call: Call, outcome: Outcome) -> bool:
         """Whether the test that has just failed would have taken this outcome of its call."""
         pictures, self._is_second_look = list(self.pictures), True
@@ -134,7 +170,8 @@ class Session:
         """With the other functions that its step's tests call."""
         if not self.source or self.unusable:
             return set()
-        return set().union(*map(self.source.used_by, self.functions_of(function)))
+        names = self.functions_of(function) | self.reached.get(function, set())
+        return set().union(*map(self.source.used_by, names))
 
     def functions_of(self, function: str) -> set[str]:
         top_level = self.source.top_level if self.source else []
@@ -154,7 +191,7 @@ class Session:
         self.called.setdefault(self.function, set()).update(names)
         # Seeds depend on the call alone, so that running fewer tests changes no result.
         shown = getattr(first.shown, "english", first.shown)  # nor does the language
-        chance = random.Random(f"{self._seed} {self.function} {shown}")
+        chance = random.Random(f"{self.seed} {self.function} {shown}")
         seeds = chance.sample(range(10**9), times)
         first = replace(first, files=tuple(self._files.items()))
         calls = [
@@ -168,9 +205,9 @@ class Session:
             self.outcomes[call] = outcome
             allowance += limits.average_seconds - outcome.seconds
             if allowance < 0 and not outcome.error and times > 1:
-                raise self._explain(Outcome(error="slow"), call)
+                raise self.explain(Outcome(error="slow"), call)
             if (room := room - outcome.size) < 0:
-                raise self._explain(Outcome(error="died"), call)
+                raise self.explain(Outcome(error="died"), call)
             if not outcome.error:
                 yield Answer(
                     call.shown,
@@ -180,9 +217,10 @@ class Session:
                     call,
                     outcome.printed,
                     outcome.turns,
+                    outcome.drawn,
                 )
                 continue
-            mistake = self._explain(outcome, call)
+            mistake = self.explain(outcome, call)
             if outcome.ended or allowance < 0 or isinstance(mistake, NotStarted):
                 raise mistake
             yield mistake
@@ -197,14 +235,7 @@ class Session:
         """Quick calls go out together: waking a process takes longer than most of them."""
         if not calls:
             return
-        # What a program wrote is read in its own process. Any other call needs the file loaded.
-        if calls[0].is_program or (self._has_run_a_program and calls[0].code != READ_FILE):
-            self._loader.close()
-        if not self._loader.is_running:
-            self.history, self._unwritten = [], dict(self._files)
-            self._has_run_a_program = calls[0].is_program
-        self._make_ready(self._loader, calls[0], self._unwritten)
-        self._unwritten = {}
+        self._get_ready(calls[0])
         size, done, spent = 1, 0, 0.0
         while batch := calls[done : done + size]:
             start = time.monotonic()
@@ -219,6 +250,16 @@ class Session:
                 if still_to_come > self._seconds_left:
                     self._seconds_left = 0
             yield from outcomes
+
+    def _get_ready(self, call: Call) -> None:
+        # What a program wrote is read in its own process. Any other call needs the file loaded.
+        if call.is_program or (self._has_run_a_program and call.code != READ_FILE):
+            self._loader.close()
+        if not self._loader.is_running:
+            self.history, self._unwritten, self._done = [], dict(self._files), set()
+            self._has_run_a_program = call.is_program
+        self._make_ready(self._loader, call, self._unwritten)
+        self._unwritten = {}
 
     def _make_ready(self, loader: Loader, call: Call, files: dict[str, bytes]) -> None:
         if call.is_program:
@@ -258,9 +299,10 @@ class Session:
                     self._endless[key] = self.source.endless_loop(again.lines, again.last_steps)
         return self._endless[key]
 
-    def _explain(self, outcome: Outcome, call: Call) -> Mistake:
+    def explain(self, outcome: Outcome, call: Call) -> Mistake:
         assert self.source is not None
-        if outcome.error == "NameError" and (known := self._loader.why_missing(outcome.name)):
+        is_missing = outcome.error == "NameError" or (call.operation and not outcome.lines)
+        if is_missing and outcome.name and (known := self._loader.why_missing(outcome.name)):
             return known
         if outcome.error in ("input", "EOFError") and call.typed is not None:
             outcome.error = "more input"
@@ -268,7 +310,9 @@ class Session:
         stack = self._endless_loop(call, outcome.lines) if is_endless else []
         outcome.lines, loop = stack or outcome.lines, sum(stack[-1:])
         limits = self.assignment.limits
-        mistake = explain(outcome, call.shown, self.source, limits, footnote(outcome, call), loop)
+        mistake = crashes.explain(
+            outcome, call.shown, self.source, limits, footnote(outcome, call), loop
+        )
         if outcome.lines or outcome.error in ("timeout", "MemoryError"):
             mistake.call = call
         return mistake
@@ -276,13 +320,16 @@ class Session:
 
 def footnote(outcome: Outcome, call: Call) -> str:
     lines = []
+    if before := call.operation.lines_before() if call.operation else []:
+        lines += [tr("Before that, the test ran:"), *(f"    {line}" for line in before)]
     if call.typed is not None and (outcome.printed or outcome.turns):
         drawing = Dialogue.of(outcome.printed, outcome.turns).drawn()
         lines += [tr("This was on the screen:"), *(f"    {line}" for line in drawing.split("\n"))]
     elif printed := outcome.printed.splitlines():
         lines += [tr("Your code printed:"), *(f"    {shorten(line, 90)}" for line in printed[:6])]
         lines += ["    ..."] if len(printed) > 6 else []
-    if outcome.used_random and not call.setup:
+    has_a_seed = not call.operation or isinstance(call.operation.chance, int)
+    if outcome.used_random and has_a_seed and not (call.setup or before):
         lines.append(
             tr("To see the same again, call random.seed({seed}) just before.", seed=call.seed)
         )

@@ -34,15 +34,23 @@ class Source:
     """
 
     def __init__(
-        self, path: Path, name: str, packages: Collection[str] = (), isolates: bool = False
+        self,
+        path: Path,
+        name: str,
+        packages: Collection[str] = (),
+        isolates: bool = False,
+        given: Sequence[Path] = (),
     ) -> None:
-        """If it `isolates`, a syntax error in a function breaks only that one."""
+        """If it `isolates`, a syntax error in a function breaks only that one.
+
+        `given` are the course's helpers, for a student who has not handed them in.
+        """
         self.name = name
         self.main = read_file(path, name, isolates)
         self.path = self.main.path
         self.helpers: dict[str, File] = {}  # by module
         self.broken: dict[str, Mistake] = {}  # helpers that are not Python
-        self._find_helpers(path.parent, {*packages, Path(name).stem})
+        self._find_helpers(path.parent, {*packages, Path(name).stem}, given)
         self._all = [self.main, *self.helpers.values()]
         self.files = {file.name: file.lines for file in self._all}
         for number, file in enumerate(self._all[1:], 1):
@@ -173,10 +181,12 @@ class Source:
         """Outermost first."""
         return [node for node in self._statements if isinstance(node, kinds) and _holds(node, line)]
 
-    def _find_helpers(self, folder: Path, taken: set[str]) -> None:
+    def _find_helpers(self, folder: Path, taken: set[str], given: Sequence[Path]) -> None:
         waiting = imported_by(self.main.tree)
         for module in waiting:  # grows as we go
             path = folder / f"{module}.py"
+            if not _is_plain_file(path):
+                path = next((each for each in given if each.stem == module), path)
             is_new = module not in {*taken, *self.helpers, *self.broken}
             if is_new and len(self.helpers) < MAX_HELPERS and _is_plain_file(path):
                 try:

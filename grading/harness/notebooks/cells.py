@@ -14,6 +14,8 @@ from ..text import decode
 
 Role = Literal["", "given", "answer", "test", "task"]
 UNANSWERED = translatable("YOUR ANSWER HERE")  # what nbgrader leaves of a written answer
+FROM_NBGRADER = "nbgrader-"  # begins the id of a cell from an .ipynb source
+FROM_TASK = f"{FROM_NBGRADER}task-"
 MAX_CELLS = 1000
 MAX_CHARACTERS = 100_000  # of one cell
 SAME_NOTEBOOK = 0.5  # the part of its cells by which a notebook is recognised
@@ -111,7 +113,8 @@ def as_cell(cell: dict[str, Any]) -> Cell:
     source = cell.get("source") or ""
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
     marks = _table(_table(cell, "metadata"), "nbgrader")
-    points = marks.get("points") if marks.get("grade") else None
+    is_task = str(cell.get("id")).startswith(FROM_TASK)  # marked like a written answer
+    points = marks.get("points") if marks.get("grade") or is_task else None
     points = points if isinstance(points, int | float) else None
     role: Role = "given" if points is None else "test"
     return Cell(
@@ -119,7 +122,11 @@ def as_cell(cell: dict[str, Any]) -> Cell:
         source=text[:MAX_CHARACTERS].encode("utf-8", "replace").decode().replace("\r\n", "\n"),
         id=str(cell.get("id", "")),
         name=str(marks.get("grade_id", "")),
-        role="answer" if marks.get("solution") else role if marks.get("grade_id") else "",
+        role="answer"
+        if marks.get("solution") or is_task
+        else role
+        if marks.get("grade_id")
+        else "",
         points=points,
     )
 

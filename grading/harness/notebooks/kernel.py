@@ -1,6 +1,7 @@
 """A Jupyter kernel that runs a student's cells, with the same limits as their other code."""
 
 import json
+import math
 from dataclasses import dataclass, field
 
 from ..code.process import IMPORT_WORKER, Outcome
@@ -24,6 +25,7 @@ class CellRun:
     printed: str = ""
     ended: bool = False  # the kernel is of no more use
     left_out: dict[str, "CellRun"] = field(default_factory=dict)  # the statements that failed
+    number: float = math.inf  # that the cell ends with
 
 
 class Kernel:
@@ -42,7 +44,8 @@ class Kernel:
             return CellRun(reply, printed=printed[:MAX_PRINTED], ended=True)
         outcome = Outcome.from_reply(reply)
         message, printed = outcome.message[:MAX_PRINTED], outcome.printed[:MAX_PRINTED]
-        return CellRun(outcome.error[:100], message, printed, outcome.ended)
+        number = outcome.value if type(outcome.value) is float else math.inf
+        return CellRun(outcome.error[:100], message, printed, outcome.ended, number=number)
 
     def close(self) -> None:
         self._process.close()

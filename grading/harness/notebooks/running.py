@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..answer import Mistake
@@ -14,9 +15,9 @@ from ..language import ENGLISH, speaking, tr
 from ..limits.watched import Surroundings
 from ..report.scores import Check, WrittenAnswer
 from ..text import printable, shorten
-from .cells import Cell
+from .cells import FROM_NBGRADER, FROM_TASK, Cell
 from .kernel import MAX_PRINTED, CellRun, Kernel
-from .statements import holds_a_stub, statements
+from .statements import as_python, holds_a_stub, statements, syntax_tree
 from .tries import tries
 from .words import ANSWER_CELL, CHECK, LEFT_OUT, OTHER_CELL
 
@@ -78,7 +79,23 @@ class NotebookRunner:
             return CellRun()
         if cell.is_students_code and len(parts := statements(cell.source)) > 1:
             return self._run_each(parts)
+        if cell.hidden and cell.id.startswith(FROM_NBGRADER):
+            return self._run_once(cell.hidden)
         return self._run_code(cell.source, cell.hidden)
+
+    def _run_once(self, whole: str) -> CellRun:
+        """As nbgrader does. Only what comes before the first hidden line may be told."""
+        opening, *rest = re.split(r"(?m)^(?=#.*BEGIN HIDDEN TESTS)", whole, maxsplit=1)
+        if "BEGIN HIDDEN TESTS" in opening or not syntax_tree(as_python(opening)):
+            opening, rest = "", [whole]
+        if (run := self._run_code(opening)).error:
+            return run
+        hidden = self._run_code(rest[0])
+        return (
+            CellRun("hidden", ended=hidden.ended)
+            if hidden.error
+            else replace(run, number=hidden.number)
+        )
 
     def _run_each(self, parts: list[str]) -> CellRun:
         """So that a statement that fails costs only what needs it."""
@@ -155,7 +172,10 @@ def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
             continue
         check = unjudged(cell)
         checks.append(check)
-        if not run.error:
+        if not run.error and cell.id.startswith(FROM_NBGRADER) and run.number < check.points:
+            check.status, check.part = "failed", max(run.number, 0)  # nbgrader's partial credit
+            check.message = tr("The check gave only a part of its points.")
+        elif not run.error:
             check.status = "passed"
         elif not answer_run.error and holds_a_stub(answer.source):
             check.status, check.message = "not started", tr("Not started.")
@@ -170,10 +190,19 @@ def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
 def written_answers(cells: Sequence[Cell], released: Sequence[Cell] = ()) -> list[WrittenAnswer]:
     """One that still reads as it was released is no answer."""
     return [
-        WrittenAnswer(cell.name, cell.points or 0, "" if cell in released else cell.written_text)
+        WrittenAnswer(cell.name, cell.points or 0, _answer_in(cell, released))
         for cell in cells
         if cell.is_written_answer
     ]
+
+
+def _answer_in(cell: Cell, released: Sequence[Cell]) -> str:
+    if cell.id.startswith(FROM_TASK) and cell in released:
+        return tr("This task is about the whole notebook.")
+    is_stub = (
+        cell.id.startswith(FROM_NBGRADER) and cell.kind == "code" and holds_a_stub(cell.source)
+    )
+    return "" if cell in released or is_stub else cell.written_text
 
 
 def notes(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[str]:

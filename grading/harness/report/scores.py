@@ -24,10 +24,12 @@ class Check:
     is_follow_through: bool = False  # it passes only with a stand-in for an earlier step
     advice: str = ""  # the cause that the message names, if no edit was found
     repair: str = ""  # an edit that passes, for the teacher alone
+    secret: str = ""  # why a hidden test failed, for the teacher alone
+    part: float = 0  # of its points, that a failed check earns
 
     @property
     def score(self) -> float:
-        return self.points if self.status == "passed" else 0
+        return self.points if self.status == "passed" else self.part
 
     def blame_grader(self, reason: str) -> None:
         self.status, self.message = "grader fault", f"{tr(GRADER_FAULT)}\n\n{reason}"
@@ -63,7 +65,7 @@ class StepResult:
 
     @property
     def status(self) -> Status:
-        return _worst(self.checks)
+        return _worst(self.checks) if self.checks else "not run"
 
     @property
     def follow_through(self) -> float:
@@ -104,6 +106,8 @@ class StepResult:
             )
         if self.waits_for:
             return tr("fix step {step} first", step=self.waits_for)
+        if not self.checks:
+            return tr("only hidden tests")
         if self.status == "not started":
             return tr("not started")
         return tr("not run") if self.status == "not run" else ""
@@ -118,6 +122,7 @@ class CodeResult:
     pictures: list[str] = field(default_factory=list)
     unreadable_at: str = ""  # the place of a syntax error
     is_missing: bool = False  # the file
+    hidden_points: float | None = None  # at home, if there are hidden tests
 
     @property
     def checks(self) -> list[Check]:

@@ -17,7 +17,7 @@ _SYMBOLS: dict[Status, str] = {
 
 def report(result: CodeResult, told: Check | None = None) -> str:
     """`told` is a failure that has been shown already."""
-    return "\n\n".join([*explanations(result, told), score_table(result)])
+    return "\n\n".join([*explanations(result, told), score_table(result)]) if result.steps else ""
 
 
 def explanations(result: CodeResult, told: Check | None = None) -> list[str]:
@@ -35,7 +35,9 @@ def step_explanation(step: StepResult, check: Check, seed: int) -> str:
     whole = all(other.cause == check.cause for other in step.checks)
     title, points = (step.title, step.points) if whole else (check.title, check.points)
     text = explanation(f"{step.number}  {title}", points, check)
-    command = f"pytest --replay -k {step.function}" + (f" --seed {seed}" if seed else "")
+    command = f"pytest --replay -k {step.function or f'step{step.number}'}" + (
+        f" --seed {seed}" if seed else ""
+    )
     offer = tr("To watch your code do this, run: {command}", command=command)
     return f"{text}\n\n  {offer}" if check.can_replay else text
 
@@ -75,12 +77,19 @@ def _score(result: CodeResult) -> list[str]:
     ]
     if any(step.is_postponed for step in result.steps):
         remarks.append(tr("A step with ? was not waited for. `pytest --wait` gives its points."))
-    if not remarks:
-        return [tr("Score: {score}", score=score)]
-    return [
-        tr("Score: at least {score}", score=score),
-        *(textwrap.fill(r, WIDTH + 12) for r in remarks),
-    ]
+    first = (
+        tr("Score: at least {score}", score=score) if remarks else tr("Score: {score}", score=score)
+    )
+    if result.hidden_points is not None:
+        remarks.append(
+            tr("In class, hidden tests try more cases. They can cost some of these points.")
+        )
+    if result.hidden_points:
+        remarks[-1] = tr(
+            "In class, hidden tests try more cases, and give up to {points} more.",
+            points=f"{result.hidden_points:g}",
+        )
+    return [first, *(textwrap.fill(remark, WIDTH + 12) for remark in remarks)]
 
 
 def _next(result: CodeResult) -> str:
@@ -94,7 +103,7 @@ def _next(result: CodeResult) -> str:
     return tr(
         "Next: step {step}, {function}. Hints are in {hints}",
         step=step.number,
-        function=step.function,
+        function=step.function or step.title,
         hints=f"assignments/{result.assignment}/hints.md",
     )
 

@@ -63,5 +63,7 @@ async def _run(kernel: Any, source: str) -> dict[str, Any]:
     if "ask_exit" in str(reply.get("payload")):
         return {"error": "SystemExit", "ended": True}
     if reply["status"] == "ok":
-        return {}
+        result: Any = getattr(kernel.shell.last_execution_result, "result", None)
+        is_number = type(result) in (int, float) and abs(result) < 10**9
+        return {"value": float(result)} if is_number else {}
     return {"error": reply["ename"] or "Error", "message": reply["evalue"][:_MAX_CHARACTERS]}

@@ -32,6 +32,22 @@ def text_stream(raw: FirstBytes, at_once: bool = False) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "replace", "\n", at_once)
 
 
+class _TypedBytes(io.RawIOBase):
+    """sys.stdin.buffer takes one line at a time."""
+
+    def __init__(self, console: "Console") -> None:
+        self._console, self._rest = console, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, room: Any) -> int:
+        line = self._rest or self._console.readline().encode()
+        taken, self._rest = line[: len(room)], line[len(room) :]
+        room[: len(taken)] = taken
+        return len(taken)
+
+
 class Console(io.StringIO):
     """It stands in for sys.stdin. With `typed` None, nobody is at the keyboard."""
 
@@ -45,19 +61,27 @@ class Console(io.StringIO):
         self._output = text_stream(self._screen, at_once=not give_up)
         self._questions: list[tuple[int, int, str | None]] = []  # a prompt's place, and the answer
         self._ends = 0  # how often the input has run out
+        self._errors = FirstBytes(room)
+        self.has_stderr = False  # of its own, which is reported
+        self.keyboard: Callable[[str], str | None] | None = None  # asked once `typed` is used up
+        self.last_words = ""  # of sys.exit
+        self.buffer = io.BufferedReader(_TypedBytes(self))  # type: ignore[misc]
 
     @contextmanager
     def attached(self) -> Iterator[None]:
         before = sys.stdin, sys.stdout, sys.stderr
         sys.stdout = self._output
         # A warning is no part of a dialogue.
-        sys.stderr = self._output if self._typed is None else text_stream(FirstBytes(0))
+        is_apart = self._typed is not None or self.has_stderr
+        sys.stderr = errors = text_stream(self._errors) if is_apart else self._output
         if self._give_up or self._typed is not None:
             sys.stdin = self
         try:
             yield
         finally:
             self._position()
+            with suppress(ValueError):
+                errors.flush()
             sys.stdin, sys.stdout, sys.stderr = before
 
     def input(self, prompt: object = "") -> str:
@@ -90,10 +114,19 @@ class Console(io.StringIO):
         for start, end, line in self._questions:
             turns.append([text(done, start), text(start, end), line])
             done = end
-        return {"printed": text(0), "turns": [*turns, [text(done), "", ""]] if turns else []}
+        if self.last_words:  # like a line before a question, they count if they are expected
+            turns += [[text(done) + self.last_words + "\n", "", None], ["", "", ""]]
+        elif turns:
+            turns.append([text(done), "", ""])
+        warned = {"warned": self._errors.kept.decode("utf-8", "replace")} if self.has_stderr else {}
+        return {"printed": text(0), "turns": turns} | warned
 
     def _next_line(self, prompt_start: int) -> str:
         """At the end, a program gets one chance to notice. A bare `except:` would ask for ever."""
+        if self.keyboard and self._typed is not None and not (self._ends or self._has_more()):
+            prompt = self._screen.kept[prompt_start : self._position()].decode("utf-8", "replace")
+            if (more := self.keyboard(prompt)) is not None:
+                self._typed = [*self._typed, more]
         line = self._typed[len(self._questions)] if self._typed and self._has_more() else None
         if self._ends < 2:
             self._questions.append((prompt_start, self._position(), line))

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .snapshots import MAX_BITS, restore, snapshot, without_numpy
+from .snapshots import EXACT, MAX_BITS, restore, snapshot, without_numpy
+from .wire import decode, encode, kind_name
 
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
@@ -46,6 +47,8 @@ def flatten(value: object) -> Any:
             return item  # JSON writes the bare value of a subclass, whatever its methods say
         if (builtin := without_numpy(item, room)) is not item:
             return convert(builtin, depth)
+        if kind_name(type(item)) in EXACT:
+            return {"exact": encode(item, str)}
         if isinstance(item, Mapping):
             return {"dict": convert(item.items(), depth)}
         if isinstance(item, Iterable) and not isinstance(item, type):
@@ -80,6 +83,8 @@ def parse(line: bytes | str) -> Any:
 def _restore(table: dict[str, Any]) -> Any:
     if "foreign" in table:
         return Foreign(str(table["foreign"]))
+    if "exact" in table:
+        return decode(table["exact"], str)
     if "dict" in table:
         return {_hashable(key): value for key, value in table["dict"]}
     return table

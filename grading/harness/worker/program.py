@@ -5,9 +5,9 @@ import marshal
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import compress, islice, repeat
 from operator import length_hint
 from random import Random
@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 from .console import FEW_BYTES, Console
 from .lines import follow_lines
+from .objects import Objects
 from .plain import Reply, flatten, shown
 from .snapshots import snapshot
 
@@ -42,6 +43,9 @@ class Program:
         own = {"__import__": self._import, "exit": sys.exit, "quit": sys.exit, "input": self._input}
         self._builtins = vars(builtins) | own
         self._module = self._add_module(module_name, path)
+        self.objects = Objects(self._module, self._describe)
+        self._turtle: ModuleType | None = None
+        self._drawn: list[list[float]] = []
         self._scope: dict[str, Any] = {}
         self._fuel = 0
         self._edit: int | None = None
@@ -63,18 +67,10 @@ class Program:
             scope.update(_unpacked(marshal.loads(request)[3] if watch else variables))
             _seed(seed)
             fuel = self._refuel()
-            try:
-                exec(statements, scope)
-                value = eval(expression, scope)
-                reply: Reply = (
-                    {"shown": shown(value, 200)} if place == "new scope" and not self._fuel else {}
-                )
-                reply["value"] = flatten(value)
-            except BaseException as error:
-                if isinstance(error, MemoryError):
-                    self._spare = b""
-                is_the_end = place == "program" and isinstance(error, SystemExit)
-                reply = {} if is_the_end else self._describe(error)
+            if place == "operation":
+                reply = self.objects.perform(scope["story"])
+            else:
+                reply = self._evaluate(place, statements, expression, scope)
             if self._fuel:
                 left = length_hint(fuel)
                 return (reply if left else {"error": "fuel"}) | {"fuel": self._fuel - left}
@@ -83,9 +79,35 @@ class Program:
 
         give_up = partial(self.abort, "input") if self.end_with else None
         self._console = Console(options.get("typed"), options.get("room", FEW_BYTES), give_up)
+        self._console.has_stderr = "patched" in options
+        self._connect(options.get("patched", ()))
         with self._console.attached():
             reply = self._watched(run, watch)
-        return reply | self._console.report()
+        return reply | self._console.report() | ({"drawn": self._drawn} if self._drawn else {})
+
+    def _evaluate(
+        self, place: str, statements: CodeType, expression: CodeType, scope: dict[str, Any]
+    ) -> Reply:
+        try:
+            exec(statements, scope)
+            value = eval(expression, scope)
+            is_shown = place == "new scope" and not self._fuel
+            return ({"shown": shown(value, 200)} if is_shown else {}) | {"value": flatten(value)}
+        except BaseException as error:
+            if place != "program" or not isinstance(error, SystemExit):
+                return self._describe(error)
+            self._console.last_words = error.code if isinstance(error.code, str) else ""
+            return {"status": error.code if type(error.code) is int else int(bool(error.code))}
+
+    def _connect(self, patched: Sequence[str]) -> None:
+        """To what the test has put in the place of input and print. A drawing begins afresh."""
+        if "input" in patched:
+            self._console.keyboard = partial(self.objects.ask, "input")
+        self._builtins["print"] = self._print if "print" in patched else print
+        self._drawn.clear()
+
+    def _print(self, *arguments: object, **named: object) -> None:
+        self.objects.ask("print", arguments, named)
 
     def _experiment(self, fuel: int, edit: tuple[int, CodeType, str] | None) -> None:
         """Undo the last edit, and make this one: its number, its code and the name it binds."""
@@ -130,6 +152,8 @@ class Program:
     def _scope_for(self, place: str, statements: CodeType) -> dict[str, Any]:
         if place == "new scope":
             self._scope = vars(self._module) | {"__builtins__": self._builtins}
+        if place == "operation":
+            return {}
         if place == "program":
             return vars(self._add_module("__main__", statements.co_filename))
         if place == "top level":
@@ -148,7 +172,9 @@ class Program:
         """`whole` is the file itself, if a helper may have to import it."""
         sys.path += [folder for folder in folders if folder not in sys.path]
         for package in packages:
-            __import__("numpy.random" if package == "numpy" else package)
+            __import__(package)
+        if "numpy" in packages:
+            _seed_numpys_generators()
         for name, code in helpers.items():
             self._add_module(name, code.co_filename)
         self._not_yet_run = helpers | ({self._module.__name__: whole} if whole else {})
@@ -173,6 +199,11 @@ class Program:
         is_allowed = top in self._allowed and (top != "assignments" or name == top or is_given)
         if level or not (is_allowed or top in sys.stdlib_module_names):
             raise ForbiddenImport("." * level + name)
+        if name == "turtle":
+            from .turtles import windowless
+
+            self._turtle = self._turtle or windowless(self._drawn)
+            return self._turtle
         if code := self._not_yet_run.pop(name, None):
             exec(code, vars(sys.modules[name]))
         return __import__(name, globals, locals, fromlist)
@@ -227,6 +258,8 @@ class Program:
         }
 
     def _describe(self, error: BaseException) -> Reply:
+        if isinstance(error, MemoryError):
+            self._spare = b""
         entries = []
         entry: TracebackType | None = error.__traceback__
         while entry is not None:
@@ -265,3 +298,10 @@ def _seed(seed: int) -> None:
     random.seed(seed)
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(seed % 2**32)
+
+
+@cache
+def _seed_numpys_generators() -> None:
+    module = __import__("numpy.random").random
+    make = module.default_rng
+    module.default_rng = lambda seed=None: make(_next_bits(64) if seed is None else seed)

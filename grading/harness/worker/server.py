@@ -19,6 +19,7 @@ class Server:
         self._channel = Channel()
         self._main_thread = threading.get_ident()
         program.end_with = self._end_with
+        program.objects.send_and_wait = self._channel.send_and_wait
 
     def serve(self) -> NoReturn:
         os._exit = lambda status: self._program.abort("SystemExit")

@@ -6,9 +6,13 @@ from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from .wire import kind_name
+
 _COLLECTIONS: dict[str, Any] = {
     kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)
 }
+EXACT = {"decimal.Decimal", "fractions.Fraction", "builtins.complex"}
+EXACT |= {f"datetime.{name}" for name in ("date", "time", "datetime", "timedelta")}
 MAX_BITS = 1000  # of a whole number
 _MAX_DEPTH = 6
 _MAX_TEXT = 200
@@ -21,8 +25,8 @@ class Thing:
         self.kind, self.name, self.attributes = kind, name, attributes
 
     def __repr__(self) -> str:
-        if self.kind == "rest":
-            return "..."
+        if self.kind in ("rest", "value"):
+            return self.name or "..."
         return f"<{self.name} object>" if self.kind == "object" else f"<{self.kind} {self.name}>"
 
 
@@ -40,6 +44,8 @@ def snapshot(value: object, room: int = 2000) -> Any:
             return item
         if kind is str:
             return item if len(item) <= _MAX_TEXT else f"{item[:_MAX_TEXT]}..."
+        if kind_name(kind) in EXACT:
+            return ["value", repr(item)[:_MAX_TEXT], []]
         if kind is range:
             return ["range", "", [copy(n, depth) for n in (item.start, item.stop, item.step)]]
         if issubclass(kind, dict):

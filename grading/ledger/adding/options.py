@@ -7,6 +7,7 @@ from typing import Any
 
 from grading.files import digest
 from grading.handins.deadline import Deadline
+from grading.harness.language import ENGLISH
 
 from ..coursework import LATE_OPTIONS, Coursework
 from ..draft import Draft
@@ -17,15 +18,20 @@ _KEEPS_ITS_RULE = "This folder gives no follow-through marks. To change that: --
 
 
 def add_options(
-    draft: Draft, assignment: str, given: Mapping[str, Any], follow_through: bool
+    draft: Draft,
+    assignment: str,
+    given: Mapping[str, Any],
+    follow_through: bool,
+    language: str = ENGLISH,
 ) -> Coursework:
     """Return the assignment with its options as they are now, and without its students.
 
-    `follow_through` is what the manifest says.
+    `follow_through` is what the manifest says, and `language` is the course's own.
     """
     school = draft.school
     known = school.assignments.get(assignment, Coursework(assignment, []))
-    languages = [
+    languages = [] if language == ENGLISH or known.setup.cells else [language]
+    languages += [
         each.language for each in school.assignments.values() if "language" in each.options
     ]
     defaults: dict[str, Any] = {"seed": secrets.randbelow(10**6)}

@@ -41,8 +41,7 @@ def _fit(handin: Handin, assignment: Assignment, rival: Assignment) -> int:
     defined = set(re.findall(r"def (\w+)", decode(code.read_bytes()))) if code else set()
     if defined & _functions(assignment) - _functions(rival):
         return 2
-    wanted = [assignment.file, *(f"{s.stem}.ipynb" for s in assignment.notebook_sources)]
-    alike = (likeness(name, file) for name in handin.file_names for file in wanted)
+    alike = (likeness(name, file) for name in handin.file_names for file in assignment.files)
     return int(any(like in (Likeness.SAME_NAME, Likeness.COPY) for like in alike))
 
 

@@ -81,7 +81,7 @@ def test_the_step_under_test_is_out_of_reach(times):
 
 
 @pytest.mark.parametrize(
-    "leak", ["return double(n)", "print(double(n))", "raise OSError(double(n))"]
+    "leak", ["return double(n)", "return print(double(n)) or n", "raise OSError(double(n))"]
 )
 def test_nothing_of_the_second_run_is_kept(times, leak):
     result = check(times, f"{SLIP}def triple(n):\n    {leak}\n")

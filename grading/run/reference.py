@@ -1,0 +1,77 @@
+"""Tests that the reference fails would cost every student the same points."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from grading.harness.course import Assignment, Course
+from grading.harness.errors import UserError
+from grading.harness.language import ENGLISH, speaking
+from grading.harness.report.scores import Check
+
+from . import fingerprint
+from .code import check_code
+from .result import Result
+
+
+def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bool = False) -> None:
+    """It is tried once for each state of the tests. A fault of the grader has its own message."""
+    has_code = assignment.reference.is_file()
+    if Course(assignment.root).is_bundled or not (has_code or (notebooks and not assignment.file)):
+        return
+    notebooks &= bool(assignment.notebook_sources)
+    with speaking(ENGLISH, assignment.root):
+        state = fingerprint.of_submission(
+            fingerprint.of_tests(assignment, 0), {"": assignment.reference} if has_code else {}
+        )
+        stamp = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.passed"
+        if stamp.is_file() and stamp.read_bytes() in (
+            f"{state} {n}".encode() for n in (notebooks, True)
+        ):
+            return
+        result = (
+            check_solved(assignment)
+            if notebooks
+            else Result(check_code(assignment, assignment.reference))
+        )
+    if not result.grader_fault:
+        require_full_marks(assignment, result, outcome)
+        with suppress(OSError):
+            stamp.parent.mkdir(exist_ok=True)
+            stamp.write_bytes(f"{state} {notebooks}".encode())
+
+
+def check_solved(assignment: Assignment, among: Assignment | None = None) -> Result:
+    """The reference and the notebooks' sources, perhaps `among` the files that students get."""
+    import nbformat  # slow, and a run that grades nobody can do without
+
+    from grading.authoring.notebooks import read_source
+
+    from .lesson import lessons
+    from .submission import check_submission
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        files = {assignment.file: assignment.reference} if assignment.file else {}
+        for source in assignment.notebook_sources:
+            name = f"{source.stem}.ipynb"
+            files[name] = Path(folder, name)
+            nbformat.write(read_source(source), files[name])
+        return check_submission(among or assignment, files, notebooks=lessons(assignment))
+
+
+def require_full_marks(assignment: Assignment, result: Result, outcome: str) -> None:
+    for place, check in placed_checks(assignment, result):
+        if check.status != "passed":
+            raise UserError(
+                f"{outcome}: the reference of {assignment.name} misses full marks. Correct the "
+                f"solution or the test {check.name} in {place}:\n{check.secret or check.message}"
+            )
+
+
+def placed_checks(assignment: Assignment, result: Result) -> Iterator[tuple[str, Check]]:
+    """Each check, with where it is written."""
+    yield from ((f"tests/{assignment.name}/", check) for check in result.code.checks)
+    sources = {path.stem: path.relative_to(assignment.root) for path in assignment.notebook_sources}
+    for notebook in result.notebooks:
+        yield from ((sources[notebook.name].as_posix(), check) for check in notebook.checks)
