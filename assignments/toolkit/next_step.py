@@ -31,13 +31,13 @@ def _next_step(file_name: str, folder: Path) -> str | None:
 
     def precedence(place: Path) -> tuple[bool, float]:
         """The file that was run comes first. After it come earlier ones, which it may build on."""
-        return manifests[place]["file"] != file_name, manifests[place].get("order", inf)
+        return manifests[place].get("file", "") != file_name, manifests[place].get("order", inf)
 
     for place in sorted(manifests, key=precedence):
-        path = folder / manifests[place]["file"]
+        path = folder / manifests[place].get("file", "")
         stubs = _stubs(path.read_bytes()) if path.is_file() else {}
-        for number, step in enumerate(manifests[place]["step"], 1):
-            if step["function"] in stubs and not step.get("bonus"):
+        for number, step in enumerate(manifests[place].get("step", []), 1):
+            if step.get("function") in stubs and not step.get("bonus"):
                 return tr(
                     "Next is step {number}, if `pytest` finds no mistake before it.\n"
                     "It is the first step that is not written: {title}.\n"

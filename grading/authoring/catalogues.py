@@ -119,7 +119,7 @@ def _problem(message: Message) -> str:
 def _grader_messages(course: Course) -> Found:
     folder = course.root / "grading"
     yield from _marked(sorted(folder.rglob("*.py")))
-    yield from _marked(sorted(folder.glob("reports/templates/*.html")), "jinja2.ext:babel_extract")
+    yield from _marked(sorted(folder.glob("*/*/*.html")), "jinja2.ext:babel_extract")
 
 
 def _course_messages(course: Course) -> Found:

@@ -23,6 +23,7 @@ from . import (
     new,
     publish,
     remove,
+    site,
     translate,
     withdraw,
 )
@@ -38,6 +39,7 @@ SUBCOMMANDS = (
     remove,
     formgrader,
     publish,
+    site,
     import_,
     new,
     build,

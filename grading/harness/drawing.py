@@ -33,9 +33,17 @@ def first_difference(drawn: Sequence[Line], expected: Sequence[Line]) -> str:
 
 
 def side_by_side(drawn: Sequence[Line], expected: Sequence[Line]) -> str:
-    left, top, size = _frame([*drawn, *expected])
-    parts = []
-    for place, (title, lines) in enumerate([(tr("Yours"), drawn), (tr("Expected"), expected)]):
+    return _svg({tr("Yours"): drawn, tr("Expected"): expected})
+
+
+def picture(drawn: Sequence[Line]) -> str:
+    return _svg({"": drawn})
+
+
+def _svg(drawings: dict[str, Sequence[Line]]) -> str:
+    left, top, size = _frame([line for lines in drawings.values() for line in lines])
+    parts, width = [], 240 * len(drawings) - 20
+    for place, (title, lines) in enumerate(drawings.items()):
         points = (((x - left) / size * 200, (top - y) / size * 200) for n in lines for x, y in n)
         path = "".join(f"{'ML'[n % 2]}{x:.1f} {y:.1f}" for n, (x, y) in enumerate(points))
         parts.append(
@@ -43,9 +51,9 @@ def side_by_side(drawn: Sequence[Line], expected: Sequence[Line]) -> str:
             f'<path d="{path}" fill="none" stroke="black" stroke-linecap="round"/></g>'
         )
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="460" height="240" viewBox="0 0 460 240" '
-        'font-family="sans-serif" font-size="14"><rect width="460" height="240" fill="white"/>'
-        f"{''.join(parts)}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="240" '
+        f'viewBox="0 0 {width} 240" font-family="sans-serif" font-size="14">'
+        f'<rect width="{width}" height="240" fill="white"/>{"".join(parts)}</svg>'
     )
 
 

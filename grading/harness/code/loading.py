@@ -2,6 +2,7 @@
 
 import ast
 import marshal
+import platform
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import CodeType
@@ -12,6 +13,7 @@ from ..causes.crashes import explain
 from ..course import AFTER_A_HANG, Assignment
 from ..language import tr
 from ..limits.watched import Surroundings
+from .in_browser import InBrowser
 from .packages import modules_of, package_folders
 from .process import Answerer, Outcome, OwnProcess, ThisProcess
 from .scratch import file_stamps
@@ -64,6 +66,8 @@ class Loader:
         """A new process, in which nothing of the student's has run yet."""
         if self._surroundings is None:
             self._process = ThisProcess(self._assignment, self._source.path)
+        elif platform.system() == "Emscripten":
+            self._process = InBrowser(self._assignment, self._source.path)
         else:
             self._process = OwnProcess(self._assignment, self._source.path, self._surroundings)
         self._process.answerer = self.answerer

@@ -2,12 +2,14 @@
 
 import json
 import marshal
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import chdir, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..course import Assignment
@@ -147,13 +149,28 @@ class ThisProcess:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name)
         copy_data(assignment, self.scratch)
-        with chdir(self.scratch):
+        self._names = {Path(assignment.file).stem: ModuleType("")}
+        with self._inside():
             self._program = Program(path, Path(assignment.file).stem)
+            self._names = self._program.modules
         self._program.objects.send_and_wait = self._asked
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
-        with chdir(self.scratch):
+        with self._inside():
             return [self._answer(request) for request in requests]
+
+    @contextmanager
+    def _inside(self) -> Iterator[None]:
+        """Its folder and its modules, which the tests and other programs must not meet."""
+        before = dict(sys.modules)
+        sys.modules.update(self._names)
+        try:
+            with chdir(self.scratch):
+                yield
+        finally:
+            for name in self._names:
+                sys.modules.pop(name, None)
+            sys.modules.update({name: before[name] for name in self._names if name in before})
 
     def _answer(self, request: bytes) -> Outcome:
         outcome = Outcome.from_reply(json.dumps(self._program.answer(request)))

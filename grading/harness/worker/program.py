@@ -35,6 +35,7 @@ class Program:
 
     def __init__(self, path: str, module_name: str) -> None:
         self._modules: dict[str, ModuleType] = {}  # by path
+        self.modules: dict[str, ModuleType] = {}  # by name, as in sys.modules
         self._first_lines: dict[str, int] = {}
         self._not_yet_run: dict[str, CodeType] = {}  # helpers that run when they are imported
         self._allowed = {module_name, "assignments"}
@@ -184,7 +185,7 @@ class Program:
     def _add_module(self, name: str, path: str) -> ModuleType:
         module = self._modules[path] = ModuleType(name)
         if name != "__main__" or self.end_with:  # in the test's process, that name is taken
-            sys.modules[name] = module
+            sys.modules[name] = self.modules[name] = module
         self._first_lines.setdefault(path, len(self._first_lines) * LINES_PER_FILE)
         # As in a checkout, the file lies in the current folder, beside assignments/.
         file = os.path.abspath(os.path.basename(path))  # noqa: PTH100, PTH119 - pathlib is slow to import
@@ -211,6 +212,9 @@ class Program:
     def _input(self, prompt: object = "") -> str:
         return self._console.input(prompt) if sys.stdin is self._console else input(prompt)
 
+    def is_own_file(self, path: str) -> bool:
+        return path in self._first_lines
+
     def line_of(self, frame: FrameType) -> int:
         """0 unless the frame is the student's own."""
         if (first := self._first_lines.get(frame.f_code.co_filename)) is None:
@@ -231,6 +235,12 @@ class Program:
                 frames.append(frame)
             frame = frame.f_back
         return frames[::-1]
+
+    def stuck_at(self, stacks: list[list[FrameType]]) -> Reply:
+        """The lines of the calls that last through all these looks. The last holds the loop."""
+        lasting = [same[0] for same in zip(*stacks, strict=False) if len(set(same)) == 1]
+        variables = self.variables(lasting[-1]) if lasting else []
+        return {"lines": list(map(self.line_of, lasting[:100])), "variables": variables}
 
     def variables(self, frame: FrameType) -> list[Any]:
         """Those that the frame's code can see, as pairs of a name and a snapshot."""

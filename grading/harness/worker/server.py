@@ -28,14 +28,11 @@ class Server:
             self._channel.send(self._program.answer(self._channel.receive()))
 
     def _stuck_at(self) -> Reply:
-        """The lines of the calls that do not return. The last of them holds the loop."""
         stacks = []
         for _ in range(12):
             stacks.append(self._program.own_frames(sys._current_frames()[self._main_thread]))
             time.sleep(0.002)
-        lasting = [same[0] for same in zip(*stacks, strict=False) if len(set(same)) == 1]
-        variables = self._program.variables(lasting[-1]) if lasting else []
-        return {"lines": list(map(self._program.line_of, lasting[:100])), "variables": variables}
+        return self._program.stuck_at(stacks)
 
     def _end_with(self, reply: Reply) -> NoReturn:
         self._channel.send(reply | {"ended": True})

@@ -106,6 +106,7 @@ def test_a_folder_keeps_its_rule_until_the_teacher_changes_it(times, tmp_path):
     replace_in(manifest, "true", "false")
     assert score() == 0
     replace_in(manifest, "false", "true")
-    assert score() == 0
+    assert score() == 1
+    assert score("--follow-through=off") == score() == 0
     assert score("--follow-through=on") == score() == 1
     assert "correct step 1" in (out / "feedback/times/slips.html").read_text(encoding="utf-8")

@@ -37,7 +37,7 @@ def test_net():
     assert net(10) == pytest.approx(8)
 
 @pytest.mark.skip
-def test_later():
+def test_net_later():
     assert net(0) == 1
 
 ### BEGIN HIDDEN TESTS
@@ -69,7 +69,7 @@ def test_an_exercise_is_imported_graded_and_published(mine, tmp_path):
     assert main([*IMPORT, "--language", "de"]) == 0
     [shop] = (course := Course(Path.cwd())).assignments()
     assert [(step.function, step.tests) for step in shop.steps] == [
-        ("net", {"test_net": 1, "test_later": 0, "test_large": 1}),
+        ("net", {"test_net": 1, "test_net_later": 0, "test_large": 1}),
         ("total", {"test_total": 1}),
     ]
     assert "Ersetze" in Path("shop.py").read_text(encoding="utf-8")

@@ -1,0 +1,175 @@
+"""Writes the site. A file keeps its name and its date unless it changes, so browsers keep it."""
+
+import ast
+import io
+import json
+import re
+import sys
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from grading.files import digest, write_atomically
+from grading.harness.course import Assignment, Course
+from grading.harness.errors import UserError
+from grading.harness.language import known, published_language, speaking, tr
+from grading.harness.notebooks.cells import parse_cells
+from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.text import decode
+from grading.publish.contents import Tree
+from grading.publish.without_git import checked_release
+
+from .contents import contents, first_steps
+from .libraries import FOR_NOTEBOOKS, FOR_TESTS, editor_files, library_files
+from .pyodide import pyodide_files, version_of
+
+_HERE = Path(__file__).parent
+_RECORD = "site.json"  # the page reads it first; the next build learns from it what is ours
+_LACKING = {"threading", "multiprocessing", "concurrent", "socket", "tkinter", "curses", "urllib"}
+
+
+def build_site(
+    course: Course, folder: Path, through: str, language: str | None, pyodide: Path | None
+) -> Iterator[str]:
+    """Yield the lines of a report."""
+    earlier = _earlier(folder)
+    language = known(
+        language or earlier.get("language") or published_language(course.root), course.root
+    )
+    python = pyodide_files(pyodide, folder / "pyodide")
+    out = [
+        each.name
+        for each in course.assignments()
+        if each.name in (through, *earlier.get("names", ()))
+    ]
+    course.assignment(through)
+    tree, released = checked_release(course, out[-1], language, first_steps)
+    imported = {each.name: _imports(each, tree) for each in released}
+    modules = set().union(*imported.values())
+    packages = [package for each in released for package in each.packages]
+    libraries, compiled = library_files([*FOR_TESTS, *{"networkx"} & modules, *packages])
+    inside = {f"inside/{path.name}": path.read_bytes() for path in (_HERE / "inside").glob("*.py")}
+    archives = {"course": tree, "libraries": libraries | inside}
+    if any(each.notebook_sources for each in released):
+        ipython = library_files(FOR_NOTEBOOKS)[0]
+        archives["notebooks"] = {
+            name: data for name, data in ipython.items() if name not in libraries
+        }
+    with speaking(language, course.root):
+        files = _files(tree, released, python, archives, language)
+    _write(folder, files, earlier.get("files", []))
+    yield f"Wrote the site, with {', '.join(each.name for each in released)}, to {folder}."
+    for each in released:
+        own = {re.split(r"[ <>=!~]", package)[0] for package in each.packages}
+        shipped = {
+            name.partition("/")[0].removesuffix(".py")
+            for files in archives.values()
+            for name in files
+        }
+        local = {Path(name).stem for name in tree}
+        foreign = imported[each.name] - shipped - local - sys.stdlib_module_names
+        if lacks := sorted(
+            {*own.intersection(compiled), *foreign, *imported[each.name] & _LACKING}
+        ):
+            yield (
+                f"Warning: {each.name} uses {', '.join(lacks)}, which the browser lacks. "
+                "Give that assignment out as a tag or a zip."
+            )
+    yield "Copy the folder to any web server. To try it here, open the address that this prints:"
+    yield f"  python -m http.server --bind 127.0.0.1 --directory {folder}"
+
+
+def _earlier(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        record = json.loads((folder / _RECORD).read_bytes())
+        return {key: record[key] for key in ("language", "names", "files")}
+    if folder.is_file() or any(folder.glob("[!.]*")):
+        raise UserError(f"{folder} holds other things than a site. Give a new or an empty folder.")
+    return {}
+
+
+def _imports(assignment: Assignment, tree: Tree) -> set[str]:
+    """By its reference, its tests and its notebooks."""
+    sources = [decode(assignment.reference.read_bytes())] if assignment.file else []
+    for name, content in tree.items():
+        if name.startswith(f"tests/{assignment.name}/") and name.endswith(".py"):
+            sources.append(content.decode(errors="replace"))
+        elif name.startswith(f"assignments/{assignment.name}/") and name.endswith(".ipynb"):
+            sources += [
+                as_python(cell.source) for cell in parse_cells(content) if cell.kind == "code"
+            ]
+    trees = filter(None, map(syntax_tree, sources))
+    nodes = [node for each in trees for node in ast.walk(each)]
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [
+        node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level
+    ]
+    return {name.partition(".")[0] for name in names}
+
+
+def _files(
+    tree: Tree,
+    released: Sequence[Assignment],
+    python: Tree,
+    archives: dict[str, Tree],
+    language: str,
+) -> Tree:
+    zips = {name: _zipped(files) for name, files in archives.items()}
+    places = {name: f"python/{name}-{digest(data)[:10]}.zip" for name, data in zips.items()}
+    page = {path.name: path.read_bytes() for path in (_HERE / "page").iterdir() if path.is_file()}
+    template, page = page.pop("index.html").decode(), page | editor_files()
+    app, runtime = (
+        f"page-{digest(b''.join(page[name] for name in sorted(page)))[:10]}",
+        f"pyodide/{version_of(python)}",
+    )
+    shown = re.compile(
+        r"assignments/(?!toolkit/|locale/).*(?<!\.md)(?<!\.py)(?<!\.ipynb)(?<!\.toml)"
+    )
+    index = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
+    files = {
+        **{places[name]: data for name, data in zips.items()},
+        **{f"{runtime}/{name}": data for name, data in python.items()},
+        **{f"{app}/{name}": data for name, data in page.items()},
+        **{f"files/{name}": data for name, data in tree.items() if shown.fullmatch(name)},
+        "LICENSES.txt": (_HERE / "licenses.txt").read_bytes(),
+        ".nojekyll": b"",
+        "index.html": index.render(tr=tr, language=language, app=app).encode(),
+    }
+    record = contents(tree, released) | {"archives": places, "pyodide": runtime}
+    record |= {
+        "language": language,
+        "names": [each.name for each in released],
+        "files": sorted(files),
+    }
+    record["preload"] = [
+        "pytest",
+        "bs4",
+        "grading.harness.plugin",
+        *(["networkx"] * ("networkx/__init__.py" in archives["libraries"])),
+    ]
+    return files | {_RECORD: json.dumps(record, ensure_ascii=False).encode()}
+
+
+def _zipped(files: Tree) -> bytes:
+    """The same files give the same bytes."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _write(folder: Path, files: Tree, earlier: list[str]) -> None:
+    if not earlier:  # so that a build that is interrupted can be repeated
+        write_atomically(folder / _RECORD, files[_RECORD])
+    for name, content in files.items():
+        write_atomically(folder / name, content, durable=False)
+    for name in set(earlier) - files.keys():
+        is_page = name.startswith("page-")  # a browser may have kept the index that names it
+        if not is_page and (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.parent.rmdir()

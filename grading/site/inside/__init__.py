@@ -1,0 +1,1 @@
+"""Runs in the browser, beside the files of a release. page/worker.js calls it."""

@@ -1,0 +1,63 @@
+// The tabs. The part of the address after # names one: a path in the course, or an assignment.
+
+import { setUpCoding, showCode } from "./coding.js";
+import { setUpHanding } from "./handing.js";
+import { notebookView } from "./notebook.js";
+import { $, element, prose, texts } from "./parts.js";
+import { Python } from "./python.js";
+import * as work from "./work.js";
+
+const site = await (await fetch("site.json", { cache: "no-cache" })).json();
+const notebooks = new Map(site.assignments.flatMap((each) => each.notebooks).map((each) => [each.path, each]));
+const isPage = (path) => Object.hasOwn(site.pages, path) || notebooks.has(path);
+const views = new Map([["", $("#start")]]);
+const scrolled = new Map();
+let assignment, shown = "";
+
+function viewOf(path) {
+  if (!views.has(path)) {
+    const article = $("#reading").appendChild(element("article"));
+    views.set(path, article);
+    if (notebooks.has(path)) notebookView(site, notebooks.get(path), isPage, article);
+    else article.append(prose(site.pages[path], path, isPage));
+  }
+  return views.get(path);
+}
+
+function route() {
+  const path = decodeURI(location.hash.slice(1));
+  const named = (name) => site.assignments.find((each) => each.name === name || (name && each.file === name));
+  assignment = named(path.split("/")[1] ?? path) ?? assignment ?? named(work.read("assignment")) ?? site.assignments[0];
+  work.write("assignment", assignment.name);
+  const isCoding = Boolean(path) && path === assignment.file;
+  const sheet = Object.keys(assignment.tabs)[0] ?? "";
+  document.body.classList.toggle("coding", isCoding);
+  document.title = `${assignment.name}: ${assignment.title}`;
+  $("#assignment").value = assignment.name;
+  $("#begin").href = `#${sheet}`;
+
+  const tabs = [[assignment.name, texts.start], ...Object.entries(assignment.tabs)];
+  tabs.push(...assignment.notebooks.map((each) => [each.path, each.title]), [assignment.file, assignment.file]);
+  $("nav").replaceChildren(...tabs.filter(([target]) => target).map(([target, title]) => {
+    const link = element("a", { href: `#${target}`, className: target === assignment.file ? "code" : "" }, title);
+    if (target === (path || assignment.name)) link.setAttribute("aria-current", "page");
+    return link;
+  }));
+
+  scrolled.set(shown, $("#reading").scrollTop || (scrolled.get(shown) ?? 0));
+  if (!isCoding) shown = isPage(path) ? path : "";
+  const view = viewOf(shown);
+  for (const each of views.values()) each.hidden = each !== view;
+  for (const each of view.querySelectorAll(".CodeMirror")) each.CodeMirror.refresh();
+  $("#reading").scrollTop = scrolled.get(shown) ?? 0;
+  showCode(assignment);
+}
+
+const python = new Python(site, [site.archives.course, site.archives.libraries]);
+$("#assignment").append(...site.assignments.map((each) => new Option(`${each.name}: ${each.title}`, each.name)));
+$("#assignment").onchange = ({ target }) => { location.hash = target.value; };
+setUpHanding(site, python, () => assignment);
+setUpCoding(site, python);
+addEventListener("hashchange", route);
+matchMedia("(min-width: 1000px)").onchange = route;
+route();
