@@ -24,7 +24,7 @@ from grading.publish.contents import Tree
 from grading.publish.without_git import checked_release
 
 from .contents import contents, first_steps
-from .libraries import FOR_NOTEBOOKS, FOR_TESTS, editor_files, library_files
+from .libraries import FOR_NOTEBOOKS, FOR_TESTS, editor_files, library_files, turtle_files
 from .pyodide import pyodide_files, version_of
 
 _HERE = Path(__file__).parent
@@ -53,7 +53,7 @@ def build_site(
     packages = [package for each in released for package in each.packages]
     libraries, compiled = library_files([*FOR_TESTS, *{"networkx"} & modules, *packages])
     inside = {f"inside/{path.name}": path.read_bytes() for path in (_HERE / "inside").glob("*.py")}
-    archives = {"course": tree, "libraries": libraries | inside}
+    archives = {"course": tree, "libraries": libraries | inside | turtle_files()}
     if any(each.notebook_sources for each in released):
         ipython = library_files(FOR_NOTEBOOKS)[0]
         archives["notebooks"] = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from importlib import metadata
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -38,6 +39,12 @@ def library_files(packages: Iterable[str]) -> tuple[Tree, list[str]]:
             each.name for each in needs if not each.marker or each.marker.evaluate(_BROWSER)
         ]
     return tree, compiled
+
+
+def turtle_files() -> Tree:
+    """Pyodide leaves it out, for want of a window. The harness needs none."""
+    found = PathFinder.find_spec("turtle")
+    return {"turtle.py": Path(found.origin).read_bytes()} if found and found.origin else {}
 
 
 def editor_files() -> Tree:

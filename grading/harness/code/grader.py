@@ -232,12 +232,15 @@ class Grader:
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self.interrupted = excinfo.type is KeyboardInterrupt  # not pytest's own subclass
 
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
+
+    def pytest_sessionfinish(self) -> None:
         self._for_test.undo()
         for graded in self._opened.values():
             graded.close()
             if graded.uncollected:
-                session.exitstatus = pytest.ExitCode.TESTS_FAILED
+                self._session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def _leave(self, finder: Finder) -> None:
         self._for_folder.undo()

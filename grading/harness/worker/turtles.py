@@ -29,7 +29,7 @@ def windowless(drawn: list[list[float]]) -> ModuleType:
         turtle: Any = __import__("turtle")
     finally:
         for name, module in before.items():
-            del sys.modules[name]
+            sys.modules.pop(name, None)
             sys.modules.update({name: module} if module else {})
     screen = _Nothing("screen")
     vars(screen).update(window_width=lambda: 800, window_height=lambda: 600)

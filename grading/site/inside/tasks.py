@@ -70,7 +70,9 @@ def _replay(arguments: list[str]) -> None:
 def _run(file: str, typed: list[str], seed: int) -> bool:
     """Whether it waits for a line. Nothing can wait here, so it then runs again with that line."""
     drawn: list[list[float]] = []
-    sys.modules["turtle"], before = windowless(drawn), file_stamps(ROOT)
+    if b"turtle" in (ROOT / file).read_bytes():
+        sys.modules["turtle"] = windowless(drawn)
+    before = file_stamps(ROOT)
     random.seed(seed)
     with ending(lambda path: (ROOT / path).parent == ROOT) as end, _typing(typed, end) as keyboard:
         try:
