@@ -35,13 +35,21 @@ def check_code(
     """Whatever a student reads comes from a run in which their code has seen no hidden test."""
     with speaking(None, assignment.root):
         whole = _check(assignment, assignment.root, file, seed, private)
-        if not (files := visible_files(assignment)):
-            return whole
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            root = Path(folder).resolve()
-            _copy_tests(assignment, root, files)
-            seen = _check(as_students_see_it(assignment), root, file, seed, private)
-        return _told_as(whole, seen)
+        with as_published(assignment) as (published, root):
+            if published is assignment:
+                return whole
+            return _told_as(whole, _check(published, root, file, seed, private))
+
+
+@contextmanager
+def as_published(assignment: Assignment) -> Iterator[tuple[Assignment, Path]]:
+    """Without hidden tests: the assignment, and the root of its tests."""
+    if not (files := visible_files(assignment)):
+        yield assignment, assignment.root
+        return
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        _copy_tests(assignment, root := Path(folder).resolve(), files)
+        yield as_students_see_it(assignment), root
 
 
 def _copy_tests(assignment: Assignment, root: Path, changed: Mapping[Path, str]) -> None:

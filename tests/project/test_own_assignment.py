@@ -72,7 +72,7 @@ def test_the_same_marks_at_home_and_in_class(shop, tmp_path):
         ("import csv", "import csv\nfrom sums import HALF"),
         ("> self", "< self"),
     )
-    (home / "sums.py").write_text("print('demo')\nHALF = 0.5", encoding="utf-8")
+    (home / "sums.py").write_text("print('a')\nprint('demo')\nHALF = 0.5", encoding="utf-8")
     for option in ("-q", "--in-process"):
         environment = os.environ | {"PYTHONPATH": "", "PYTHONUTF8": "1"}
         done = subprocess.run(
@@ -122,7 +122,7 @@ SCREEN = "| Price: 3 | Price: 4 | Price: > Total: 4 At the > this should come: T
         ('print(f"Total: {total}")', 'input("More? ")', 2, "asked for more input than was typed"),
         ("raise ValueError(", "return ValueError(", 1, "It must raise ValueError. Use `raise`."),
         ("raise ValueError(", "raise KeyError(", 1, "stopped with KeyError"),
-        ("self.count -= count", "self.count -= 1", 1, "stock.count returned 4 assert 4 == 3"),
+        ("self.count -= count", "self.count -= 1", 1, "stock.count returned 4 The test expects 3"),
         (
             'open(path, "w"',
             'open("other.txt", "w"',
@@ -225,7 +225,7 @@ def test_a1_with_two_functions_in_a_second_file(tmp_path):
             "test_shop.py, line",
         ),
         ("assignments/shop/assignment.toml", '["numpy"]', '"numpy"', 2, "a list of packages"),
-        ("assignments/shop/assignment.toml", '["numpy"]', "[]", 0, 'packages = ["numpy"]'),
+        ("assignments/shop/assignment.toml", '["numpy"]', "[]", 2, 'packages = ["numpy"]'),
         ("assignments/shop/assignment.toml", "numpy", "not-there", 0, 'pip install "not-there"'),
     ],
 )

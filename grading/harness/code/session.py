@@ -115,6 +115,11 @@ class Session:
             seconds = self.assignment.limits.seconds_per_call * AFTER_A_HANG
             return loader.ask(list(map(self._request, calls)), seconds)
 
+    def outcome_of(self, call: Call) -> Outcome:
+        """In the running process, and with no look into a failure."""
+        self._get_ready(call)
+        return self._ask([self._request(call)])[0]
+
     def operate(self, call: Call, answerer: Answerer) -> tuple[Outcome, Mistake | None]:
         """For a test that imports the file. The mistake is what it means if nothing catches it."""
         if self.source is None:

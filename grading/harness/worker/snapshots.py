@@ -38,8 +38,10 @@ def snapshot(value: object, room: int = 2000) -> Any:
         room -= 1
         item = without_numpy(item, room)
         kind = type(item)
-        if room < 0 or depth > _MAX_DEPTH or (kind is int and item.bit_length() > MAX_BITS):
+        if room < 0 or depth > _MAX_DEPTH:
             return ["rest", "", []]
+        if kind is int and item.bit_length() > MAX_BITS:
+            return ["rest", "<huge number>", []]
         if item is None or kind in (bool, int, float):
             return item
         if kind is str:

@@ -32,4 +32,4 @@ def test_a_shape_takes_what_fits_and_nothing_else(shape, value, given, wrong):
 
 def test_a_shape_that_plain_data_cannot_have_is_the_graders_fault():
     with pytest.raises(TypeError, match="cannot check"):
-        Answer("f()", []).expect(list[complex], "so")
+        Answer("f()", []).expect(list[Answer], "so")

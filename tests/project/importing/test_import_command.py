@@ -72,7 +72,6 @@ def test_an_exercise_is_imported_graded_and_published(mine, tmp_path):
         ("net", {"test_net": 1, "test_net_later": 0, "test_large": 1}),
         ("total", {"test_total": 1}),
     ]
-    assert "Ersetze" in Path("shop.py").read_text(encoding="utf-8")
     assert "| Schritt |" in (shop.folder / "README.md").read_text(encoding="utf-8")
 
     for name, code in {"right": SOLUTION, "slips": SOLUTION.replace("1 +", "1 -")}.items():
@@ -80,7 +79,7 @@ def test_an_exercise_is_imported_graded_and_published(mine, tmp_path):
         (tmp_path / "class" / name / "shop.py").write_text(code, encoding="utf-8")
     assert main(["grade", "shop", "../class", "--out", "../out"]) == 0
     assert scores(tmp_path / "out") == {"right": 3, "slips": 1}  # total earns follow-through
-    [page] = (tmp_path / "out").rglob("*slips*.html")
+    page = tmp_path / "out/feedback/shop/slips.html"
     assert "Verborgener Test 1" in (text := page.read_text(encoding="utf-8"))
     assert "4711" not in text
     assert "test_large" not in text
@@ -88,6 +87,7 @@ def test_an_exercise_is_imported_graded_and_published(mine, tmp_path):
     assert not [p for p, data in release_tree(course, [shop]).items() if b"test_large" in data]
     assert main(["publish", "../students", "--through", "shop"]) == 0
     subprocess.run(["git", "clone", "-q", "../students", "../home"], check=True)
+    assert "Ersetze" in Path("../home/shop.py").read_text(encoding="utf-8")
     shutil.copyfile(mine / "answer.py", "../home/shop.py")
     command = [sys.executable, "-X", "utf8", "-m", "pytest"]
     done = subprocess.run(command, cwd="../home", capture_output=True, encoding="utf-8")

@@ -1,0 +1,217 @@
+"""The kinds of question. Each function yields all that one run allows."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from grading.harness.language import tr
+
+from .examples import Example
+from .listing import Listing
+from .runs import Run
+
+_MOST_STEPS = 6  # in the key
+_SWAPS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "and": "or"}
+_SWAPS |= {"or": "and", "+": "-", "-": "+", "*": "+", "//": "%", "%": "//", "+=": "-=", "-=": "+="}
+_SWAPS |= {"0": "1", "1": "2", "2": "3", "min": "max", "max": "min", "not": ""}
+_TOKEN = re.compile(r"""".*?"|'.*?'|[\w.]+|[-+*/%<>=!]+""")
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: str
+    text: str  # code stands between backticks
+    answer: str
+    steps: Sequence[str]  # to the answer, for the key
+    lines: tuple[int, ...] = ()  # that it is about
+    effort: int = 0  # the notes up to the answer
+    example: Example | None = None
+    new_line: str = ""  # that stands in for the line
+
+
+@dataclass
+class Subject:
+    """A listing, and which of its lines the student wrote."""
+
+    listing: Listing
+    own: set[int]
+
+    @cached_property
+    def statements(self) -> dict[int, ast.stmt]:
+        """Those that begin a line of the student's, and share it with no other."""
+        by_line = defaultdict(list)
+        for node in ast.walk(ast.parse(self.listing.text())):
+            if isinstance(node, ast.stmt):
+                by_line[node.lineno].append(node)
+        return {n: by_line[n][0] for n in sorted(self.own) if len(by_line[n]) == 1}
+
+    @cached_property
+    def plain_lines(self) -> list[int]:
+        """Nobody would argue about when these run, as one might with a loop's first line."""
+        kinds = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
+        plain = (*kinds, ast.Break, ast.Continue)
+        statements = self.statements.items()
+        return [n for n, node in statements if isinstance(node, plain) and node.end_lineno == n]
+
+    def changes(self) -> Iterator[tuple[int, str]]:
+        """Small ones: a line gives way to `pass`, or one of its signs or numbers to another."""
+        for number, node in self.statements.items():
+            line = self.listing.lines[number]
+            if number in self.plain_lines and not isinstance(node, ast.Return):
+                yield number, line[: node.col_offset] + "pass"
+            for token in () if isinstance(node, ast.FunctionDef) else _TOKEN.finditer(line):
+                if (new := _SWAPS.get(token[0])) is not None:
+                    rest = line[token.end() :]
+                    yield number, line[: token.start()] + (new + rest if new else rest.lstrip())
+
+
+def variable(subject: Subject, run: Run) -> Iterator[Question]:
+    """Only about one that the student's code has made or changed, and that has changed since."""
+    for line in subject.plain_lines:
+        visits = run.visits(line)
+        for time, place in enumerate(visits, 1):
+            for name, value in run.notes[place].seen.items():
+                before = [run.notes[each].seen.get(name) for each in run.visits(*subject.own)]
+                history = before[: run.visits(*subject.own).index(place) + 1]
+                if len(set(history) - {None}) < 3 - (len(value) > 2):
+                    continue
+                if len(visits) == 1:
+                    text = tr(
+                        "What is `{name}` just before line {line} runs?", name=name, line=line
+                    )
+                else:
+                    text = tr(
+                        "Line {line} runs several times. "
+                        "What is `{name}` just before its run number {time}?",
+                        line=line,
+                        name=name,
+                        time=time,
+                    )
+                steps = _steps(run, visits[:time]) if time > 1 else _story(run, name, place)
+                yield Question("variable", text, value, steps, (line,), place, run.example)
+
+
+def expression(subject: Subject, run: Run) -> Iterator[Question]:
+    values = defaultdict(list)
+    functions = {getattr(node, "name", "") for node in subject.statements.values()}
+    for place, (line, code, value) in enumerate(run.notes):
+        text = subject.listing.lines.get(line, "")
+        if not code or line not in subject.statements or text.count(code) != 1 or "`" in code:
+            continue
+        values[line, code].append(value)
+        # With recursion, the one that begins first is not the one that ends first.
+        is_recursive = functions & set(re.findall(r"\w+", code))
+        is_the_result = text.split() == f"return {code}".split()
+        if value in (None, "None") or is_recursive or is_the_result or len(code) > 40:
+            continue
+        question = tr(
+            "What is the value of `{code}` in line {line} when it is worked out for time "
+            "number {time}?",
+            code=code,
+            line=line,
+            time=len(values[line, code]),
+        )
+        steps = [f"{n}: {each}" for n, each in enumerate(values[line, code], 1)][-_MOST_STEPS:]
+        yield Question("expression", question, value, steps, (line,), place, run.example)
+
+
+def count(subject: Subject, run: Run) -> Iterator[Question]:
+    for line in subject.plain_lines if run.ending else ():
+        if len(visits := run.visits(line)) > 1:
+            text = tr("How many times does line {line} run in all?", line=line)
+            answer, steps = str(len(visits)), _steps(run, visits)
+            yield Question("count", text, answer, steps, (line,), len(run.notes), run.example)
+
+
+def order(subject: Subject, run: Run) -> Iterator[Question]:
+    """Of lines under a condition, which the listing alone does not put in order."""
+    branches = [node for node in subject.statements.values() if isinstance(node, ast.If)]
+    firsts = {part[0].lineno for node in branches for part in (node.body, node.orelse) if part}
+    returns = {n for n, node in subject.statements.items() if isinstance(node, ast.Return)}
+    lines = [line for line in subject.plain_lines if line in firsts | returns]
+    lines = lines if len(lines) <= 4 else [line for line in lines if line in firsts]
+    if run.ending and firsts and 2 <= len(lines) <= 4 and 0 < len(visits := run.visits(*lines)) < 9:
+        text = tr(
+            "Each time that one of the lines {lines} begins to run, write down its number.",
+            lines=", ".join(map(str, lines)),
+        )
+        answer, effort = ", ".join(str(run.notes[each].line) for each in visits), len(run.notes)
+        yield Question("order", text, answer, _steps(run, visits), (*lines,), effort, run.example)
+
+
+def result(subject: Subject, run: Run) -> Iterator[Question]:
+    """Only where the reference gives another. Else the task's wording would give the answer."""
+    steps, effort = _steps(run, run.visits(*subject.plain_lines)), len(run.notes)
+    if run.ending not in ("", "returned") and run.line in subject.statements:
+        text = tr("Python stops with an error. In which line, and why?")
+        answer = f"line {run.line}, {run.ending}"
+        steps = _steps(run, run.visits(run.line)) or steps
+        yield Question("result", text, answer, steps, (run.line,), effort, run.example)
+    elif run.result and not run.prints and _differ(run.result, run.example.expected):
+        text = tr("What does your code return?")
+        yield Question("result", text, run.result, steps, (), effort, run.example)
+
+
+KINDS: list[Callable[[Subject, Run], Iterator[Question]]] = [
+    variable,
+    expression,
+    count,
+    order,
+    result,
+]
+
+
+def change(subject: Subject, run: Run, changed: Run, line: int, new: str) -> Iterator[Question]:
+    if run.ending and changed.result not in (None, "None", run.result):
+        if changed.prints:
+            text = tr("Suppose that line {line} is the one below. What is printed then?", line=line)
+        else:
+            text = tr(
+                "Suppose that line {line} is the one below. What is returned then?", line=line
+            )
+        steps = _steps(changed, changed.visits(*subject.plain_lines))[-3:]
+        steps.append(f"unchanged: {run.result or run.ending}")
+        answer, effort = str(changed.result), len(changed.notes)
+        yield Question("change", text, answer, steps, (line,), effort, run.example, new.strip())
+
+
+def purpose(line: int, run: Run, without: Run | None) -> Question:
+    """The open question. The key can only say what the line's loss does."""
+    text = tr(
+        "Explain in your own words what line {line} is for, and what would change without it.",
+        line=line,
+    )
+    steps = []
+    if without and without.ending and without.result != run.result:
+        call = "; ".join(run.example.code.splitlines()) or f"Typing {list(run.example.typed)}"
+        steps = [f"{call} gives {run.result}", f"without it: {without.result or without.ending}"]
+    return Question("open", text, "Any explanation that fits the code.", steps, (line,))
+
+
+def _differ(written: str, expected: str) -> bool:
+    try:
+        return bool(ast.literal_eval(written) != ast.literal_eval(expected))
+    except (ValueError, SyntaxError, TypeError):
+        return False
+
+
+def _steps(run: Run, visits: Sequence[int]) -> list[str]:
+    """For each of the last visits, the variables that have changed since the one before."""
+    steps, known = [], run.notes[run.visits(run.notes[visits[0]].line)[0]].seen if visits else {}
+    varying = {k for each in visits for k, v in run.notes[each].seen.items() if known.get(k) != v}
+    known = {name: value for name, value in known.items() if name not in varying}
+    for place in visits:
+        line, _, variables = run.notes[place]
+        new = [f"{name} = {value}" for name, value in variables.items() if known.get(name) != value]
+        steps.append(f"at line {line}" + (f": {', '.join(new)}" if new else ""))
+        known = variables
+    return ["…", *steps[-_MOST_STEPS:]] if steps[_MOST_STEPS:] else steps
+
+
+def _story(run: Run, name: str, until: int) -> list[str]:
+    values = [note.seen.get(name) for note in run.notes[: until + 1] if not note.expression]
+    changes = [now for last, now in zip([None, *values], values, strict=False) if now != last]
+    return [f"{name} = {value}" for value in changes if value][-_MOST_STEPS:]

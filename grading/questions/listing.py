@@ -1,0 +1,132 @@
+"""The lines of a student's file that a call needs. Only they are shown, and only they run."""
+
+import ast
+import io
+import tokenize
+from contextlib import suppress
+from dataclasses import dataclass
+
+from grading.harness.code.reading import File
+from grading.harness.code.source import binds
+
+from .observer import KNOWN_MODULES
+
+MOST_LINES = 32  # on a sheet
+_WIDEST = 100
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+
+
+class Unfit(Exception):
+    """Why no fair question can be made, for the teacher."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: dict[int, str]  # by their numbers in the file
+    definitions: frozenset[str]
+
+    def text(self, changes: dict[int, str] | None = None) -> str:
+        """Python, in which each line keeps its number."""
+        lines = self.lines | (changes or {})
+        return "\n".join(lines.get(number, "") for number in range(1, max(lines) + 1))
+
+    def __or__(self, other: "Listing") -> "Listing":
+        lines = dict(sorted((self.lines | other.lines).items()))
+        return Listing(lines, self.definitions | other.definitions)
+
+
+def listing_for(code: str, file: File) -> Listing:
+    """Without `code`, the whole program. Comments stay out, since they may hold the answer."""
+    parts, names = _needed(code, file.tree) if code else (file.tree.body, set())
+    numbers = {number for part in parts for number in _span(part)}
+    for node in (node for part in parts for node in ast.walk(part)):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            numbers -= set(_span(node)) if _begins_its_line(node, file) else set()
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            modules = [each.name for each in node.names]
+            for module in [node.module or ""] if isinstance(node, ast.ImportFrom) else modules:
+                if module.partition(".")[0] not in KNOWN_MODULES:
+                    raise Unfit(f"uses {module}")
+        elif isinstance(node, ast.ClassDef) and code:
+            numbers -= {n for method in _unused(node, names) for n in _span(method)}
+    bare = _without_comments(file.lines)
+    lines = {n: bare[n - 1] for n in sorted(numbers) if bare[n - 1]}
+    if not lines:
+        raise Unfit("is not there")
+    if len(lines) > MOST_LINES or max(map(len, lines.values())) > _WIDEST:
+        raise Unfit("is too long for a sheet")
+    defined = (part.name for part in parts if isinstance(part, _DEFINITIONS) and code)
+    return Listing(lines, frozenset(defined))
+
+
+def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
+    """The top-level statements that the code reaches, and all the names in them."""
+    names = _mentions(ast.parse(code), set())
+    defined = {node.name for node in tree.body if isinstance(node, _DEFINITIONS)}
+    variables = {
+        name
+        for node in tree.body
+        if isinstance(node, ast.Assign | ast.AnnAssign)
+        for name in _mentions(node, set())
+        if binds(node, name)
+    }
+
+    def is_needed(node: ast.stmt) -> bool:
+        if isinstance(node, _DEFINITIONS):
+            return node.name in names
+        if isinstance(node, ast.If) and "__name__" in _mentions(node.test, set()):
+            return False
+        mentioned = _mentions(node, set())
+        may_fill = mentioned & names & variables and not mentioned & defined
+        return bool(may_fill) or any(binds(node, name) for name in names & mentioned)
+
+    while True:
+        parts = list(filter(is_needed, tree.body))
+        if (reached := names.union(*(_mentions(part, names) for part in parts))) == names:
+            return parts, names
+        names = reached
+
+
+def _mentions(node: ast.AST, reached: set[str]) -> set[str]:
+    """Leaves out annotations, a function's own variables, and methods that are not `reached`."""
+    if isinstance(node, ast.alias):
+        return {node.asname or node.name.partition(".")[0]}
+    left_out = [getattr(node, "annotation", None), getattr(node, "returns", None)]
+    left_out += _unused(node, reached) if isinstance(node, ast.ClassDef) else []
+    inner = (each for each in ast.iter_child_nodes(node) if each not in left_out)
+    names = set[str]().union(*(_mentions(each, reached) for each in inner))
+    if isinstance(node, ast.FunctionDef):
+        names -= _locals(node)
+    if isinstance(node, ast.Attribute):
+        return names | {f".{node.attr}"}
+    return names | {node.id} if isinstance(node, ast.Name) else names
+
+
+def _locals(function: ast.FunctionDef) -> set[str]:
+    nodes = list(ast.walk(function))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    shared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+    return (stored | {n.arg for n in nodes if isinstance(n, ast.arg)}) - shared
+
+
+def _unused(owner: ast.ClassDef, names: set[str]) -> list[ast.stmt]:
+    methods = [each for each in owner.body if isinstance(each, ast.FunctionDef)]
+    return [m for m in methods if f".{m.name}" not in names and not m.name.startswith("__")]
+
+
+def _span(node: ast.stmt) -> range:
+    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+    return range(first, (node.end_lineno or first) + 1)
+
+
+def _begins_its_line(node: ast.stmt, file: File) -> bool:
+    return not file.lines[node.lineno - 1][: node.col_offset].strip()
+
+
+def _without_comments(lines: list[str]) -> list[str]:
+    bare = list(lines)
+    with suppress(tokenize.TokenError, SyntaxError):  # another function may be broken
+        for token in tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline):
+            if token.type == tokenize.COMMENT:
+                bare[token.start[0] - 1] = token.line[: token.start[1]]
+    return [line.rstrip() for line in bare]
