@@ -1,12 +1,10 @@
 """Calls that are small enough to follow by hand, made from those of the tests."""
 
 import ast
-import random
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from grading.harness.answer import Call, Mistake
 from grading.harness.code.grader import Grader
@@ -15,21 +13,7 @@ from grading.harness.course import Assignment
 from grading.run.code import as_published, run_pytest
 from grading.run.confinement import Confinement
 
-_ENOUGH = 80  # of one function, so that two students seldom meet the same
-_TRIES = 600
-_LONGEST = 72  # characters
-_MOST_ITEMS = 6
-
-
-@dataclass(frozen=True)
-class Example:
-    code: str  # as the sheet shows it, and as it runs. Empty for the whole program.
-    typed: tuple[str, ...] = ()
-    expected: str = field(default="", compare=False)  # what the reference returns
-
-    @property
-    def size(self) -> int:
-        return len(self.code) + sum(len(line) + 2 for line in self.typed)
+from .variants import Example, with_variants
 
 
 class _Listener(Grader):
@@ -55,7 +39,7 @@ def examples_of(assignment: Assignment) -> list[list[Example]]:
             for example in _spelled_out(call):
                 if (names := _mentioned(example.code) & own) or not example.code:
                     groups[frozenset(names)][example] = None
-        found = (_valid(reference, _with_variants(list(group))) for group in groups.values())
+        found = (_valid(reference, with_variants(list(group))) for group in groups.values())
         return list(filter(None, found))
 
 
@@ -108,61 +92,6 @@ class _Spelled(str):
 def _mentioned(code: str) -> set[str]:
     nodes = ast.walk(ast.parse(code))
     return {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
-
-
-def _with_variants(originals: list[Example]) -> list[Example]:
-    """The tests' own come first, since they keep rules that only the teacher knows."""
-    chance = random.Random(0)
-    found = {each: None for each in originals if each.size <= _LONGEST}
-    parents = sorted(originals, key=lambda each: each.size)[:20]
-    for _ in range(_TRIES):
-        if len(found) >= _ENOUGH:
-            break
-        variant = _varied(chance.choice(parents), chance)
-        parents.append(variant)
-        if variant.size <= _LONGEST:
-            found[variant] = None
-    return chance.sample(list(found), min(len(found), _ENOUGH))
-
-
-def _varied(example: Example, chance: random.Random) -> Example:
-    """With one value changed, or one item more or less, or with long lists cut short."""
-    typed = ast.List([ast.Constant(line) for line in example.typed], ast.Load())
-    tree = ast.parse(example.code)
-    nodes = [*ast.walk(tree), *ast.walk(typed)]
-    constants = [node for node in nodes if isinstance(node, ast.Constant)]
-    lists = [node for node in nodes if isinstance(node, ast.List) and node.elts[1:]]
-    if example.size > _LONGEST:
-        for each in lists:
-            del each.elts[chance.randint(3, _MOST_ITEMS) :]
-        for constant in (each for each in constants if isinstance(each.value, str)):
-            constant.value = str(constant.value)[: chance.randint(6, 12)]
-    elif lists and chance.random() < 0.4:
-        items = chance.choice(lists).elts
-        if chance.random() < 0.3:
-            items.append(deepcopy(chance.choice(items)))
-            constants = [node for node in ast.walk(items[-1]) if isinstance(node, ast.Constant)]
-        else:
-            constants = []
-        chance.shuffle(items)
-    if constants and example.size <= _LONGEST:
-        constant = chance.choice(constants)
-        constant.value = _near(constant.value, chance)  # type: ignore[assignment]
-    return Example(ast.unparse(tree), tuple(ast.literal_eval(typed)))
-
-
-def _near(value: object, chance: random.Random) -> object:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return round(abs(value + chance.choice((-3, -2, -1, 1, 2, 3))), 2)
-    if not (isinstance(value, str) and value):
-        return value
-    if value.isdecimal():
-        return str(_near(int(value[:9]), chance))
-    place = chance.randrange(len(value))
-    for alike in ("aeiou", "bdfgklmnprst", "AEIOU", "BDFGKLMNPRST", "123456789"):
-        if value[place] in alike:
-            return value[:place] + chance.choice(alike) + value[place + 1 :]
-    return value
 
 
 def _valid(reference: Student, examples: list[Example]) -> list[Example]:

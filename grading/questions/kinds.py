@@ -7,17 +7,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grading.harness.language import tr
+from grading.harness.language import tr, translatable
+from grading.harness.worker.plain import flatten
 
-from .examples import Example
 from .listing import Listing
 from .runs import Run
+from .variants import Example
 
 _MOST_STEPS = 6  # in the key
+_NTH = [translatable("first"), translatable("second"), translatable("third")]
+_NTH += [translatable("fourth"), translatable("fifth"), translatable("sixth")]
 _SWAPS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "and": "or"}
 _SWAPS |= {"or": "and", "+": "-", "-": "+", "*": "+", "//": "%", "%": "//", "+=": "-=", "-=": "+="}
 _SWAPS |= {"0": "1", "1": "2", "2": "3", "min": "max", "max": "min", "not": ""}
-_TOKEN = re.compile(r"""".*?"|'.*?'|[\w.]+|[-+*/%<>=!]+""")
+_TOKEN = re.compile(r"""".*?"|'.*?'|\w+|[-+*/%<>=!]+""")
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,17 @@ class Subject:
         statements = self.statements.items()
         return [n for n, node in statements if isinstance(node, plain) and node.end_lineno == n]
 
+    def is_clear(self, code: str, line: int) -> bool:
+        """Whether a question can point at this expression, and there is one moment to look."""
+        before, *after = self.listing.lines.get(line, "").split(code)
+        if line not in self.statements or len(after) != 1 or len(code) > 40 or code[0] == "{":
+            return False
+        is_changed_next = after[0].startswith((".", "["))
+        is_the_result = before.strip() == "return" and not after[0]
+        # With recursion, the one that begins first is not the one that ends first.
+        is_recursive = any(f"def {name}(" in self.listing.text() for name in _TOKEN.findall(code))
+        return not (is_changed_next or is_the_result or is_recursive or "`" in code)
+
     def changes(self) -> Iterator[tuple[int, str]]:
         """Small ones: a line gives way to `pass`, or one of its signs or numbers to another."""
         for number, node in self.statements.items():
@@ -69,53 +83,42 @@ class Subject:
 
 
 def variable(subject: Subject, run: Run) -> Iterator[Question]:
-    """Only about one that the student's code has made or changed, and that has changed since."""
-    for line in subject.plain_lines:
-        visits = run.visits(line)
-        for time, place in enumerate(visits, 1):
-            for name, value in run.notes[place].seen.items():
-                before = [run.notes[each].seen.get(name) for each in run.visits(*subject.own)]
-                history = before[: run.visits(*subject.own).index(place) + 1]
-                if len(set(history) - {None}) < 3 - (len(value) > 2):
-                    continue
-                if len(visits) == 1:
-                    text = tr(
-                        "What is `{name}` just before line {line} runs?", name=name, line=line
-                    )
-                else:
-                    text = tr(
-                        "Line {line} runs several times. "
-                        "What is `{name}` just before its run number {time}?",
-                        line=line,
-                        name=name,
-                        time=time,
-                    )
-                steps = _steps(run, visits[:time]) if time > 1 else _story(run, name, place)
-                yield Question("variable", text, value, steps, (line,), place, run.example)
+    """Only about one that has changed by then."""
+    histories, earlier = defaultdict(set), defaultdict(list)
+    for place in run.visits(*subject.listing.lines):
+        line, _, variables = run.notes[place]
+        earlier[line].append(place)
+        for name, value in variables.items():
+            histories[name].add(value)
+            is_simple = len(histories[name]) < (2 if value[2:] else 3)
+            if is_simple or line not in subject.plain_lines or earlier[line][len(_NTH) :]:
+                continue
+            blanks = {"name": name, "line": line, "nth": tr(_NTH[len(earlier[line]) - 1])}
+            if run.visits(line) == [place]:
+                text = tr("What is `{name}` just before line {line} runs?", **blanks)
+            else:
+                text = tr(
+                    "What is `{name}` just before line {line} runs for the {nth} time?", **blanks
+                )
+            steps = _steps(run, earlier[line]) if earlier[line][1:] else _story(run, name, place)
+            yield Question("variable", text, value, steps, (line,), place, run.example)
 
 
 def expression(subject: Subject, run: Run) -> Iterator[Question]:
     values = defaultdict(list)
-    functions = {getattr(node, "name", "") for node in subject.statements.values()}
     for place, (line, code, value) in enumerate(run.notes):
-        text = subject.listing.lines.get(line, "")
-        if not code or line not in subject.statements or text.count(code) != 1 or "`" in code:
+        if not (code and subject.is_clear(code, line)):
             continue
-        values[line, code].append(value)
-        # With recursion, the one that begins first is not the one that ends first.
-        is_recursive = functions & set(re.findall(r"\w+", code))
-        is_the_result = text.split() == f"return {code}".split()
-        if value in (None, "None") or is_recursive or is_the_result or len(code) > 40:
-            continue
-        question = tr(
-            "What is the value of `{code}` in line {line} when it is worked out for time "
-            "number {time}?",
-            code=code,
-            line=line,
-            time=len(values[line, code]),
-        )
-        steps = [f"{n}: {each}" for n, each in enumerate(values[line, code], 1)][-_MOST_STEPS:]
-        yield Question("expression", question, value, steps, (line,), place, run.example)
+        (so_far := values[line, code]).append(value)
+        if value not in (None, "None") and not so_far[len(_NTH) :]:
+            text = tr(
+                "What is the value of `{code}` when line {line} works it out for the {nth} time?",
+                code=code,
+                line=line,
+                nth=tr(_NTH[len(so_far) - 1]),
+            )
+            steps = [f"in turn: {', '.join(each or '…' for each in so_far)}"]
+            yield Question("expression", text, value, steps, (line,), place, run.example)
 
 
 def count(subject: Subject, run: Run) -> Iterator[Question]:
@@ -193,7 +196,8 @@ def purpose(line: int, run: Run, without: Run | None) -> Question:
 
 def _differ(written: str, expected: str) -> bool:
     try:
-        return bool(ast.literal_eval(written) != ast.literal_eval(expected))
+        ours, theirs = map(ast.literal_eval, (written, expected))
+        return bool(ours != theirs and flatten(ours) != flatten(theirs))
     except (ValueError, SyntaxError, TypeError):
         return False
 

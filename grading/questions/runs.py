@@ -11,8 +11,8 @@ from grading.harness.shapes import fits
 from grading.run.confinement import Confinement
 
 from . import observer
-from .examples import Example
 from .listing import Listing, Unfit
+from .variants import Example
 
 _NOTE = tuple[int, str, dict[str, str] | str | None]
 _REPLY = tuple[list[_NOTE], str, str | None, int, str]

@@ -1,22 +1,23 @@
 """One student's sheet: the best few of all the questions that their code allows."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grading.harness.code.reading import File
 
-from .examples import Example
 from .kinds import KINDS, Question, Subject, change, purpose
 from .listing import MOST_LINES, Listing, Unfit, listing_for
 from .runs import Run, Runner
+from .variants import Example
 
 QUESTIONS = 3  # and the open one
-_RUNS = 8  # of each function, and as many again with a changed line
+_RUNS = 8  # of each function
 # In notes: a statement or a small sum, of which a beginner does one in about four seconds.
 _GOOD_EFFORT, _MOST_EFFORT = 24, 45
 _LONGEST_ANSWER = 50
-_GUESSES = ("True", "False", "None", "0", "1", "[]", "{}", "set()", "''")
+_GUESS = re.compile(r"\W*(True|False|None|0|1|set)?\W*")
 
 
 @dataclass
@@ -65,8 +66,10 @@ def _questions(
     runs.sort(key=lambda run: (not _is_handy(run), not run.ending, abs(len(run.notes) - 35)))
     questions = [each for run in runs[:_RUNS] for kind in KINDS for each in kind(subject, run)]
     changes = list(subject.changes())
-    for line, new in chance.sample(changes, min(len(changes), _RUNS)):
-        run = chance.choice(runs[: _RUNS // 2])
+    for line, new in chance.choices(changes, k=4 * _RUNS) if changes else ():
+        if sum(each.kind == "change" and _is_fair(each) for each in questions) > 3:
+            break
+        run = chance.choice(runs[:_RUNS])
         changed = runner.run(subject.listing, run.example, {line: new})
         questions += change(subject, run, changed, line, new)
         if new.strip() == "pass" and changed.ending and changed.result != run.result:
@@ -92,7 +95,7 @@ def _choose(sheet: Sheet, found: list[tuple[Subject, Question]], chance: random.
     def worth(pair: tuple[Subject, Question]) -> float:
         subject, question = pair
         shown = question.example.code if question.example else ""
-        is_guessed = question.answer in _GUESSES or (
+        is_guessed = _GUESS.fullmatch(question.answer) or (
             question.answer[1:] and question.answer in shown
         )
         asked = {line for each in sheet.questions for line in each.lines}

@@ -19,7 +19,7 @@ from grading.run.batch import cores
 from grading.run.workspace import workspace
 from grading.spreadsheet import csv_text
 
-from .examples import Example, examples_of
+from .examples import examples_of
 from .kinds import Question
 from .runs import Runner
 from .sheet import QUESTIONS, Sheet, sheet_for
@@ -49,7 +49,7 @@ def write_questions(folder: Folder, assignment: Assignment, out: Path, draw: int
             return sheet_for(file, given, examples, runner, chance)
 
     with workspace(), speaking(coursework.language, assignment.root):
-        examples: list[list[Example]] = examples_of(assignment)
+        examples = examples_of(assignment)
         with ThreadPoolExecutor(cores()) as pool:
             sheets = list(zip(marks, pool.map(sheet, marks), strict=True))
         shared = {"title": coursework.heading, "sheets": sheets, "draw": draw, "task": _task}
