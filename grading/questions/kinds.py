@@ -33,6 +33,7 @@ class Question:
     effort: int = 0  # the notes up to the answer
     example: Example | None = None
     new_line: str = ""  # that stands in for the line
+    options: Sequence[str] = ()
 
 
 @dataclass
@@ -105,7 +106,7 @@ def variable(subject: Subject, run: Run) -> Iterator[Question]:
 
 
 def expression(subject: Subject, run: Run) -> Iterator[Question]:
-    values = defaultdict(list)
+    values: dict[tuple[int, str], list[str | None]] = defaultdict(list)
     for place, (line, code, value) in enumerate(run.notes):
         if not (code and subject.is_clear(code, line)):
             continue
@@ -181,6 +182,28 @@ def change(subject: Subject, run: Run, changed: Run, line: int, new: str) -> Ite
         yield Question("change", text, answer, steps, (line,), effort, run.example, new.strip())
 
 
+def difference(pairs: list[tuple[Run, Run]], line: int, new: str) -> Iterator[Question]:
+    """Each pair is a run before and after the change. One of the three must show it."""
+    known = [(a, b) for a, b in pairs if a.result and b.result and not a.example.typed]
+    same, other = (
+        [(a, b) for a, b in known if (a.result == b.result) is is_same] for is_same in (True, False)
+    )
+    if same[1:] and other:
+        chosen = sorted([*same[:2], other[0]], key=lambda pair: pair[0].example.code[::-1])
+        text = tr(
+            "Suppose that line {line} is the one below. Which one of A, B and C gives another "
+            "result then?",
+            line=line,
+        )
+        lettered = list(zip("ABC", chosen, strict=True))
+        options = [f"{n}  {a.example.code.replace(chr(10), '; ')}" for n, (a, _) in lettered]
+        steps = [f"{n}: {a.result}, then {b.result}" for n, (a, b) in lettered]
+        answer, effort = "ABC"[chosen.index(other[0])], sum(len(b.notes) for _, b in chosen)
+        yield Question(
+            "difference", text, answer, steps, (line,), effort, None, new.strip(), options
+        )
+
+
 def purpose(line: int, run: Run, without: Run | None) -> Question:
     """The open question. The key can only say what the line's loss does."""
     text = tr(
@@ -188,9 +211,9 @@ def purpose(line: int, run: Run, without: Run | None) -> Question:
         line=line,
     )
     steps = []
-    if without and without.ending and without.result != run.result:
+    if without and without.result and run.result:
         call = "; ".join(run.example.code.splitlines()) or f"Typing {list(run.example.typed)}"
-        steps = [f"{call} gives {run.result}", f"without it: {without.result or without.ending}"]
+        steps = [f"{call} gives {run.result}", f"without it: {without.result}"]
     return Question("open", text, "Any explanation that fits the code.", steps, (line,))
 
 

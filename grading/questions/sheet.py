@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from grading.harness.code.reading import File
 
-from .kinds import KINDS, Question, Subject, change, purpose
+from .kinds import KINDS, Question, Subject, change, difference, purpose
 from .listing import MOST_LINES, Listing, Unfit, listing_for
 from .runs import Run, Runner
 from .variants import Example
@@ -72,8 +72,12 @@ def _questions(
         run = chance.choice(runs[:_RUNS])
         changed = runner.run(subject.listing, run.example, {line: new})
         questions += change(subject, run, changed, line, new)
-        if new.strip() == "pass" and changed.ending and changed.result != run.result:
+        if new.strip() == "pass" and changed.result != run.result:
             questions.append(purpose(line, run, changed))
+    short = [run for run in runs if run.result and len(run.notes) <= _MOST_EFFORT // 3][:6]
+    for line, new in chance.sample(changes, min(len(changes), 4)) if short[2:] else ():
+        pairs = [(run, runner.run(subject.listing, run.example, {line: new})) for run in short]
+        questions += difference(pairs, line, new)
     questions = [each for each in questions if _is_fair(each)]
     yield from questions
     if questions:
@@ -105,6 +109,9 @@ def _choose(sheet: Sheet, found: list[tuple[Subject, Question]], chance: random.
             + sum(luck.setdefault(key, chance.random()) for key in keys) / 3
             + 0.2 * (len(question.answer) > 2)
             + bool(question.steps)
+            - 0.5 * bool(question.options)
+            - 9 * any(each.kind == question.kind for each in sheet.questions)
+            - 4 * (len((sheet.listing | subject.listing).definitions) > 2)
             - bool(is_guessed)
             - 0.5 * bool(asked & set(question.lines))
             - 0.2 * (subject.own <= sheet.listing.lines.keys())
@@ -115,8 +122,10 @@ def _choose(sheet: Sheet, found: list[tuple[Subject, Question]], chance: random.
         if question.kind == "open":
             return False
         listing, others = sheet.listing | subject.listing, sheet.questions
-        is_new = all(q.kind != question.kind and q.example != question.example for q in others)
-        return is_new and len(listing.lines) <= MOST_LINES and len(listing.definitions) <= 2
+        is_new = all(q.text != question.text and q.example != question.example for q in others)
+        most_definitions = max(2, len(subject.listing.definitions))
+        is_short = len(listing.lines) <= MOST_LINES and len(listing.definitions) <= most_definitions
+        return is_new and is_short
 
     while len(sheet.questions) < QUESTIONS and (
         best := max(filter(fits, found), key=worth, default=None)

@@ -109,7 +109,8 @@ def _varied(example: Example, chance: random.Random) -> Example:
 
 def _near(value: object, chance: random.Random) -> object:
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return round(abs(value + chance.choice((-3, -2, -1, 1, 2, 3))), 2)
+        # The reference may take long on the neighbours of a large number.
+        return round(abs(abs(value) % 10_000 + chance.choice((-3, -2, -1, 1, 2, 3))), 2)
     if not (isinstance(value, str) and value):
         return value
     if value.isdecimal():

@@ -81,7 +81,7 @@ def _task(question: Question) -> tuple[str, str]:
 
 
 def _entry(question: Question) -> dict[str, object]:
-    parts = *_task(question), question.text, question.new_line
+    parts = *_task(question), question.text, question.new_line, *question.options
     return {
         "question": "\n".join(filter(None, parts)),
         "answer": question.answer,

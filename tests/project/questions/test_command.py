@@ -1,0 +1,65 @@
+"""`celltower questions`, as a teacher uses it."""
+
+import json
+import re
+from pathlib import Path
+
+from grading.commands import main
+from grading.folder import read_marks
+from tests.project.editing import replace_in
+
+CODE = """def digit_sum(number):
+    total, tag = 0, "</pre><script>oops()</script>"
+{}    while number > 0:
+        total += number % 10
+        number //= 10
+    return total
+"""
+
+
+def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys):
+    hidden = 'assert student.call("digit_sum", 8642).value == 20'
+    replace_in(
+        digits.tests / "test_digits.py",
+        "def test_many_digits(student):",
+        f"    ### BEGIN HIDDEN TESTS\n    {hidden}\n    ### END HIDDEN TESTS\n"
+        "def test_many_digits(student):",
+    )
+    longest = CODE.format(f"    {'w' * 91} = 77\n" * 26)
+    texts = {"loops": CODE.format(""), "copies": CODE.format(""), "long": longest, "broken": "def"}
+    for name, text in texts.items():
+        (tmp_path / "class" / name).mkdir(parents=True)
+        (tmp_path / "class" / name / "digits.py").write_text(text, encoding="utf-8")
+    assert main(["grade", "digits", "../class", "--out", "../out", "--language", "de"]) == 0
+    before = read_marks(Path("../out"))
+
+    def key(*options):
+        assert main(["questions", "../out", "--out", "../q", *options]) == 0
+        return json.loads(Path("../q/key.json").read_text(encoding="utf-8"))
+
+    first = key()
+    assert {name: len(entries) for name, entries in first.items()} == {
+        "broken": 0,
+        "copies": 4,
+        "long": 4,
+        "loops": 4,
+    }
+    assert [e["answer"] for e in first["loops"]] != [e["answer"] for e in first["copies"]]
+    assert not re.search(r"digit_sum\(86\d\d", json.dumps(first))
+    assert "cannot be read as Python" in Path("../q/key.html").read_text(encoding="utf-8")
+    assert read_marks(Path("../out")) == before
+
+    page.goto((tmp_path / "q/sheets.html").as_uri())
+    assert "</pre><script>oops()" in page.inner_text("section")
+    assert "Erkläre in eigenen Worten" in page.inner_text("section")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 3
+    assert page.evaluate(
+        "[...document.querySelectorAll('section')].every(s => s.scrollHeight <= s.clientHeight + 1)"
+    )
+
+    table = Path("../q/marks.csv")
+    table.write_bytes(table.read_bytes().replace(b"loops,loops,", b"loops,loops,3"))
+    assert key("--draw", "2") != first == key()
+    assert main(capsys.readouterr().out.splitlines()[-1].split()[1:]) == 0
+    marks = {mark.student: mark.score for mark in read_marks(Path("../out"), "digits-talk")}
+    assert marks["loops"] == 3
