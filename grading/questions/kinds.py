@@ -84,14 +84,15 @@ class Subject:
 
 
 def variable(subject: Subject, run: Run) -> Iterator[Question]:
-    """Only about one that has changed by then."""
+    """Only about one that has changed by then, or that took some work to make."""
+    given = {n.arg for n in ast.walk(ast.parse(subject.listing.text())) if isinstance(n, ast.arg)}
     histories, earlier = defaultdict(set), defaultdict(list)
     for place in run.visits(*subject.listing.lines):
         line, _, variables = run.notes[place]
         earlier[line].append(place)
         for name, value in variables.items():
             histories[name].add(value)
-            is_simple = len(histories[name]) < (2 if value[2:] else 3)
+            is_simple = len(histories[name]) < (1 + (name in given) if value[3:] else 3)
             if is_simple or line not in subject.plain_lines or earlier[line][len(_NTH) :]:
                 continue
             blanks = {"name": name, "line": line, "nth": tr(_NTH[len(earlier[line]) - 1])}

@@ -60,6 +60,13 @@ def _questions(
     subject: Subject, examples: list[Example], runner: Runner, chance: random.Random
 ) -> Iterator[Question]:
     runs: list[Run] = []
+    first = runner.run(subject.listing, examples[0])
+    if (
+        first.ending
+        and not first.visits(*subject.plain_lines)
+        and "yield" in subject.listing.text()
+    ):
+        examples = [Example(f"list({each.code})", each.typed) for each in examples]
     for example in examples[: 3 * _RUNS]:
         if len([run for run in runs if _is_handy(run)]) < _RUNS:
             runs.append(runner.run(subject.listing, example))
@@ -98,7 +105,7 @@ def _choose(sheet: Sheet, found: list[tuple[Subject, Question]], chance: random.
 
     def worth(pair: tuple[Subject, Question]) -> float:
         subject, question = pair
-        shown = question.example.code if question.example else ""
+        shown = subject.listing.text() + (question.example.code if question.example else "")
         is_guessed = _GUESS.fullmatch(question.answer) or (
             question.answer[1:] and question.answer in shown
         )
@@ -110,6 +117,7 @@ def _choose(sheet: Sheet, found: list[tuple[Subject, Question]], chance: random.
             + 0.2 * (len(question.answer) > 2)
             + bool(question.steps)
             - 0.5 * bool(question.options)
+            - 2 * any(each.example == question.example for each in sheet.questions)
             - 9 * any(each.kind == question.kind for each in sheet.questions)
             - 4 * (len((sheet.listing | subject.listing).definitions) > 2)
             - bool(is_guessed)
@@ -122,7 +130,7 @@ def _choose(sheet: Sheet, found: list[tuple[Subject, Question]], chance: random.
         if question.kind == "open":
             return False
         listing, others = sheet.listing | subject.listing, sheet.questions
-        is_new = all(q.text != question.text and q.example != question.example for q in others)
+        is_new = all(q.text != question.text for q in others)
         most_definitions = max(2, len(subject.listing.definitions))
         is_short = len(listing.lines) <= MOST_LINES and len(listing.definitions) <= most_definitions
         return is_new and is_short

@@ -29,8 +29,7 @@ TABLE = "marks.csv"
 
 def write_questions(folder: Folder, assignment: Assignment, out: Path, draw: int) -> list[Sheet]:
     coursework, marks = folder.school.coursework(assignment.name), folder.marks(assignment.name)
-    given = {line.strip() for line in given_code(assignment).splitlines()}
-    given |= {line.partition("#")[0].strip() for line in given}
+    given = given_lines(assignment)
 
     def sheet(mark: Mark) -> Sheet:
         path = mark.handin.files.get(assignment.file)
@@ -66,6 +65,10 @@ def write_questions(folder: Folder, assignment: Assignment, out: Path, draw: int
     for name, text in files.items():
         write_atomically(out / name, text.encode(errors="backslashreplace"))
     return [sheet for _, sheet in sheets]
+
+
+def given_lines(assignment: Assignment) -> set[str]:
+    return {line.partition("#")[0].strip() for line in given_code(assignment).splitlines()}
 
 
 def _task(question: Question) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from grading.harness.course import Course
 from grading.questions.examples import examples_of
 from grading.questions.runs import Runner
 from grading.questions.sheet import sheet_for
+from grading.questions.writing import given_lines
 from solutions.samples import samples
 
 NTH = ["first", "second", "third", "fourth", "fifth", "sixth"]
@@ -100,16 +101,14 @@ def answer_to(question, lines):
 @pytest.mark.parametrize("name", ["a1", "a2", "a3"])
 def test_every_correct_sample(name, tmp_path):
     assignment = Course(Path(__file__).parents[3]).assignment(name)
-    examples = examples_of(assignment)
+    examples, given = examples_of(assignment), given_lines(assignment)
     for sample in (sample for sample in samples(assignment) if not sample.loses):
         file = read_file(sample.write(tmp_path / sample.name), assignment.file)
         with closing(Runner(assignment, [])) as runner:
-            sheet = sheet_for(file, set(), examples, runner, random.Random(sample.name))
+            sheet = sheet_for(file, given, examples, runner, random.Random(sample.name))
         *questions, last = sheet.questions
         assert (len({each.kind for each in questions}), last.kind) == (3, "open"), sample.name
         assert "random." not in sheet.listing.text()
-        demo = [n.lineno for n in file.tree.body if "__name__" in ast.unparse(n).split("\n")[0]]
-        lines = file.lines[: max(demo) - 1] if demo else file.lines
         for question in questions:
-            given = question.answer if question.options else read(question.answer)
-            assert plain(answer_to(question, lines)) == given, (sample.name, question)
+            key = question.answer if question.options else read(question.answer)
+            assert plain(answer_to(question, file.lines)) == key, (sample.name, question)
