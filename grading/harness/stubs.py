@@ -2,7 +2,9 @@
 
 import ast
 
-STUB = "raise NotImplementedError  # Replace this line with your code."
+from .language import translatable
+
+STUB = "raise NotImplementedError  # " + translatable("Replace this line with your code.")
 
 
 def stub_line(node: ast.AST) -> int | None:

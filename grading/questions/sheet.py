@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grading.harness.code.reading import File
 
@@ -66,14 +66,16 @@ def _questions(
         and not first.visits(*subject.plain_lines)
         and "yield" in subject.listing.text()
     ):
-        examples = [Example(f"list({each.code})", each.typed) for each in examples]
+        examples = [replace(each, code=f"list({each.code})") for each in examples]
     for example in examples[: 3 * _RUNS]:
         if len([run for run in runs if _is_handy(run)]) < _RUNS:
-            runs.append(runner.run(subject.listing, example))
+            run = runner.run(subject.listing, example)
+            # A variant may break a rule of the task, and then a crash is not the student's doing.
+            runs += [] if run.line and example.is_variant else [run]
     runs.sort(key=lambda run: (not _is_handy(run), not run.ending, abs(len(run.notes) - 35)))
     questions = [each for run in runs[:_RUNS] for kind in KINDS for each in kind(subject, run)]
     changes = list(subject.changes())
-    for line, new in chance.choices(changes, k=4 * _RUNS) if changes else ():
+    for line, new in chance.choices(changes, k=4 * _RUNS) if changes and runs else ():
         if sum(each.kind == "change" and _is_fair(each) for each in questions) > 3:
             break
         run = chance.choice(runs[:_RUNS])

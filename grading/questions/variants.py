@@ -19,6 +19,7 @@ class Example:
     code: str  # as the sheet shows it, and as it runs. Empty for the whole program.
     typed: tuple[str, ...] = ()
     expected: str = field(default="", compare=False)  # what the reference returns
+    is_variant: bool = field(default=False, compare=False)
 
     @property
     def size(self) -> int:
@@ -104,7 +105,7 @@ def _varied(example: Example, chance: random.Random) -> Example:
         for other in inner if constant in inner and chance.random() < 0.5 else [constant]:
             value = getattr(other, "value", None)  # two values change places, or one changes
             vars(other)["value"] = new if value == old else old if value == new else value
-    return Example(ast.unparse(tree), tuple(ast.literal_eval(typed)))
+    return Example(ast.unparse(tree), tuple(ast.literal_eval(typed)), is_variant=True)
 
 
 def _near(value: object, chance: random.Random) -> object:
