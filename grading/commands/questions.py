@@ -15,13 +15,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("marks", type=Path, metavar="DIR", help="the --out folder of `grade`")
     add("--assignment", metavar="NAME", help="if the folder holds several")
     add("--out", type=Path, required=True, metavar="FOLDER", help="for the sheets and the key")
-    add("--draw", type=int, default=1, metavar="N", help="2, 3 ... give new sheets, for a resit")
+    add(
+        "--draw", type=int, choices=range(1, 10), default=1, metavar="N", help="2 to 9: for a resit"
+    )
     add_protection_argument(parser)
 
 
 def run(options: Namespace) -> int:
     from grading.folder import Folder
-    from grading.questions.sheet import QUESTIONS
+    from grading.questions.choosing import QUESTIONS
     from grading.questions.writing import TABLE, write_questions
 
     folder, out = Folder.graded(options.marks), options.out

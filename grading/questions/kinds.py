@@ -34,6 +34,7 @@ class Question:
     example: Example | None = None
     new_line: str = ""  # that stands in for the line
     options: Sequence[str] = ()
+    is_dull: bool = False  # fair, but for want of a better one
 
 
 @dataclass
@@ -53,6 +54,11 @@ class Subject:
         return {n: by_line[n][0] for n in sorted(self.own) if len(by_line[n]) == 1}
 
     @cached_property
+    def parameters(self) -> set[str]:
+        nodes = ast.walk(ast.parse(self.listing.text()))
+        return {node.arg for node in nodes if isinstance(node, ast.arg)}
+
+    @cached_property
     def plain_lines(self) -> list[int]:
         """Nobody would argue about when these run, as one might with a loop's first line."""
         kinds = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
@@ -69,7 +75,9 @@ class Subject:
         is_the_result = before.strip() == "return" and not after[0]
         # With recursion, the one that begins first is not the one that ends first.
         is_recursive = any(f"def {name}(" in self.listing.text() for name in _TOKEN.findall(code))
-        return not (is_changed_next or is_the_result or is_recursive or "`" in code)
+        return not (
+            is_changed_next or is_the_result or is_recursive or re.search(r"`|input\(", code)
+        )
 
     def changes(self) -> Iterator[tuple[int, str]]:
         """Small ones: a line gives way to `pass`, or one of its signs or numbers to another."""
@@ -85,14 +93,15 @@ class Subject:
 
 def variable(subject: Subject, run: Run) -> Iterator[Question]:
     """Only about one that has changed by then, or that took some work to make."""
-    given = {n.arg for n in ast.walk(ast.parse(subject.listing.text())) if isinstance(n, ast.arg)}
     histories, earlier = defaultdict(set), defaultdict(list)
     for place in run.visits(*subject.listing.lines):
         line, _, variables = run.notes[place]
         earlier[line].append(place)
         for name, value in variables.items():
             histories[name].add(value)
-            is_simple = len(histories[name]) < (1 + (name in given) if value[3:] else 3)
+            is_simple = len(histories[name]) < (
+                1 + (name in subject.parameters) if value[3:] else 3
+            )
             if is_simple or line not in subject.plain_lines or earlier[line][len(_NTH) :]:
                 continue
             blanks = {"name": name, "line": line, "nth": tr(_NTH[len(earlier[line]) - 1])}
@@ -103,7 +112,10 @@ def variable(subject: Subject, run: Run) -> Iterator[Question]:
                     "What is `{name}` just before line {line} runs for the {nth} time?", **blanks
                 )
             steps = _steps(run, earlier[line]) if earlier[line][1:] else _story(run, name, place)
-            yield Question("variable", text, value, steps, (line,), place, run.example)
+            is_dull = f"for {name} in" in subject.listing.text()
+            yield Question(
+                "variable", text, value, steps, (line,), place, run.example, is_dull=is_dull
+            )
 
 
 def expression(subject: Subject, run: Run) -> Iterator[Question]:
@@ -120,7 +132,10 @@ def expression(subject: Subject, run: Run) -> Iterator[Question]:
                 nth=tr(_NTH[len(so_far) - 1]),
             )
             steps = [f"in turn: {', '.join(each or '…' for each in so_far)}"]
-            yield Question("expression", text, value, steps, (line,), place, run.example)
+            is_dull = len(set(so_far)) == 1
+            yield Question(
+                "expression", text, value, steps, (line,), place, run.example, is_dull=is_dull
+            )
 
 
 def count(subject: Subject, run: Run) -> Iterator[Question]:
@@ -128,7 +143,10 @@ def count(subject: Subject, run: Run) -> Iterator[Question]:
         if len(visits := run.visits(line)) > 1:
             text = tr("How many times does line {line} run in all?", line=line)
             answer, steps = str(len(visits)), _steps(run, visits)
-            yield Question("count", text, answer, steps, (line,), len(run.notes), run.example)
+            is_dull = answer in (run.result, str(run.example.code.count("\n")))
+            yield Question(
+                "count", text, answer, steps, (line,), len(run.notes), run.example, is_dull=is_dull
+            )
 
 
 def order(subject: Subject, run: Run) -> Iterator[Question]:
@@ -172,32 +190,38 @@ KINDS: list[Callable[[Subject, Run], Iterator[Question]]] = [
 def change(subject: Subject, run: Run, changed: Run, line: int, new: str) -> Iterator[Question]:
     if run.ending and changed.result not in (None, "None", run.result):
         if changed.prints:
-            text = tr("Suppose that line {line} is the one below. What is printed then?", line=line)
+            text = tr(
+                "Suppose that line {line} is the one below. What does `print` write then?",
+                line=line,
+            )
         else:
             text = tr(
                 "Suppose that line {line} is the one below. What is returned then?", line=line
             )
         steps = _steps(changed, changed.visits(*subject.plain_lines))[-3:]
-        steps.append(f"unchanged: {run.result or run.ending}")
+        steps += [f"unchanged: {run.result}"] if run.result else []
         answer, effort = str(changed.result), len(changed.notes)
         yield Question("change", text, answer, steps, (line,), effort, run.example, new.strip())
 
 
 def difference(pairs: list[tuple[Run, Run]], line: int, new: str) -> Iterator[Question]:
     """Each pair is a run before and after the change. One of the three must show it."""
-    known = [(a, b) for a, b in pairs if a.result and b.result and not a.example.typed]
+    known = [(a, b) for a, b in pairs if {a.result, b.result}.isdisjoint({None, "None"})]
+    known = [
+        (a, b) for a, b in known if not (a.example.typed or a.prints or "\n" in a.example.code)
+    ]
     same, other = (
         [(a, b) for a, b in known if (a.result == b.result) is is_same] for is_same in (True, False)
     )
     if same[1:] and other:
         chosen = sorted([*same[:2], other[0]], key=lambda pair: pair[0].example.code[::-1])
         text = tr(
-            "Suppose that line {line} is the one below. Which one of A, B and C gives another "
-            "result then?",
+            "Suppose that line {line} is the one below. Which one of A, B and C then returns "
+            "another value than before?",
             line=line,
         )
         lettered = list(zip("ABC", chosen, strict=True))
-        options = [f"{n}  {a.example.code.replace(chr(10), '; ')}" for n, (a, _) in lettered]
+        options = [f"{n}  {a.example.code}" for n, (a, _) in lettered]
         steps = [f"{n}: {a.result}, then {b.result}" for n, (a, b) in lettered]
         answer, effort = "ABC"[chosen.index(other[0])], sum(len(b.notes) for _, b in chosen)
         yield Question(
@@ -205,7 +229,7 @@ def difference(pairs: list[tuple[Run, Run]], line: int, new: str) -> Iterator[Qu
         )
 
 
-def purpose(line: int, run: Run, without: Run | None) -> Question:
+def purpose(subject: Subject, line: int, run: Run, without: Run | None) -> Question:
     """The open question. The key can only say what the line's loss does."""
     text = tr(
         "Explain in your own words what line {line} is for, and what would change without it.",
@@ -213,9 +237,12 @@ def purpose(line: int, run: Run, without: Run | None) -> Question:
     )
     steps = []
     if without and without.result and run.result:
-        call = "; ".join(run.example.code.splitlines()) or f"Typing {list(run.example.typed)}"
-        steps = [f"{call} gives {run.result}", f"without it: {without.result}"]
-    return Question("open", text, "Any explanation that fits the code.", steps, (line,))
+        call = "; ".join(run.example.code.splitlines()) or f"Typing {', '.join(run.example.typed)}"
+        other = "nothing" if without.result == "None" else without.result
+        steps = [f"{call} gives {run.result}", f"without it: {other}"]
+    is_dull = subject.listing.lines[line].lstrip().startswith(("return", "print"))
+    answer = "Any explanation that fits the code."
+    return Question("open", text, answer, steps, (line,), is_dull=is_dull)
 
 
 def _differ(written: str, expected: str) -> bool:

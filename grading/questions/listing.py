@@ -62,7 +62,8 @@ def listing_for(code: str, file: File) -> Listing:
 def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
     """The top-level statements that the code reaches, and all the names in them."""
     names = _mentions(ast.parse(code), set())
-    defined = {node.name for node in tree.body if isinstance(node, _DEFINITIONS)}
+    defined = {n.name: _mentions(n, set()) for n in tree.body if isinstance(n, _DEFINITIONS)}
+    called = names & defined.keys()
     variables = {
         name
         for node in tree.body
@@ -77,8 +78,10 @@ def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
         if isinstance(node, ast.If) and "__name__" in _mentions(node.test, set()):
             return False
         mentioned = _mentions(node, set())
-        may_fill = mentioned & names & variables and not mentioned & defined
-        return bool(may_fill) or any(binds(node, name) for name in names & mentioned)
+        for _ in defined:  # on through functions such as set_up(), but not through a demo's
+            mentioned = mentioned.union(*(defined[n] for n in mentioned & defined.keys() - called))
+        may_fill = mentioned & names & variables and not mentioned & called
+        return bool(may_fill) or any(binds(node, name) for name in names & _mentions(node, set()))
 
     while True:
         parts = list(filter(is_needed, tree.body))

@@ -39,6 +39,7 @@ def observe(listing: str, code: str, typed: Sequence[str]) -> tuple[Any, ...]:
     try:
         names = {"__name__": "__main__", "__builtins__": run.builtins()}
         exec(_compiled(_Noting(listing).visit(ast.parse(listing)), "<sheet>"), names)
+        del run.notes[: len(run.notes) if code else 0]  # loading is no part of a call
         *statements, last = ast.parse(code or "None").body
         exec(_compiled(ast.Module(statements, []), "<call>"), names)
         ending, value = "returned", written(eval(ast.unparse(last), names))
@@ -101,6 +102,8 @@ class _Run:
         own |= {kind.__name__: unordered for kind, unordered in self._sets.items()}
         own |= {each.__name__: self._orderless(each) for each in (sorted, min, max, sum, any, all)}
         own |= {"print": partial(print, file=self.screen), "input": self._input}
+        own |= {"round": self._round, "ord": lambda letter: ord(self._known(letter))}
+        own |= {"chr": lambda number: self._known(chr(number))}
         return vars(builtins) | own | {"__line__": self._line, "__value__": self._value}
 
     def _end(self, *_: object, **__: object) -> NoReturn:
@@ -109,6 +112,14 @@ class _Run:
 
     def _input(self, prompt: object = "") -> str:
         return self._typed.pop(0) if self._typed else self._end()
+
+    def _round(self, number: Any, digits: int | None = None) -> Any:
+        """Python rounds a half otherwise than school does."""
+        return self._end() if number * 10 ** (digits or 0) % 1 == 0.5 else round(number, digits)
+
+    def _known(self, letter: str) -> str:
+        """The sheet gives the numbers of these."""
+        return letter if letter.isascii() and letter.isalnum() else self._end()
 
     def _note(self, *note: object) -> None:
         if self.has_ended or len(self.notes) >= _MOST_NOTES:
@@ -123,6 +134,8 @@ class _Run:
         self._note(line, "", {name: text for name, text in texts.items() if text})
 
     def _value(self, line: int, expression: str, value: Any) -> Any:
+        if type(value) is float and round(value, 2) != value:
+            self._end()
         self._note(line, expression, written(value))
         return self._sets[type(value)](value) if type(value) in self._sets else value
 

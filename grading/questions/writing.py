@@ -2,8 +2,10 @@
 
 import json
 import random
+from collections import ChainMap, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 from grading.authoring.stubs import given_code
@@ -19,19 +21,30 @@ from grading.run.batch import cores
 from grading.run.workspace import workspace
 from grading.spreadsheet import csv_text
 
+from .choosing import QUESTIONS
 from .examples import examples_of
 from .kinds import Question
 from .runs import Runner
-from .sheet import QUESTIONS, Sheet, sheet_for
+from .sheet import Sheet, sheet_for
 
 TABLE = "marks.csv"
 
 
 def write_questions(folder: Folder, assignment: Assignment, out: Path, draw: int) -> list[Sheet]:
     coursework, marks = folder.school.coursework(assignment.name), folder.marks(assignment.name)
-    given = given_lines(assignment)
+    given, by_code = given_lines(assignment), defaultdict(list)
+    for mark in marks:
+        by_code[mark.handin.digests.get(assignment.file)].append(mark)
 
-    def sheet(mark: Mark) -> Sheet:
+    def sheets_of(copies: list[Mark]) -> dict[str, Sheet]:
+        """Those who have the same code, and those who sit again, get other answers if there are."""
+        made, taken = {}, list[Question]()
+        for number, mark in product(range(1, draw + 1), copies):
+            made[mark.student] = sheet(mark, number, taken)
+            taken += made[mark.student].questions
+        return made
+
+    def sheet(mark: Mark, number: int, taken: list[Question]) -> Sheet:
         path = mark.handin.files.get(assignment.file)
         if not (path and mark.handin.has_work):
             return Sheet(reasons=[mark.handin.refusal or f"{assignment.file} was not handed in."])
@@ -43,14 +56,15 @@ def write_questions(folder: Folder, assignment: Assignment, out: Path, draw: int
             file = read_file(path, assignment.file, isolates=True)
         except Mistake:
             return Sheet(reasons=[f"{assignment.file} cannot be read as Python."])
-        chance = random.Random(f"{assignment.name} {mark.student} {draw}")
+        chance = random.Random(f"{assignment.name} {mark.student} {number}")
         with closing(Runner(assignment, [folder.out, out])) as runner:
-            return sheet_for(file, given, examples, runner, chance)
+            return sheet_for(file, given, examples, runner, chance, taken)
 
     with workspace(), speaking(coursework.language, assignment.root):
         examples = examples_of(assignment)
         with ThreadPoolExecutor(cores()) as pool:
-            sheets = list(zip(marks, pool.map(sheet, marks), strict=True))
+            made = ChainMap(*pool.map(sheets_of, by_code.values()))
+        sheets = [(mark, made[mark.student]) for mark in marks]
         shared = {"title": coursework.heading, "sheets": sheets, "draw": draw, "task": _task}
         files = {"sheets.html": templates.get_template("sheets.html").render(shared)}
         key = {m.student: [_entry(each) for each in sheet.questions] for m, sheet in sheets}

@@ -7,9 +7,18 @@ from ..answer import Mistake
 from ..code.process import Outcome
 from ..code.source import Source
 from ..code.student import Student
-from ..language import tr
+from ..language import tr, translatable
 from .crashes import wrapped
 from .scene import text
+
+_AT_THE_TOP = translatable(
+    "`{name}` is made only once, outside the function, "
+    "so it keeps what earlier calls have left in it. Make it inside the function."
+)
+_IN_A_CLASS = translatable(
+    "`{name}` is made only once, for the whole class, so all its objects share it. "
+    "Make `self.{name}` in `__init__`."
+)
 
 
 def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -> Mistake:
@@ -117,15 +126,8 @@ def _suspects(source: Source, used: set[str]) -> dict[str, tuple[int, str]]:
                     else statement.targets[0]
                 )
                 if name in used and (_can_change(statement.value) or name in changed_by_name):
-                    found[prefix + name] = (
-                        statement.lineno,
-                        tr(
-                            "`{name}` is made only once, outside the function, "
-                            "so it keeps what earlier calls have left in it. "
-                            "Make it inside the function.",
-                            name=name,
-                        ),
-                    )
+                    advice = tr(_IN_A_CLASS if prefix else _AT_THE_TOP, name=name)
+                    found[prefix + name] = statement.lineno, advice
     return found
 
 

@@ -4,6 +4,7 @@ import io
 from importlib import import_module
 
 _MAX_CHARACTERS = 200_000  # of one task
+_LEAST = 25  # that a write counts as, or a flood of short ones would keep Stop waiting
 
 
 class Screen(io.TextIOBase):
@@ -14,7 +15,7 @@ class Screen(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if self._room > 0:
-            self._room -= len(text)
+            self._room -= max(len(text), _LEAST)
             show("text", text[:_MAX_CHARACTERS] + ("\n..." if self._room <= 0 else ""))
         return len(text)
 

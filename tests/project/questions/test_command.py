@@ -44,7 +44,8 @@ def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys):
         "long": 4,
         "loops": 4,
     }
-    assert [e["answer"] for e in first["loops"]] != [e["answer"] for e in first["copies"]]
+    one, other = ({(e["kind"], e["answer"]) for e in first[n][:3]} for n in ("loops", "copies"))
+    assert one.isdisjoint(other)
     assert not re.search(r"digit_sum\(86\d\d", json.dumps(first))
     assert "cannot be read as Python" in Path("../q/key.html").read_text(encoding="utf-8")
     assert read_marks(Path("../out")) == before

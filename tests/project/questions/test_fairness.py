@@ -41,6 +41,10 @@ def sheet(built_guide, tmp_path):
         ("hash('a')", None),
         ("open('data.txt').read()", None),
         ("2 / 3", None),
+        ("round(8.5)", None),
+        ("round(8.25)", "8"),
+        ("chr(ord('y') + 1)", "'z'"),
+        ("chr(ord('y') + 2)", None),
     ],
 )
 def test_only_what_a_pencil_can_know_has_a_value(expression, value):
@@ -116,3 +120,10 @@ def test_variants_keep_the_rules_of_the_tests_own_inputs():
         number, rows = eval(variant.code[1:])
         assert number > 0
         assert sorted(n for row in rows for n in row) == list(range(len(rows) * len(rows[0])))
+
+
+def test_what_fills_a_variable_is_shown_and_is_no_part_of_the_call(sheet):
+    code = "V = []\ndef fill():\n    for n in (4, 5):\n        V.append(n)\n"
+    made = sheet(code + LOOP.format("V[i % 2]") + "fill()\n")
+    assert list(made.listing.lines) == list(range(1, 11))
+    assert not any(4 in question.lines for question in made.questions if question.kind == "count")
