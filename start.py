@@ -55,6 +55,7 @@ def demo() -> None:
     python("solutions/solver.py", "--out", "demo/puzzle.html")
     print("\nTo be a student: git clone demo/class.git")
     print("In a browser, see the class in demo/marks/class-a1.html, and play demo/puzzle.html")
+    print(f"To be a student in the browser: {SCRIPTS / 'celltower'} site demo/site --through a1")
 
 
 def celltower(command: str) -> None:

@@ -43,8 +43,8 @@ def served(folder: Path) -> Iterator[tuple[str, list[int]]]:
             server.shutdown()
 
 
-def write_code(page: Page, code: str) -> None:
-    page.locator("#editors .CodeMirror:visible").evaluate(
+def write_code(page: Page, code: str, editor: str = "#editors") -> None:
+    page.locator(f"{editor} .CodeMirror:visible").evaluate(
         "(it, code) => it.CodeMirror.replaceRange(code, {line: 0, ch: 0}, {line: 1e6, ch: 0})", code
     )
 

@@ -60,6 +60,6 @@ def _is_cheap(candidate: Candidate) -> bool:
     """It can be guessed, or copied from the sheet, or says little about the student's code."""
     subject, question = candidate
     answer, example = question.answer, question.example
-    shown = subject.listing.text() + (f"{example.code}{example.typed}" if example else "")
+    shown = subject.listing.text + (f"{example.code}{example.typed}" if example else "")
     is_copied = bool(answer[1:]) and answer.strip("'") in shown
     return question.is_dull or is_copied or bool(_GUESS.fullmatch(answer))

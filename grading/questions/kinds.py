@@ -48,14 +48,14 @@ class Subject:
     def statements(self) -> dict[int, ast.stmt]:
         """Those that begin a line of the student's, and share it with no other."""
         by_line = defaultdict(list)
-        for node in ast.walk(ast.parse(self.listing.text())):
+        for node in ast.walk(ast.parse(self.listing.text)):
             if isinstance(node, ast.stmt):
                 by_line[node.lineno].append(node)
         return {n: by_line[n][0] for n in sorted(self.own) if len(by_line[n]) == 1}
 
     @cached_property
     def parameters(self) -> set[str]:
-        nodes = ast.walk(ast.parse(self.listing.text()))
+        nodes = ast.walk(ast.parse(self.listing.text))
         return {node.arg for node in nodes if isinstance(node, ast.arg)}
 
     @cached_property
@@ -74,7 +74,7 @@ class Subject:
         is_changed_next = after[0].startswith((".", "["))
         is_the_result = before.strip() == "return" and not after[0]
         # With recursion, the one that begins first is not the one that ends first.
-        is_recursive = any(f"def {name}(" in self.listing.text() for name in _TOKEN.findall(code))
+        is_recursive = any(f"def {name}(" in self.listing.text for name in _TOKEN.findall(code))
         return not (
             is_changed_next or is_the_result or is_recursive or re.search(r"`|input\(", code)
         )
@@ -112,7 +112,7 @@ def variable(subject: Subject, run: Run) -> Iterator[Question]:
                     "What is `{name}` just before line {line} runs for the {nth} time?", **blanks
                 )
             steps = _steps(run, earlier[line]) if earlier[line][1:] else _story(run, name, place)
-            is_dull = f"for {name} in" in subject.listing.text()
+            is_dull = f"for {name} in" in subject.listing.text
             yield Question(
                 "variable", text, value, steps, (line,), place, run.example, is_dull=is_dull
             )

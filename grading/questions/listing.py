@@ -5,6 +5,7 @@ import io
 import tokenize
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from grading.harness.code.reading import File
 from grading.harness.code.source import binds
@@ -25,10 +26,13 @@ class Listing:
     lines: dict[int, str]  # by their numbers in the file
     definitions: frozenset[str]
 
-    def text(self, changes: dict[int, str] | None = None) -> str:
+    @cached_property
+    def text(self) -> str:
         """Python, in which each line keeps its number."""
-        lines = self.lines | (changes or {})
-        return "\n".join(lines.get(number, "") for number in range(1, max(lines) + 1))
+        return "\n".join(self.lines.get(number, "") for number in range(1, max(self.lines) + 1))
+
+    def with_line(self, number: int, line: str) -> "Listing":
+        return Listing(self.lines | {number: line}, self.definitions)
 
     def __or__(self, other: "Listing") -> "Listing":
         lines = dict(sorted((self.lines | other.lines).items()))

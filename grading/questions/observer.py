@@ -161,18 +161,21 @@ class _Noting(ast.NodeTransformer):
     """Puts a note before each statement, and around each expression that takes some work."""
 
     def __init__(self, listing: str) -> None:
-        self._listing = listing
+        self._lines = listing.encode().split(b"\n")
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.arg | ast.pattern | ast.ImportFrom):
             return node
         is_work = isinstance(node, _WORK) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        text = (ast.get_source_segment(self._listing, node) or "?") if is_work else ""
         self.generic_visit(node)
         if isinstance(node, ast.stmt) and not isinstance(node, ast.Global | ast.Nonlocal):
             return [ast.copy_location(ast.Expr(_call("__line__", node)), node), node]
         if is_work and isinstance(node, ast.expr):
-            return _call("__value__", node, ast.Constant(text), node)
+            text = self._lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(
+                errors="replace"
+            )
+            is_whole = node.lineno == node.end_lineno
+            return _call("__value__", node, ast.Constant(text if is_whole else "?"), node)
         return node
 
 

@@ -58,12 +58,10 @@ class Runner:
         plain = replace(assignment, packages=())
         self._process = Student(plain, Path(observer.__file__), 0, Confinement(plain, private))
 
-    def run(self, listing: Listing, example: Example, changes: dict[int, str] | None = None) -> Run:
+    def run(self, listing: Listing, example: Example) -> Run:
         self._process.begin("")
         try:
-            answer = self._process.call(
-                "observe", listing.text(changes), example.code, example.typed
-            )
+            answer = self._process.call("observe", listing.text, example.code, example.typed)
         except Mistake:
             raise Unfit("does not end, or ends Python") from None
         if not fits(answer.value, _REPLY):

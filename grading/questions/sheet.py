@@ -59,11 +59,7 @@ def _questions(
 ) -> Iterator[Question]:
     runs: list[Run] = []
     first = runner.run(subject.listing, examples[0])
-    if (
-        first.ending
-        and not first.visits(*subject.plain_lines)
-        and "yield" in subject.listing.text()
-    ):
+    if first.ending and not first.visits(*subject.plain_lines) and "yield" in subject.listing.text:
         examples = [replace(each, code=f"list({each.code})") for each in examples]
     for example in examples[: 3 * _RUNS]:
         if len([run for run in runs if _is_handy(run)]) < _RUNS:
@@ -77,13 +73,15 @@ def _questions(
         if sum(each.kind == "change" and _is_fair(each) for each in questions) > 3:
             break
         run = chance.choice(runs[:_RUNS])
-        changed = runner.run(subject.listing, run.example, {line: new})
+        changed = runner.run(subject.listing.with_line(line, new), run.example)
         questions += change(subject, run, changed, line, new)
         if new.strip() == "pass" and changed.result != run.result:
             questions.append(purpose(subject, line, run, changed))
     short = [run for run in runs if run.result and len(run.notes) <= _MOST_EFFORT // 3][:6]
     for line, new in chance.sample(changes, min(len(changes), 4)) if short[2:] else ():
-        pairs = [(run, runner.run(subject.listing, run.example, {line: new})) for run in short]
+        pairs = [
+            (run, runner.run(subject.listing.with_line(line, new), run.example)) for run in short
+        ]
         questions += difference(pairs, line, new)
     questions = [each for each in questions if _is_fair(each)]
     yield from questions

@@ -53,6 +53,7 @@ class Edit:
     kind: str  # the sentence for the student
     unit: ast.AST  # what has to be compiled anew
     changes: list[Change]
+    adds_one: bool = False  # or takes one away, which can make up for a slip in another line
 
     @contextmanager
     def made(self) -> Iterator[None]:
@@ -80,7 +81,8 @@ def edits_of(scope: ast.FunctionDef | ast.Module, unit: ast.AST) -> Iterator[Edi
             proposals = [*_in_place(node, sorted(names), sorted(own)), *_off_by_one(node, parent)]
             proposals += _other_values(node, parent, sorted(names))
             for kind, new in proposals:
-                yield Edit(node.lineno, kind, unit, [(owner, key, _located(new, node))])
+                adds = kind == NUMBER and getattr(new, "left", None) is node
+                yield Edit(node.lineno, kind, unit, [(owner, key, _located(new, node))], adds)
     for parent in (scope, *(node for *_, node in places if isinstance(node, ast.stmt))):
         for field in (each for each in ("body", "orelse") if getattr(parent, each, None)):
             for node, kind, changes in _in_block(parent, field, sorted(names)):

@@ -193,7 +193,7 @@ class _Experiment:
             return bool(call.before) or _visible(outcome) != _visible(wrong)
 
         promising = [edit for edit, outcome in outcomes.items() if is_promising(outcome)]
-        return sorted(promising, key=lambda edit: bool(outcomes[edit].error))
+        return sorted(promising, key=lambda edit: (bool(outcomes[edit].error), edit.adds_one))
 
     def _failure(self, edit: Edit) -> Mistake | None:
         """None if it passes. Then it is among those found."""

@@ -111,7 +111,7 @@ def test_every_correct_sample(name, tmp_path):
             sheet = sheet_for(file, given, examples, runner, random.Random(sample.name))
         *questions, last = sheet.questions
         assert (len({each.kind for each in questions}), last.kind) == (3, "open"), sample.name
-        assert "random." not in sheet.listing.text()
+        assert "random." not in sheet.listing.text
         for question in questions:
             key = question.answer if question.options else read(question.answer)
             assert plain(answer_to(question, file.lines)) == key, (sample.name, question)

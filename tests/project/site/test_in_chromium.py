@@ -1,5 +1,7 @@
 """The site, as its student and their teacher use it."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -8,6 +10,7 @@ from benchmarks.site import press, write_code
 from grading.commands import main
 from grading.folder import read_marks
 from grading.harness.course import Course
+from grading.run.code import check_code
 from solutions.samples import samples
 from tests.project.editing import replace_in
 
@@ -56,12 +59,10 @@ def test_from_the_link_to_a_mark(digits, tmp_path, pyodide, page, link, chromium
     other.goto(f"{link}#digits.py")
     write_code(other, RIGHT)
     page.click("nav a:has-text('The last digit')")
-    page.locator(".cell.answer .CodeMirror").evaluate(
-        "it => it.CodeMirror.replaceRange('last_digit = lambda n: n % BASE', {line: 0, ch: 0}, {line: 9, ch: 0})"
-    )
+    write_code(page, "last_digit = lambda number: number % BASE", ".cell.answer")
     page.fill("article textarea[placeholder]", "Tens leave no rest.")
-    page.click(".cell.test > button")
-    page.wait_for_selector(".cell.test.passed")
+    page.locator(".cell > button").last.click()
+    page.wait_for_selector(".cell.passed")
     other.close()
 
     replace_in(digits.reference, "that is not negative", "from 0 on")
@@ -91,7 +92,11 @@ def test_samples_get_the_points_that_they_get_at_home(tmp_path, pyodide, page, l
     monkeypatch.chdir(COURSE.root)
     build(tmp_path, pyodide, "a2")
     page.goto(f"{link}#puzzle.py")
+    at_home = replace(COURSE.assignment("a2"), follow_through=False)
     chosen = ("lazy_and_immutable", "error_names_no_length", "fills_words_backwards")
-    for sample in (each for each in samples(COURSE.assignment("a2")) if each.name in chosen):
-        write_code(page, sample.write(tmp_path).read_text(encoding="utf-8"))
-        assert f"Score: {40 - sum(sample.loses.values())}/40" in press(page, "check")
+    files = [each.write(tmp_path / each.name) for each in samples(at_home) if each.name in chosen]
+    for file in files:
+        write_code(page, file.read_text(encoding="utf-8"))
+        score = re.search(r"Score: \D*(\d+)/40", press(page, "check"))[1]
+        assert int(score) == check_code(at_home, file).score
+    assert len(files) == 3
