@@ -8,4 +8,5 @@ export default [
   { ignores: [".venv/", "demo/"] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, CodeMirror: "readonly" } } },
+  { files: ["grading/marking/*.js"], languageOptions: { sourceType: "script" } },
 ];

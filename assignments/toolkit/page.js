@@ -117,7 +117,7 @@ function hint() {
 function save() {
   try {
     localStorage.setItem(storageKey, JSON.stringify(game));
-  } catch {}
+  } catch { /* refused */ }
 }
 
 // Another tab has made a move. Undoing one of ours would now undo that too.

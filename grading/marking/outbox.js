@@ -1,5 +1,6 @@
 // Saving. A change waits in the browser's storage until the server has stored it, so it outlasts
 // a closed tab and a restarted server. Its token makes it harmless to send it twice.
+/* exported Outbox */
 
 const TOKEN = new URLSearchParams(location.search).get("token");
 const OUTBOX = `${TOKEN}/change/`;

@@ -365,7 +365,7 @@ function showQuestions() {
   $("question").replaceChildren(...byHand.map(option), element("optgroup", { label: "Checked automatically" }, ...others.map(option)));
 }
 
-async function open(next, student) {
+async function openQuestion(next, student) {
   const { assignment, cell } = next;
   await outbox.send();
   question = Object.assign(next, await ask("answers", { assignment, cell }));
@@ -436,7 +436,7 @@ async function start() {
   $("previous").onclick = () => leave(() => show(rotated().at(-2) ?? answer));
   $("next").onclick = () => leave(() => show(rotated()[0]));
   $("student").onchange = ({ target: { value } }) => leave(() => show(question.answers.find((each) => each.student === value)));
-  $("question").onchange = ({ target: { value } }) => leave(() => open(questions.find((each) => keyOf(each) === value)));
+  $("question").onchange = ({ target: { value } }) => leave(() => openQuestion(questions.find((each) => keyOf(each) === value)));
   $("whole").onchange = keepWhole;
   $("score").onfocus = $("remark").onfocus = showComing;
   $("score").addEventListener("input", showSaved);
@@ -462,7 +462,7 @@ async function start() {
   questions = await ask("questions");
   const wanted = new URLSearchParams(location.hash.slice(1));
   const first = questions.find((each) => keyOf(each) === wanted.get("question")) ?? questions.find((each) => each.waiting);
-  await open(first ?? questions[0], wanted.get("student"));
+  await openQuestion(first ?? questions[0], wanted.get("student"));
 }
 
 start();

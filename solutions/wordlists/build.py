@@ -1,4 +1,9 @@
-"""Rebuilds the word lists in assignments/toolkit/wordlists/. docs/puzzles.md says how to run it."""
+"""Rebuilds the word lists in assignments/toolkit/wordlists/. On Debian 12:
+
+apt-get install --no-install-recommends scowl tanglet-data
+pip install wordfreq==3.1.1
+python -m solutions.wordlists.build
+"""
 
 import argparse
 import fnmatch
