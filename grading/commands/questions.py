@@ -25,6 +25,7 @@ def run(options: Namespace) -> int:
     from grading.folder import Folder
     from grading.questions.choosing import QUESTIONS
     from grading.questions.writing import TABLE, write_questions
+    from grading.run.pool import GraderFault
 
     folder, out = Folder.graded(options.marks), options.out
     with_code = [n for n in folder.names if not folder.school.assignments[n].setup.is_entered]
@@ -39,7 +40,11 @@ def run(options: Namespace) -> int:
     if out.is_file():
         raise UserError(f"--out {out} is a file. Give a folder.")
     announce_protection(options)
-    sizes = [len(each.questions) for each in write_questions(folder, assignment, out, options.draw)]
+    try:
+        sheets = write_questions(folder, assignment, out, options.draw)
+    except GraderFault as fault:
+        raise UserError(str(fault)) from None
+    sizes = [len(each.questions) for each in sheets]
     lines = [f"{counted(sum(map(bool, sizes)), 'sheet')} to print: {out / 'sheets.html'}"]
     if short := sum(size <= QUESTIONS for size in sizes):
         lines.append(f"For {counted(short, 'student')} there are fewer questions or none.")

@@ -1,10 +1,8 @@
 """Grades a class on all cores. Each result is stored as it arrives, so no work is done twice."""
 
-import multiprocessing
 import os
-import tempfile
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +12,9 @@ from grading.harness.course import Assignment
 from grading.harness.garbage import spare_the_libraries
 
 from .lesson import Lesson
-from .pool import start_process
+from .pool import GraderFault as GraderFault
+from .pool import processes
 from .result import Result
-
-
-class GraderFault(Exception):
-    """The run cannot go on, and no student is to blame."""
 
 
 @dataclass(frozen=True)
@@ -35,20 +30,11 @@ class Batch:
         """Each under its key, as soon as it is there."""
         if not files:
             return
-        spawn = multiprocessing.get_context("spawn")
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            pool = ProcessPoolExecutor(min(jobs, len(files)), spawn, start_process, (scratch,))
-            try:
-                keys = {pool.submit(self._check, files[key]): key for key in files}
-                # With disable=None, the bar shows on a terminal, and not in a log.
-                for future in tqdm(as_completed(keys), "Grading", len(keys), disable=None):
-                    yield keys.pop(future), future.result()
-            except BrokenExecutor:
-                raise GraderFault("A grading process was killed. Run the command again.") from None
-            finally:
-                for worker in multiprocessing.active_children():
-                    worker.kill()
-                pool.shutdown(cancel_futures=True)
+        with processes(min(jobs, len(files))) as pool:
+            keys = {pool.submit(self._check, files[key]): key for key in files}
+            # With disable=None, the bar shows on a terminal, and not in a log.
+            for future in tqdm(as_completed(keys), "Grading", len(keys), disable=None):
+                yield keys.pop(future), future.result()
 
     def _check(self, files: dict[str, Path]) -> Result:
         from .submission import check_submission  # only the workers need pytest

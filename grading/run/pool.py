@@ -1,13 +1,35 @@
-"""How a process that grades students begins. This runs before the grader is imported there."""
+"""Processes that run students' work. They begin here, before the grader is imported there."""
 
 import multiprocessing
 import os
 import signal
 import tempfile
 import threading
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 
 from grading.harness.garbage import collect_garbage_seldom
 from grading.imports import import_less
+
+
+class GraderFault(Exception):
+    """The run cannot go on, and no student is to blame."""
+
+
+@contextmanager
+def processes(count: int) -> Iterator[ProcessPoolExecutor]:
+    spawn = multiprocessing.get_context("spawn")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        pool = ProcessPoolExecutor(count, spawn, start_process, (scratch,))
+        try:
+            yield pool
+        except BrokenExecutor:
+            raise GraderFault("A grading process was killed. Run the command again.") from None
+        finally:
+            for worker in multiprocessing.active_children():
+                worker.kill()
+            pool.shutdown(cancel_futures=True)
 
 
 def start_process(scratch: str) -> None:

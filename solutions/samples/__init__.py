@@ -8,7 +8,8 @@ reference, unless `functions` names a file whose definitions fill in the stub. T
     encoding = "utf-16"             how the file is saved
 
 `loses = {1 = 3}` gives the points that it must lose, by step, and `says` lists text that its
-feedback must contain. Without `loses`, the sample is correct.
+feedback must contain. Without `loses`, the sample is correct. `experiment = true` says that
+this text comes from the search for an edit, which is otherwise left out.
 """
 
 import ast
@@ -33,6 +34,7 @@ class Sample:
     encoding: str = "utf-8"
     loses: dict[str, float] = field(default_factory=dict)
     says: list[str] = field(default_factory=list)
+    experiment: bool = False
 
     def write(self, folder: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)

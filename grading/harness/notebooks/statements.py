@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 import warnings
 from contextlib import suppress
 
@@ -9,12 +10,13 @@ from ..stubs import is_stub
 
 _JUPYTERS_OWN = re.compile(r"^([ \t]*)((?:\w+ *= *)?[!%].*|[\w.]+\?+ *)$", re.MULTILINE)
 _MAX_STATEMENTS = 50  # each has the time limit of a cell
+_PARSING = threading.Lock()  # repositories are read in threads, which breaks 3.11's ast.parse
 
 
 def syntax_tree(source: str) -> ast.Module | None:
     """None if it is not Python."""
     not_python = SyntaxError, ValueError, RecursionError, MemoryError
-    with suppress(*not_python), warnings.catch_warnings(action="ignore"):
+    with _PARSING, suppress(*not_python), warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
     return None
 

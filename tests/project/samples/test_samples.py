@@ -15,7 +15,10 @@ each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda 
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda s: f"{s.assignment.name}-{s.name}")
-def test_sample(sample, tmp_path):
+def test_sample(sample, tmp_path, monkeypatch):
+    # How far the experiment gets depends on the machine, and what it finds replaces other words.
+    seconds = 4 if sample.experiment else 0
+    monkeypatch.setattr("grading.harness.code.second_look._EXPERIMENT_SECONDS", seconds)
     result = check_code(sample.assignment, sample.write(tmp_path))
     feedback = report(result)
     assert not result.grader_fault
