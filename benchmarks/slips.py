@@ -37,7 +37,8 @@ def measure(slip: Slip) -> Row:
         (file := Path(folder, slip.assignment.file)).write_text(slip.code, encoding="utf-8")
         start = time.perf_counter()
         result = check_code(slip.assignment, file)
-    seconds, lost = time.perf_counter() - start, result.max_score - result.score + result.bonus
+    begun = [step for step in result.steps if step.status != "not started" and not step.bonus]
+    seconds, lost = time.perf_counter() - start, sum(step.points - step.score for step in begun)
     own = result.steps[slip.step - 1]
     lines, is_advice = cited_lines("\n".join(explanations(result)))
     verdict = "cited" if lines & slip.lines else "wrong" if is_advice else "no line"

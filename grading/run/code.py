@@ -98,9 +98,15 @@ def _check(
     """With the tests that lie in `root`."""
     if not any(step.tests for step in assignment.steps):
         return Scorecard(assignment, seed).result
-    grader = Grader(seed, Confinement(assignment, private), file.resolve(), in_class=assignment)
-    status, log = run_pytest(grader, assignment, root)
-    result = next(iter(grader.results()), None) or Scorecard(assignment, seed).result
+    # A slow step behind a broken one is waited for only if follow-through leaves points open.
+    for postpones in (assignment.follow_through, False):
+        grader = Grader(
+            seed, Confinement(assignment, private), file.resolve(), postpones, assignment
+        )
+        status, log = run_pytest(grader, assignment, root)
+        result = next(iter(grader.results()), None) or Scorecard(assignment, seed).result
+        if not any(step.is_postponed for step in result.steps):
+            break
     finished = status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
     for check in result.checks:
         if check.status == "not run":

@@ -26,7 +26,7 @@ ENDING = translatable("Look at what should end the loop in line {line}.")
 EFFECT = translatable("Look at what line {line} does, and at what it leaves undone.")
 VALUE = translatable("Look at which values line {line} works with.")
 BESIDES = translatable("Look at line {line}, and at what else has to happen there.")
-RARE = (VALUE, BESIDES)  # there are many of these, so they are tried last
+LIKELY, NUMEROUS, RARE = range(3)  # the order of trying, since time may run out
 
 _OPERATORS: list[list[type]] = [
     [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
@@ -39,7 +39,7 @@ _OPERATORS: list[list[type]] = [
 _MISTAKEN = [
     *("append extend add", "add update", "remove pop discard", "min max", "any all"),
     *("randint randrange", "keys values items", "upper lower", "pop popleft", "sorted list"),
-    *("startswith endswith", "sum len", "int float", "index count"),
+    *("startswith endswith", "sum len", "int float", "index count", "choices sample"),
 ]
 _JUMPS = (ast.Break, ast.Continue, ast.Pass)
 _LOOPS = (ast.For, ast.While)
@@ -54,6 +54,12 @@ class Edit:
     unit: ast.AST  # what has to be compiled anew
     changes: list[Change]
     adds_one: bool = False  # or takes one away, which can make up for a slip in another line
+
+    @property
+    def rank(self) -> int:
+        if self.kind in (VALUE, BESIDES):
+            return RARE
+        return NUMEROUS if self.kind in (NAME, RESULT) or self.adds_one else LIKELY
 
     @contextmanager
     def made(self) -> Iterator[None]:
@@ -147,11 +153,14 @@ def _in_place(node: ast.AST, names: list[str], attributes: list[str]) -> Proposa
         case ast.Call():
             yield from _other_calls(node, names)
         case ast.stmt():
-            yield from _other_statements(node)
+            yield from _other_statements(node, names)
 
 
 def _other_calls(node: ast.Call, names: list[str]) -> Proposals:
-    yield from ((ORDER, _with(node, args=swapped)) for swapped in _swaps(node.args))
+    for swapped in _swaps([*node.args, *(each.value for each in node.keywords)]):
+        plain, named = swapped[: len(node.args)], swapped[len(node.args) :]
+        keywords = [_with(k, value=v) for k, v in zip(node.keywords, named, strict=True)]
+        yield ORDER, _with(node, args=plain, keywords=keywords)
     match node:
         case ast.Call(func=ast.Attribute(value=items, attr="append"), args=[item]):
             yield RESULT, ast.BinOp(items, ast.Add(), ast.List([item], ast.Load()))
@@ -170,7 +179,7 @@ def _other_calls(node: ast.Call, names: list[str]) -> Proposals:
             yield SHARING, _with(node, args=copied)
 
 
-def _other_statements(node: ast.stmt) -> Proposals:
+def _other_statements(node: ast.stmt, names: list[str]) -> Proposals:
     match node:
         case ast.Expr(value=ast.Compare(left=target, ops=[ast.Eq()], comparators=[value])):
             yield OPERATOR, ast.Assign([_in(target, ast.Store())], value)
@@ -180,8 +189,11 @@ def _other_statements(node: ast.stmt) -> Proposals:
             yield CALL, ast.Expr(ast.Call(method, [], []))
         case ast.Expr(value=value) if not isinstance(value, ast.Constant):
             yield RESULT, ast.Return(value)
-            for name in dict.fromkeys(n.id for n in ast.walk(value) if isinstance(n, ast.Name)):
+            for name in names:
                 yield RESULT, ast.Assign([ast.Name(name, ast.Store())], value)
+                yield RESULT, ast.AugAssign(ast.Name(name, ast.Store()), ast.Add(), value)
+        case ast.Return(value=ast.Call() as value):
+            yield EFFECT, ast.Expr(value)
         case ast.Assign(targets=[target], value=value):
             for op in () if isinstance(target, ast.Tuple | ast.List) else (ast.Add(), ast.BitOr()):
                 yield OPERATOR, ast.AugAssign(_in(target, ast.Store()), op, value)
@@ -339,7 +351,7 @@ def _in(node: ast.expr, context: ast.expr_context) -> Any:
 def _located(new: Any, old: ast.AST) -> Any:
     if not hasattr(new, "lineno"):
         for child in ast.iter_child_nodes(ast.copy_location(new, old)):
-            if isinstance(child, ast.expr | ast.stmt | ast.comprehension):
+            if isinstance(child, ast.expr | ast.stmt | ast.comprehension | ast.keyword):
                 _located(child, old)
     return new
 

@@ -19,7 +19,7 @@ from ..answer import Call, Mistake
 from ..code.loading import Request
 from ..code.process import Outcome
 from ..code.student import Student
-from .edits import RARE, Edit, edits_of, with_fuel
+from .edits import LIKELY, NUMEROUS, RARE, Edit, edits_of, with_fuel
 
 # Runs the step's tests, the failed ones first. It yields None for each that passes.
 Trial = Callable[[Student], Generator[BaseException | None]]
@@ -149,9 +149,12 @@ class _Experiment:
         call, wrong = min(unedited, key=lambda pair: pair[1].fuel)
         self._drop_what_any_edit_changes(call, wrong)
         fuel = _LITTLE_FUEL + (0 if wrong.error == "fuel" else 3 * wrong.fuel)
-        hungry = self._search([e for e in self._edits if e.kind not in RARE], call, wrong, fuel)
-        if not self.found:
-            self._search([e for e in self._edits if e.kind in RARE], call, wrong, fuel)
+        hungry = []
+        for rank in (LIKELY, NUMEROUS, RARE):
+            if rank != RARE or not self.found:
+                lines = {each.edit.line for each in self.found}
+                edits = [e for e in self._edits if e.rank == rank and e.line not in lines]
+                hungry += [e for e in self._search(edits, call, wrong, fuel) if rank != RARE]
         if not self.found and fuel < _MORE_FUEL:
             self._search(hungry, call, wrong, _MORE_FUEL)
 

@@ -166,7 +166,8 @@ def unknown_name(scene: Scene) -> str | None:
     owners = [
         n.name for n in source.definitions if isinstance(n, ast.FunctionDef) and _binds(n, name)
     ]
-    close = _closest(name, known) or (_is_called(name, scene) and _closest(name, dir(builtins)))
+    close = _closest(name, scene.variables) or _closest(name, known)  # one with a value first
+    close = close or _closest(name, dir(builtins) if _is_called(name, scene) else [])
     if close:
         return tr(
             "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",

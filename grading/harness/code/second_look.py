@@ -129,6 +129,8 @@ class SecondLook:
             return
         with closing(student.variant(patched, Student)) as second:
             passes = [error is None for error in rerun(step.checks, second)]
+        if step.is_postponed and not all(passes):
+            return
         step.has_own_slip = not all(passes) and chosen == broken
         if (
             sum(check.points for check, ok in zip(step.checks, passes, strict=True) if ok)
