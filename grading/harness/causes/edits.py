@@ -59,7 +59,7 @@ class Edit:
     def rank(self) -> int:
         if self.kind in (VALUE, BESIDES):
             return RARE
-        return NUMEROUS if self.kind in (NAME, RESULT) or self.adds_one else LIKELY
+        return NUMEROUS if self.kind in (NAME, RESULT) else LIKELY
 
     @contextmanager
     def made(self) -> Iterator[None]:

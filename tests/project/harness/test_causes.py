@@ -46,6 +46,7 @@ CRASHES = {
     "math.floor(n)": "Write `import math`",
     "return true": "written `True`",
     "total = 0\nreturn totl": "there is `total`",
+    "digits = [n]\nfor digitz in digitzs:\n    pass": "there is `digits`",
     "total += n": "before it has a value",
     "if n > 5:\n    big = 1\nreturn big": "this time that line did not run",
     "[].add(n)": "called `append`",
@@ -167,6 +168,11 @@ def test_a_call_that_is_wrong_alone_too_is_not_called_right(graded):
     ("body", "advice"),
     [
         ("total = 0\nfor d in str(n):\n    total + int(d)\nreturn total", "result of line 6"),
+        ("total = 0\nfor d in str(n):\n    int(d)\nreturn total", "result of line 6"),
+        (
+            "add = lambda a, b: a + int(b)\ns = 0\nfor d in str(n):\n    s = add(b=s, a=d)\nreturn s",
+            "line 7",
+        ),
         ("total = 0\nfor d in str(n):\n    total =+ int(d)\nreturn total", "line 6"),
         ("total = 0\nfor d in str(n):\n    total += int(d)\n    return total", "line 7 stands"),
         ("for d in str(n):\n    total = 0\n    total += int(d)\nreturn total", "line 5 stands"),

@@ -1,6 +1,7 @@
 """A slip costs once, and the second run gives nothing away."""
 
 from dataclasses import asdict, replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +11,7 @@ from grading.commands import main
 from grading.harness.course import Course
 from grading.harness.report.table import report
 from grading.run.code import check_code
+from grading.run.code import run_pytest as graded_run
 
 from ..editing import replace_in
 from .test_pytest_at_home import run_pytest
@@ -68,6 +70,20 @@ def test_a_slip_costs_its_own_step(times, slip):
     result = check(times, slip + TRIPLE)
     assert result.score == 4 and "follow-through: step 1" in report(result)
     assert check(replace(times, follow_through=False), slip + TRIPLE).score == 0
+
+
+@pytest.mark.parametrize(("triple", "score"), [("n", 4), ("1", 0)])
+def test_a_hang_behind_a_broken_step_is_waited_for_only_if_points_depend_on_it(
+    times, monkeypatch, triple, score
+):
+    monkeypatch.setattr("grading.run.code.run_pytest", runs := Mock(wraps=graded_run))
+    times = replace(times, limits=replace(times.limits, seconds_per_call=0.3))
+    waits = (
+        f"def triple(n):\n    while double(1) < 2:\n        pass\n    return double(n) + {triple}\n"
+    )
+    result = check(times, "def double(n):\n    return n * n + 0\n" + waits)
+    assert result.score == score and not result.grader_fault
+    assert not result.steps[1].is_postponed and runs.call_count == (1 if score else 2)
 
 
 @pytest.mark.parametrize("junk", ["raise NotImplementedError", "pass", "return 0", "return [1, 2]"])
