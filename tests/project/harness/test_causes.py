@@ -170,7 +170,7 @@ def test_a_call_that_is_wrong_alone_too_is_not_called_right(graded):
         ("total = 0\nfor d in str(n):\n    total + int(d)\nreturn total", "result of line 6"),
         ("total = 0\nfor d in str(n):\n    int(d)\nreturn total", "result of line 6"),
         (
-            "add = lambda a, b: a + int(b)\ns = 0\nfor d in str(n):\n    s = add(b=s, a=d)\nreturn s",
+            "f = lambda a, b: a + int(b)\ns = 0\nfor d in str(n):\n    s = f(b=s, a=d)\nreturn s",
             "line 7",
         ),
         ("total = 0\nfor d in str(n):\n    total =+ int(d)\nreturn total", "line 6"),
