@@ -56,7 +56,7 @@ def main() -> None:
                 runs = [(seconds(ours, file), seconds(theirs, file)) for _ in range(times)]
                 now, before = map(median, zip(*runs, strict=True))
                 print(f"{file.name}: {now:.2f} s, and {before:.2f} s with the baseline")
-                print(f"That is {before / now:.2f} times as fast (target: {target})")
+                print(f"That is {before / now:.2f} times as fast (target against 1.0: {target})")
 
 
 if __name__ == "__main__":

@@ -46,9 +46,9 @@ def fits(value: Any, shape: Any) -> bool:
 
 def converted(value: Any, shape: Any) -> Any:
     """With real sets and tuples where the shape has set[...] or tuple[...]."""
-    kind, parts = get_origin(shape) or shape, get_args(shape)
     if not _needs_converting(shape):
         return value
+    kind, parts = get_origin(shape) or shape, get_args(shape)
     if kind in (UnionType, Union):
         return converted(value, next(part for part in parts if fits(value, part)))
     if kind in _TABLES:

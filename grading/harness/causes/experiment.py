@@ -131,7 +131,10 @@ class _Experiment:
                 if isinstance(old, ast.FunctionDef | ast.ClassDef) or is_program
             }
         )
-        self.student = student.variant(patched, Edited)
+        limits = student.assignment.limits  # some edit usually fills all the memory that it gets
+        self.student = student.variant(
+            patched, Edited, replace(limits, megabytes=limits.megabytes / 2)
+        )
         self.student.budget = budget
         self._edits = list(edits_of(tree, tree)) if is_program else []
         for unit in (

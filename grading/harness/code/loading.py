@@ -4,13 +4,14 @@ import ast
 import marshal
 import platform
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
 from ..answer import Mistake, NotStarted
 from ..causes.crashes import explain
-from ..course import AFTER_A_HANG, Assignment
+from ..course import AFTER_A_HANG, Assignment, Limits
 from ..language import tr
 from ..limits.watched import Surroundings
 from .in_browser import InBrowser
@@ -47,9 +48,10 @@ class Loader:
         self.unusable: Mistake | None = None
         self.answerer: Answerer | None = None
 
-    def twin(self, source: Source | None = None) -> "Loader":
+    def twin(self, source: Source | None = None, limits: Limits | None = None) -> "Loader":
         """For a process of its own. With other code, only what ended the process stays left out."""
-        other = Loader(self._assignment, source or self._source, self._seed, self._surroundings)
+        assignment = replace(self._assignment, limits=limits or self._assignment.limits)
+        other = Loader(assignment, source or self._source, self._seed, self._surroundings)
         other.answerer = self.answerer
         other._skipped = {
             statement: mistake

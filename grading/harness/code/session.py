@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ..answer import Answer, Call, Mistake, NotStarted
 from ..causes import crashes
-from ..course import AFTER_A_HANG, Assignment
+from ..course import AFTER_A_HANG, Assignment, Limits
 from ..dialogue import Dialogue
 from ..language import tr
 from ..limits.watched import Surroundings
@@ -78,10 +78,10 @@ class Session:
         except Mistake as mistake:
             self._unreadable = mistake
 
-    def variant(self, source: Source, kind: type[Kind]) -> Kind:
+    def variant(self, source: Source, kind: type[Kind], limits: Limits | None = None) -> Kind:
         """For other code, in a process of its own. Nothing that it sees reaches this session."""
         other = kind.__new__(kind)
-        vars(other).update(vars(self), source=source, _loader=self._loader.twin(source))
+        vars(other).update(vars(self), source=source, _loader=self._loader.twin(source, limits))
         vars(other).update(
             pictures=[], history=[], outcomes={}, called={}, reached={}, _endless={}, function=""
         )
