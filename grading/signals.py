@@ -9,10 +9,10 @@ from typing import Any
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def terminable() -> AbstractContextManager[None]:
+def terminable(handler: Any = signal.default_int_handler) -> AbstractContextManager[None]:
     """A plain kill or a closed terminal counts as Ctrl-C, so that we can tidy up."""
     wanted = [number for number in _ENDINGS if signal.getsignal(number) != signal.SIG_IGN]
-    return _handled(wanted, signal.default_int_handler)
+    return _handled(wanted, handler)
 
 
 def uninterrupted() -> AbstractContextManager[None]:

@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
 
     site = Site(Desk(options.out))
     say(site.desk.notices)
-    with suppress(KeyboardInterrupt), terminable():
+    with suppress(KeyboardInterrupt), terminable(lambda *_: site.stop()):
         asyncio.run(site.serve(options.port, announce))
     with uninterrupted():
         site.worker.shutdown()

@@ -41,6 +41,7 @@ class Site:
         self._quiet_seconds: float = _QUIET_SECONDS
         self.worker = ThreadPoolExecutor(1)  # one thing at a time, and never half of it
         self._timer: asyncio.TimerHandle | None = None
+        self._is_stopped = False
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
         sockets = self._bind(port)
@@ -52,10 +53,14 @@ class Site:
         server.add_sockets(sockets)
         announce(f"http://127.0.0.1:{port}/?token={self.token}")
         try:
-            while True:
+            while not self._is_stopped:
                 await asyncio.sleep(0.2)  # Windows notices Ctrl-C only between waits
         finally:
             server.stop()
+
+    def stop(self) -> None:
+        """Safe in a signal handler, where an exception could leave the event loop stuck."""
+        self._is_stopped = True
 
     def write_pages_soon(self) -> None:
         if self._timer:
