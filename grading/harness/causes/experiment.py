@@ -152,14 +152,16 @@ class _Experiment:
         call, wrong = min(unedited, key=lambda pair: pair[1].fuel)
         self._drop_what_any_edit_changes(call, wrong)
         fuel = _LITTLE_FUEL + (0 if wrong.error == "fuel" else 3 * wrong.fuel)
-        hungry = []
-        for rank in (LIKELY, NUMEROUS, RARE):
-            if rank != RARE or not self.found:
-                lines = {each.edit.line for each in self.found}
-                edits = [e for e in self._edits if e.rank == rank and e.line not in lines]
-                hungry += [e for e in self._search(edits, call, wrong, fuel) if rank != RARE]
+        hungry = self._search(self._in_open_lines(LIKELY), call, wrong, fuel)
+        hungry += self._search(self._in_open_lines(NUMEROUS), call, wrong, fuel)
+        if not self.found:
+            self._search(self._in_open_lines(RARE), call, wrong, fuel)
         if not self.found and fuel < _MORE_FUEL:
             self._search(hungry, call, wrong, _MORE_FUEL)
+
+    def _in_open_lines(self, rank: int) -> list[Edit]:
+        mended = {each.edit.line for each in self.found}
+        return [edit for edit in self._edits if edit.rank == rank and edit.line not in mended]
 
     def _drop_what_any_edit_changes(self, call: Call, wrong: Outcome) -> None:
         """If the file defines a function twice, merely compiling the first anew may pass."""
