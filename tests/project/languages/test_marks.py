@@ -20,7 +20,7 @@ SAMPLES = [sample for assignment in COURSE.assignments() for sample in samples(a
 A1 = COURSE.assignment("a1")
 
 
-@pytest.mark.parametrize("sample", SAMPLES[::16], ids=lambda s: f"{s.assignment.name}-{s.name}")
+@pytest.mark.parametrize("sample", SAMPLES[::8], ids=lambda s: f"{s.assignment.name}-{s.name}")
 def test_a_sample_in_german(sample, tmp_path):
     with speaking("de", COURSE.root):
         result = check_code(sample.assignment, sample.write(tmp_path))
