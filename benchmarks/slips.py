@@ -9,11 +9,12 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from grading.harness.course import Course
+from grading.harness.course import Assignment, Course
 from grading.harness.garbage import collect_garbage_seldom
+from grading.harness.report.scores import CodeResult
 from grading.harness.report.table import explanations
 from grading.run.code import check_code
-from solutions.samples.slips import Slip, slips
+from solutions.samples.slips import Slip, correct_code, slips
 
 
 class Row(NamedTuple):
@@ -32,13 +33,18 @@ def cited_lines(feedback: str) -> tuple[set[int], bool]:
     return set(), False
 
 
-def measure(slip: Slip) -> Row:
+def graded(assignment: Assignment, code: str) -> CodeResult:
     with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, slip.assignment.file)).write_text(slip.code, encoding="utf-8")
-        start = time.perf_counter()
-        result = check_code(slip.assignment, file)
-    begun = [step for step in result.steps if step.status != "not started" and not step.bonus]
-    seconds, lost = time.perf_counter() - start, sum(step.points - step.score for step in begun)
+        (file := Path(folder, assignment.file)).write_text(code, encoding="utf-8")
+        return check_code(assignment, file)
+
+
+def measure(slip: Slip) -> Row:
+    start = time.perf_counter()
+    result = graded(slip.assignment, slip.code)
+    seconds = time.perf_counter() - start
+    without = graded(slip.assignment, correct_code(slip.assignment, slip.solution))
+    lost = (without.score - without.bonus) - (result.score - result.bonus)
     own = result.steps[slip.step - 1]
     lines, is_advice = cited_lines("\n".join(explanations(result)))
     verdict = "cited" if lines & slip.lines else "wrong" if is_advice else "no line"
