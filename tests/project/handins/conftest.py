@@ -1,17 +1,88 @@
+from dataclasses import dataclass, fields
+from datetime import datetime
+from pathlib import Path
+
 import pytest
 
-from grading.handins import collect
+from grading.folder import Folder
+from grading.handins import read_handins
+from grading.handins.roster import Roster
+from grading.ledger.adding.deliveries import add_download
+from grading.ledger.adding.lists import add_extensions
+from grading.ledger.adding.options import add_options
 
 from .samples import WANTED
+
+ASSIGNMENT = "a1"
+
+
+@dataclass(frozen=True)
+class Work:
+    files: dict[str, Path]
+    missing: bool
+    refusal: str
+    notes: tuple[str, ...]
+    time: datetime | None
+    time_is_claim: bool
+    marked_late: bool
+    marked_on_time: bool
+    commit: str
+
+
+@dataclass(frozen=True)
+class Found(Work):
+    """What is known of one student before anything is graded."""
+
+    student: str
+    name: str
+    email: str
+    platform_id: str
+    warnings: tuple[str, ...]
+    due: datetime | None = None
+    seconds_late: float = 0
+    late_share: float = 0
+
+
+def _found(who, handin, **lateness):
+    work = {field.name: getattr(handin, field.name) for field in fields(Work)}
+    person = who.student, who.name, who.email, who.platform_id
+    return Found(*work.values(), *person, tuple(who.warnings), **lateness)
+
+
+def _in_download(source, staging, wanted=WANTED, **known):
+    return [_found(each, each) for each in read_handins(source, wanted, staging, **known).handins]
+
+
+def _in_class(source, staging, out, roster, extensions=None, **options):
+    folder = Folder(out)
+    before = folder.school
+    zone = add_options(folder, ASSIGNMENT, {"roster": str(roster), **options}, False).deadline.zone
+    download = read_handins(source, WANTED, staging, zone)
+    add_download(folder, ASSIGNMENT, download, Roster.read(roster, zone), before)
+    if extensions:
+        add_extensions(folder, ASSIGNMENT, extensions)
+    folder.save()
+    for mark in folder.marks(ASSIGNMENT):
+        late = mark.lateness
+        yield _found(
+            mark, mark.handin, due=late.due, seconds_late=late.seconds_late, late_share=late.share
+        )
 
 
 @pytest.fixture
 def gather(tmp_path_factory):
-    """Collects a class, and gives its submissions by student."""
+    """Reads a download, and gives what it found by student. No code is run.
 
-    def gather(source, **options):
-        found = collect(source, WANTED, tmp_path_factory.mktemp("staging"), **options)
-        students = [submission.student for submission in found]
+    With a `roster`, both go into a new output folder, and the other options are those of `grade`.
+    """
+
+    def gather(source, roster=None, **options):
+        staging = tmp_path_factory.mktemp("staging")
+        if roster:
+            found = [*_in_class(source, staging, tmp_path_factory.mktemp("out"), roster, **options)]
+        else:
+            found = _in_download(source, staging, **options)
+        students = [each.student for each in found]
         assert students == sorted(students)
         assert len({student.casefold() for student in students}) == len(students)
         return dict(zip(students, found, strict=True))

@@ -4,28 +4,43 @@ from pathlib import Path
 
 import pytest
 
-from grading.handins import Submission
+from grading.handins import Handin
 from grading.handins.deadline import Deadline, add_deadline_arguments
 from grading.harness.errors import UserError
+from grading.ledger.coursework import LATE_OPTIONS
 
-from .samples import write
+from .samples import folder, write
 
 DUE = datetime(2026, 3, 27, 17, tzinfo=UTC)
+OPTIONS = {"deadline": "2026-03-27 18:00", "timezone": "Europe/Zurich", "late_penalty": "10"}
 
 
-def deadline(extensions=None):
-    return Deadline("2026-03-27 18:00", "Europe/Zurich", "10", extensions and str(extensions))
+def deadline():
+    return Deadline(**OPTIONS)
 
 
-def handed_in(student="slow_7", **details):
-    files = {"model.py": Path("model.py")}
-    return Submission(student, "Takes Time", f"{student}@example.org", files=files, **details)
+def handed_in(**details):
+    return Handin("slow_7", files={"model.py": Path("model.py")}, **details)
+
+
+@pytest.fixture
+def extended(gather, tmp_path):
+    """A class in which everybody hands in at 18:01, three days after the deadline."""
+
+    def extended(extensions, **names):
+        source = folder(tmp_path / "class", {f"{student}/model.py": "" for student in names})
+        rows = [f"{name},{who}@example.org,2026-03-30 18:01" for who, name in names.items()]
+        roster = write(tmp_path / "roster.csv", "\n".join(["Name,Email,Submitted", *rows]))
+        path = write(tmp_path / "extensions.csv", extensions)
+        return gather(source, roster, extensions=path, **OPTIONS)
+
+    return extended
 
 
 def test_the_options_build_a_deadline():
     add_deadline_arguments(parser := argparse.ArgumentParser())
     options = parser.parse_args(["--deadline=2026-03-27", "--timezone=UTC", "--late-penalty=2,5%"])
-    built = Deadline(**vars(options))
+    built = Deadline(**{name: getattr(options, name) for name in LATE_OPTIONS})
     assert (built.due.isoformat(), built.share_per_day) == ("2026-03-27T23:59:59+00:00", 0.025)
 
 
@@ -77,13 +92,11 @@ def test_without_a_time(details, share, needs_review):
     ["slow_7,3", "student;days\nSLOW_7;3", "Name;Vorname;Frist\nTime;Takes;30.03.2026 18:00"]
     + ["Extensions\nEmail,Until,Why\nslow_7@example.org,2026-03-30 18:00,ill", "Takes Time,3 days"],
 )
-def test_an_extension_keeps_the_hour_when_the_clocks_change(tmp_path, text):
-    extended = deadline(write(tmp_path / "extensions.csv", text))
-    until = datetime(2026, 3, 30, 16, tzinfo=UTC)
-    extended.check_extensions([handed_in()])
-    late = extended.lateness(handed_in(time=until + timedelta(minutes=1)))
-    assert (late.due, late.share, late.seconds_late) == (until, 0.1, 60)
-    assert extended.lateness(Submission("other")).due == DUE
+def test_an_extension_keeps_the_hour_when_the_clocks_change(extended, text):
+    found = extended(text, slow_7="Takes Time", other="Has None")
+    late, until = found["slow_7"], datetime(2026, 3, 30, 16, tzinfo=UTC)
+    assert (late.due, late.late_share, late.seconds_late) == (until, 0.1, 60)
+    assert found["other"].due == DUE
 
 
 @pytest.mark.parametrize(
@@ -96,10 +109,9 @@ def test_an_extension_keeps_the_hour_when_the_clocks_change(tmp_path, text):
         ("slow_7,2025-03-30", "before the deadline"),
     ],
 )
-def test_a_wrong_extension_is_an_error(tmp_path, text, message):
+def test_a_wrong_extension_is_an_error(extended, text, message):
     with pytest.raises(UserError, match=message):
-        extended = deadline(write(tmp_path / "extensions.csv", text))
-        extended.check_extensions([handed_in(), handed_in("twin_8")])
+        extended(text, slow_7="Takes Time", twin_8="Takes Time")
 
 
 @pytest.mark.parametrize(

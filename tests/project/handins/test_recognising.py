@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from grading.handins import collect, find_files
+from grading.handins import find_files
 from grading.harness.course import Course
 from grading.run.lesson import identify, lessons, starter_of
 
@@ -99,13 +99,13 @@ def test_a_file_that_was_changed_keeps_its_place(find, mine):
         assert found.notes == found.warnings and "Not graded: steps.py" in found.notes[0]
 
 
-def test_work_on_another_branch_wins_over_an_untouched_dev(tmp_path, known):
+def test_work_on_another_branch_wins_over_an_untouched_dev(gather, tmp_path, known):
     clone = folder(tmp_path / "class" / "student", {"model.py": STUB})
     git(clone, "init", "--initial-branch=dev", "--template=")
     commit(clone, {}, day=1)
     git(clone, "switch", "-c", "main")
     commit(clone, {"model.py": WORK}, day=2)
-    [found] = collect(clone.parent, ["model.py"], tmp_path / "staging", **known)
+    [found] = gather(clone.parent, wanted=["model.py"], **known).values()
     assert code(found) == WORK
 
 

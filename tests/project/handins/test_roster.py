@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -22,7 +21,7 @@ def with_roster(gather, tmp_path):
     def with_roster(names, roster):
         source = folder(tmp_path / "class", {f"{name}/model.py": "" for name in names})
         path = write(tmp_path / "roster.csv", roster)
-        found = gather(source, roster=path, zone=ZoneInfo("Europe/Zurich"))
+        found = gather(source, roster=path, timezone="Europe/Zurich")
         assert set(gather(source)) <= set(found), "a roster must not change an id"
         return found
 
@@ -78,9 +77,12 @@ def test_a_list_of_bare_names(with_roster):
 
 def test_namesakes_are_not_guessed(with_roster):
     found = with_roster(["Twin"], "Name,Email\nTwin,one@example.org\nTwin,two@example.org")
-    present, absent = found.values()
-    assert not present.email and "one@example.org or Twin two@" in present.warnings[0]
-    assert absent.missing and not absent.email and absent.warnings
+    present, *listed = found.values()
+    assert not present.email and not present.missing
+    assert {each.email for each in listed} == {"one@example.org", "two@example.org"}
+    for each in listed:
+        assert each.missing and "may be the same person as Twin." in each.warnings[0]
+        assert f"may be the same person as {each.student}." in " ".join(present.warnings)
 
 
 @pytest.mark.parametrize(
