@@ -3,11 +3,11 @@ import io
 from dataclasses import replace
 
 import pytest
-from grading.gradebook.marks import Mark
 
 from grading.folder import Folder
 from grading.harness.errors import UserError
 from grading.ledger.entries import Setup
+from grading.marks.mark import Mark
 from solutions.samples.independent.folders import folder_with
 
 

@@ -17,7 +17,7 @@ import pytest
 
 from grading import sandbox
 from grading.commands import main
-from grading.run.store import ClassRecord, Store, locked
+from grading.run.store import locked
 
 from ..editing import replace_in
 
@@ -112,7 +112,9 @@ def test_a_full_disk_is_named_and_loses_nothing(evening, monkeypatch, capsys):
 
 def test_an_unfinished_first_run_of_another_assignment_does_no_harm(evening):
     evening.hand_in("solved")
-    Store(evening.out, "other").save_class(ClassRecord(settings={"seed": 1}))
+    of_format_1 = {"format": 1, "title": "", "settings": {"seed": 1}, "entries": []}
+    (results := evening.out / "results" / "other").mkdir(parents=True)
+    (results / "class.json").write_text(json.dumps(of_format_1), encoding="utf-8")
     assert list(evening.grade()) == ["solved"]
 
 

@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import URL
 
 from grading.commands import main
-from grading.gradebook import read_marks
+from grading.folder import read_marks
 
 from ..editing import replace_in
 

@@ -175,7 +175,7 @@ def test_the_table_fits_a_windows_code_page():
 
 
 def test_the_harness_imports_nothing_else_of_the_grader():
-    code = "import sys, grading.harness.plugin, grading.harness.own_notebooks; print(*sys.modules)"
+    code = "import sys, grading.harness.plugin, grading.harness.notebooks.own; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     others = {name for name in loaded if name.startswith("grading.") and ".harness" not in name}
-    assert others == {"grading.compat"}  # its tables, and only where it is installed
+    assert not others
