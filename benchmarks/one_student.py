@@ -6,10 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
+from grading.course.lessons import lessons
 from grading.harness.course import Course
-from grading.harness.garbage import collect_garbage_seldom, spare_the_libraries
-from grading.harness.limits.watched import Watched
-from grading.run.lesson import lessons
+from grading.harness.execution.watched import Watched
+from grading.harness.startup import collect_garbage_seldom, spare_the_libraries
 from grading.run.submission import check_submission
 
 from .whole_class import write_class

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from grading.authoring.stubs import stub
+from grading.course.stubs import stub
 from grading.harness.course import Assignment, Course
 from grading.run.code import check_code
 from solutions.samples import Sample, points_lost, samples

@@ -11,7 +11,7 @@ from itertools import combinations
 from math import comb
 from pathlib import Path
 
-from grading.authoring.stubs import stub
+from grading.course.stubs import stub
 from grading.harness.course import Course
 from grading.similarity.comparing import compare
 from solutions.samples.independent.answers import Answer, answers, filled_in
@@ -24,7 +24,7 @@ FILES = {name: filled_in(GIVEN, answer) for name, answer in ANSWERS.items()}
 
 # In a new process that has imported what `grade` has, so that our own imports count.
 _ONE_MORE_RUN = """
-import pathlib, sys, time, grading.classroom
+import pathlib, sys, time, grading.classroom.grading
 folder = grading.folder.Folder(pathlib.Path(sys.argv[1]))
 start = time.perf_counter()
 grading.similarity.comparing.compare(folder, "a1")

@@ -10,9 +10,9 @@ from statistics import median
 from typing import NamedTuple
 
 from grading.harness.course import Assignment, Course
-from grading.harness.garbage import collect_garbage_seldom
-from grading.harness.report.scores import CodeResult
-from grading.harness.report.table import explanations
+from grading.harness.report import explanations
+from grading.harness.scores import CodeResult
+from grading.harness.startup import collect_garbage_seldom
 from grading.run.code import check_code
 from solutions.samples.slips import Slip, correct_code, slips
 

@@ -10,9 +10,9 @@ from statistics import median
 
 from grading.folder import Folder
 from grading.harness.course import Assignment, Course
-from grading.harness.garbage import collect_garbage_seldom
-from grading.ledger.entries import Verdict
-from grading.ledger.storage import Save, numbered
+from grading.harness.startup import collect_garbage_seldom
+from grading.record.entries import Verdict
+from grading.record.ledger import Save, numbered
 from solutions.samples.sample_class import write_notebooks
 
 from .whole_class import RUNS, measure
@@ -59,7 +59,7 @@ def grade_term(
 def computing(out: Path, verdicts: int) -> None:
     """Each mark and comment is a save of its own, as from the marking page."""
     folder = Folder(out)
-    cells = [c for mark in folder.all_marks() for c in mark.cells.values() if c.maximum]
+    cells = [c for mark in folder.all_marks() for c in mark.items.values() if c.maximum]
     known = sum(isinstance(entry, Verdict) for entry in folder.ledger.entries)
     for number in range(known, verdicts):
         cell = cells[number // 2 * 7919 % len(cells)]

@@ -17,7 +17,7 @@ from statistics import median
 import nbformat
 import psutil
 
-from grading.authoring.notebooks import KERNEL, nbgrader_metadata, read_source
+from grading.course.notebooks import KERNEL, nbgrader_metadata, read_source
 from grading.harness.course import Assignment, Course
 from solutions.samples import samples
 from solutions.samples.sample_class import write_notebooks

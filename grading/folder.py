@@ -5,17 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 
-from grading.files import write_atomically
 from grading.gradebook import database
 from grading.gradebook.typed import typed_entries
 from grading.harness.errors import UserError
-from grading.ledger.draft import Draft
-from grading.ledger.storage import FOLDER, WHOLE_CLASS, scope_name, scope_of
 from grading.marks.mark import Mark
-from grading.marks.results import Results
 from grading.marks.scoring import Scoring
-from grading.migration.migrating import find_migration
-from grading.run.store import locked
+from grading.record.draft import Draft
+from grading.record.layout import GRADEBOOK, LEDGER, locked
+from grading.record.ledger import WHOLE_CLASS, scope_name, scope_of
+from grading.record.results import Results
+from grading.record.upgrade.upgrading import find_migration
+from grading.support.database import transaction
+from grading.support.files import write_atomically
 
 _IGNORE_ALL = b"# Names and marks do not belong in a repository.\n*\n"
 
@@ -33,7 +34,7 @@ class Folder(Draft):
     @classmethod
     def graded(cls, out: Path) -> "Folder":
         folder = cls(out)
-        if not (folder.school.people.members or folder.names or folder.ledger.lost()):
+        if not (folder.school.people.by_id or folder.names or folder.ledger.lost()):
             raise UserError(f"{out} holds no marks. Give the --out folder of a finished `grade`.")
         return folder
 
@@ -41,7 +42,7 @@ class Folder(Draft):
     def names(self) -> list[str]:
         """Of the assignments that have marks."""
         assignments = self.school.assignments.values()
-        return sorted(each.name for each in assignments if each.setup.cells)
+        return sorted(each.name for each in assignments if each.is_set_up)
 
     def scoring(self, name: str) -> Scoring:
         if name not in self._scorings:
@@ -49,7 +50,7 @@ class Folder(Draft):
             lost = [
                 (save, why) for save, why in self.ledger.lost().items() if scope_of(save) in scopes
             ]
-            hold = f"Not final, since {FOLDER}/{lost[0][0]} {lost[0][1]}." if lost else ""
+            hold = f"Not final, since {LEDGER}/{lost[0][0]} {lost[0][1]}." if lost else ""
             self._scorings[name] = Scoring(self.school.assignments[name], self.results, hold)
         return self._scorings[name]
 
@@ -63,7 +64,7 @@ class Folder(Draft):
 
     def losses(self) -> list[str]:
         return [
-            f"{self.out / FOLDER / save} {why}, so the marks that it may touch are not final. Wait "
+            f"{self.out / LEDGER / save} {why}, so the marks that it may touch are not final. Wait "
             "until the folder is synced, or put the file back from a backup. To do without what it "
             f"said, add to `celltower grade`: --without {save}"
             for save, why in self.ledger.lost().items()
@@ -76,10 +77,10 @@ class Folder(Draft):
         """Add what was typed into the gradebook, or into a copy that a sync tool set aside."""
         before = len(self.pending)
         for path in sorted(self.out.glob("gradebook*.db")):
-            if db and path.name == database.FILE:
+            if db and path.name == GRADEBOOK:
                 self.add(typed_entries(db, self.school.entries))
             elif not database.fault(path, self.ledger.saves):
-                with database.transaction(path, "BEGIN") as copy:
+                with transaction(path, "BEGIN") as copy:
                     self.add(typed_entries(copy, self.school.entries))
         return len(self.pending) > before
 

@@ -1,4 +1,4 @@
-"""The `celltower` command. Each subcommand has a module here."""
+"""The `celltower` command. Its parts import late what is slow to import."""
 
 import argparse
 import io
@@ -6,47 +6,30 @@ import sys
 from collections.abc import Sequence
 
 from grading.harness.errors import UserError
-from grading.harness.garbage import collect_garbage_seldom
+from grading.harness.startup import collect_garbage_seldom, import_less
 from grading.harness.text import printable
-from grading.imports import import_less
 
-from . import (
-    build,
-    check,
-    enter,
-    export,
-    formgrader,
-    grade,
-    import_,
-    mark,
-    merge,
-    new,
-    publish,
-    questions,
-    remove,
-    site,
-    translate,
-    withdraw,
-)
+from . import check, course, export, grade, mark, publish, questions, record
 
-SUBCOMMANDS = (
-    check,
-    grade,
-    mark,
-    questions,
-    enter,
-    export,
-    withdraw,
-    merge,
-    remove,
-    formgrader,
-    publish,
-    site,
-    import_,
-    new,
-    build,
-    translate,
-)
+# In the order of --help. The second function's docstring describes the command there.
+COMMANDS = {
+    "check": (check.check_arguments, check.check_command),
+    "grade": (grade.grade_arguments, grade.grade_command),
+    "mark": (mark.mark_arguments, mark.mark_command),
+    "questions": (questions.questions_arguments, questions.questions_command),
+    "enter": (record.enter_arguments, record.enter_command),
+    "export": (export.export_arguments, export.export_command),
+    "withdraw": (grade.withdraw_arguments, grade.withdraw_command),
+    "merge": (record.merge_arguments, record.merge_command),
+    "remove": (record.remove_arguments, record.remove_command),
+    "formgrader": (mark.formgrader_arguments, mark.formgrader_command),
+    "publish": (publish.publish_arguments, publish.publish_command),
+    "site": (publish.site_arguments, publish.site_command),
+    "import": (course.import_arguments, course.import_command),
+    "new": (course.new_arguments, course.new_command),
+    "build": (course.build_arguments, course.build_command),
+    "translate": (course.translate_arguments, course.translate_command),
+}
 
 
 class _Version(argparse.Action):
@@ -67,11 +50,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="celltower", description="Publish and grade a course.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in SUBCOMMANDS:
-        name = module.__name__.rpartition(".")[2].rstrip("_")
-        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.add_arguments(subparser)
-        subparser.set_defaults(run=module.run)
+    for name, (add_arguments, run) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=run.__doc__, description=run.__doc__)
+        add_arguments(subparser)
+        subparser.set_defaults(run=run)
     options = parser.parse_args(arguments)
     try:
         return int(options.run(options))

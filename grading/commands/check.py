@@ -1,10 +1,9 @@
-"""Grade one submission: a code file, or a folder with the code and the notebooks."""
+"""The command check."""
 
 import json
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,14 +11,18 @@ from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import published_language, speaking, spoken
 
-from .language import add_language_argument, chosen_language
-from .protection import add_protection_argument, announce_protection
+from .options import (
+    add_language_argument,
+    add_protection_argument,
+    announce_protection,
+    chosen_language,
+)
 
 if TYPE_CHECKING:
-    from grading.run.result import Result
+    from grading.record.result import Result
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def check_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", help="such as a1")
     parser.add_argument("path", type=Path, help="a .py file is graded without the notebooks")
     parser.add_argument("--json", action="store_true", help="print JSON in Gradescope's shape")
@@ -28,18 +31,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_protection_argument(parser)
 
 
-def run(options: Namespace) -> int:
+def check_command(options: Namespace) -> int:
+    """Grade one submission: a code file, or a folder with the code and the notebooks."""
     course = Course.find()
     with speaking(chosen_language(options, course) or published_language(course.root), course.root):
         return _check(course.assignment(options.assignment), options)
 
 
 def _check(assignment: Assignment, options: Namespace) -> int:
-    from grading.harness.code.packages import modules_of
-    from grading.harness.report.table import encodable
-    from grading.reports.single import as_gradescope, as_text
+    from grading.harness.execution.supplies import modules_of
+    from grading.harness.report import encodable
+    from grading.outputs.check import as_gradescope, as_text
+    from grading.record.result import Result
     from grading.run.code import check_code
-    from grading.run.result import Result
 
     path: Path = options.path
     if not path.exists():
@@ -61,22 +65,22 @@ def _check(assignment: Assignment, options: Namespace) -> int:
 
 
 def _is_plain_code(path: Path) -> bool:
-    from grading.handins.contents import is_notebook
+    from grading.handins.choosing import is_notebook
 
     is_file = path.is_file() and path.suffix.lower() not in (".zip", ".ipynb")
     return is_file and not is_notebook(path.read_bytes())
 
 
 def _check_folder(assignment: Assignment, path: Path, seed: int) -> tuple["Result", list[str]]:
-    from grading.handins import find_files
-    from grading.run.lesson import identify, lessons, starter_of
+    from grading.course.lessons import lessons, starter_of
+    from grading.handins.download import read_one
     from grading.run.submission import check_submission
 
     is_code_alone = path.is_file() and path.suffix.lower() == ".py" and bool(assignment.file)
     notebooks = [] if is_code_alone else lessons(assignment)
-    starter, recognise = starter_of(assignment, notebooks), partial(identify, notebooks)
+    starter = starter_of(assignment, notebooks)
     with tempfile.TemporaryDirectory() as staging:
-        found = find_files(path, starter.wanted, Path(staging), recognise, starter)
+        found = read_one(path, starter, Path(staging)).handin
         result = check_submission(assignment, found.files, seed, [path], notebooks)
-    notes = dict.fromkeys([found.refusal, *found.warnings, *found.notes])
+    notes = dict.fromkeys([found.refusal, *found.remarks.warnings, *found.remarks.notes])
     return result, [spoken(note) for note in notes if note]

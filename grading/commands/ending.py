@@ -27,8 +27,8 @@ def list_changes(changes: Sequence[str]) -> None:
 @contextmanager
 def amending(out: Path) -> Iterator["Folder"]:
     """The folder, to add entries to. All else follows, and the teacher is told what changed."""
+    from grading.classroom.updating import changes, mark_as_told, update, warn_of_change
     from grading.folder import changing
-    from grading.updating import changes, mark_as_told, update, warn_of_change
 
     with changing(out) as folder:
         yield folder

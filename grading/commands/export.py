@@ -1,29 +1,29 @@
-"""Write marks and feedback for a platform, a table of grades, or a Gradescope autograder."""
+"""The command export."""
 
-import argparse
+from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grading.files import write_atomically, zipped
 from grading.handins.platforms import PLATFORMS
 from grading.handins.platforms.base import SheetUpload
 from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.language import speaking
 from grading.harness.text import counted, printable
+from grading.support.files import write_atomically, zipped
 
 from .ending import catch_up, list_changes, say
 
 if TYPE_CHECKING:
-    from grading.exports.feedback import Feedback
-    from grading.exports.grades import Export
     from grading.folder import Folder
+    from grading.outputs.exports.feedback import Feedback
+    from grading.outputs.exports.grades import Export
 
 _UPLOADS = {name: each.upload for name, each in PLATFORMS.items() if each.upload}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def export_arguments(parser: ArgumentParser) -> None:
     targets = parser.add_subparsers(dest="target", required=True, metavar="TARGET")
     for name, upload in _UPLOADS.items():
         add = _marks_parser(targets.add_parser(name, help=PLATFORMS[name].help)).add_argument
@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(feedback=None)
 
 
-def _marks_parser(parser: argparse.ArgumentParser, term: bool = False) -> argparse.ArgumentParser:
+def _marks_parser(parser: ArgumentParser, term: bool = False) -> ArgumentParser:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="the output folder of `celltower grade`")
     if not term:
@@ -64,13 +64,14 @@ def _marks_parser(parser: argparse.ArgumentParser, term: bool = False) -> argpar
     return parser
 
 
-def run(options: argparse.Namespace) -> int:
+def export_command(options: Namespace) -> int:
+    """Write marks and feedback for a platform, a table of grades, or a Gradescope autograder."""
     usual = (".zip",) if options.target == "gradescope" else (".csv",)
     _check_out(
         options, "--out", options.out, getattr(_UPLOADS.get(options.target), "endings", usual)
     )
     if options.target == "gradescope":
-        from grading.exports.gradescope import autograder_zip
+        from grading.outputs.exports.gradescope import autograder_zip
 
         write_atomically(options.out, autograder_zip(Course.find().assignment(options.assignment)))
         print(f"Wrote {options.out}. It holds the solutions, so give it to Gradescope only.")
@@ -96,7 +97,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _end(folder: "Folder", has_typed: bool) -> None:
     """The folder stays as it is, unless marks have come in some other way than by a command."""
-    from grading.updating import changes
+    from grading.classroom.updating import changes
 
     changed = changes(folder)
     if (has_typed or changed) and not folder.migration:
@@ -106,10 +107,8 @@ def _end(folder: "Folder", has_typed: bool) -> None:
     return list_changes(changed)
 
 
-def _check_out(
-    options: argparse.Namespace, flag: str, path: Path, endings: tuple[str, ...]
-) -> None:
-    from grading.exports.feedback import is_ours
+def _check_out(options: Namespace, flag: str, path: Path, endings: tuple[str, ...]) -> None:
+    from grading.outputs.exports.feedback import is_ours
 
     if path.is_dir() or path.suffix.lower() not in endings:
         raise UserError(f"{flag} needs the name of a file that ends in {endings[0]}.")
@@ -121,16 +120,15 @@ def _check_out(
         raise UserError(f"This would overwrite {path}. Give {flag} a new name.")
 
 
-def _export(options: argparse.Namespace, folder: "Folder") -> tuple["Export", "Feedback | None"]:
-    from grading.exports import returning
-    from grading.exports.excel import excel_table
-    from grading.exports.feedback import Feedback
-    from grading.exports.grades import Policy
-    from grading.exports.term import term_sheet
+def _export(options: Namespace, folder: "Folder") -> tuple["Export", "Feedback | None"]:
+    from grading.outputs.exports import platform as returning
+    from grading.outputs.exports.feedback import Feedback
+    from grading.outputs.exports.grades import Policy, excel_table
+    from grading.outputs.exports.term import term_sheet
 
     policy = Policy(options.scale, options.round_to, options.missing_as_zero)
     if options.target == "term":
-        return term_sheet(options.folder, options.weights, policy, options.region), None
+        return term_sheet(folder, options.weights, policy, options.region), None
     name = folder.school.coursework(options.assignment).name
     marks = folder.marks(name) if name in folder.names else []
     if not marks:
@@ -142,7 +140,7 @@ def _export(options: argparse.Namespace, folder: "Folder") -> tuple["Export", "F
         )
     if options.target == "excel":
         return excel_table(marks, policy, options.region), None
-    feedback = Feedback.of(options.folder, marks[0].assignment) if options.feedback else None
+    feedback = Feedback.of(folder, name) if options.feedback else None
     with speaking(feedback.language if feedback else None):
         if isinstance(upload := _UPLOADS[options.target], SheetUpload):
             column = getattr(options, "column", None)

@@ -1,21 +1,24 @@
-"""Add hand-ins to a class's record, and grade them. Only what has changed is graded anew."""
+"""The commands that grade a class: grade and withdraw."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from grading.handins.deadline import add_deadline_arguments
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.report.table import encodable
+from grading.harness.report import encodable
 
 from .ending import list_changes, say
-from .language import add_language_argument, chosen_language
-from .protection import add_protection_argument, announce_protection
+from .options import (
+    add_language_argument,
+    add_protection_argument,
+    announce_protection,
+    chosen_language,
+)
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def grade_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
         "The folder remembers --seed, --roster, --groups, --attempt, --compare, "
         "--follow-through, --language and the late options."
@@ -51,9 +54,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_deadline_arguments(parser)
 
 
-def run(options: Namespace) -> int:
-    from grading.classroom import SETTINGS
-    from grading.given import Request
+def grade_command(options: Namespace) -> int:
+    """Add hand-ins to a class's record, and grade them. Only what has changed is graded anew."""
+    from grading.classroom.given import Request
+    from grading.classroom.grading import SETTINGS
 
     assignment = Course.find().assignment(options.assignment)
     chosen = vars(options)
@@ -78,14 +82,15 @@ def run(options: Namespace) -> int:
 
 
 def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any) -> int:
-    from grading.classroom import Summary, grade
-    from grading.reports.terminal import summary
-    from grading.run.batch import GraderFault, cores
-    from grading.run.store import Store
+    from grading.classroom.grading import Summary, grade
+    from grading.outputs.terminal import summary
+    from grading.record.layout import Layout
+    from grading.run.batch import cores
+    from grading.run.pool import GraderFault
 
     def show(run: Summary) -> None:
-        store = Store(options.out, assignment.name)
-        text = summary(store, run.standings, run.newly_graded, run.settings, run.similar)
+        layout = Layout(options.out, assignment.name)
+        text = summary(layout, run.marks, run.newly_graded, run.settings, run.similar)
         print(encodable(text, sys.stdout.encoding))
         say(run.notices)
         list_changes(run.changes)
@@ -98,4 +103,51 @@ def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any
     except GraderFault as fault:
         print(f"celltower: {fault}", file=sys.stderr)
         return 1
-    return int(any(mark.status == "error" for mark in run.standings))
+    return int(any(mark.status == "error" for mark in run.marks))
+
+
+def add_deadline_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("late work").add_argument
+    add("--deadline", metavar="TIME", help="such as '2026-03-27 18:00'; a date means its end")
+    add("--timezone", metavar="ZONE", help="such as Europe/Zurich (default: this computer's)")
+    add("--late-penalty", metavar="PERCENT", help="of the marks earned, per started day")
+    add("--grace", metavar="MINUTES", help="so long after the deadline still counts as on time")
+    add("--extensions", metavar="FILE", help="a CSV file: student, new deadline or extra days")
+
+
+def withdraw_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
+    parser.add_argument("assignment", help="such as a1")
+    parser.add_argument("who", metavar="WHO", help="an id, a name or an e-mail address")
+    parser.set_defaults(jobs=None)
+    add_protection_argument(parser)
+
+
+def withdraw_command(options: Namespace) -> int:
+    """Withdraw the hand-in that counts for a student. An earlier one then counts, if any."""
+    from grading.classroom.given import Request
+    from grading.classroom.updating import told
+    from grading.folder import Folder
+    from grading.record.adding.corrections import withdrawal
+    from grading.record.entries import Grounds
+
+    def withdraw(folder: Folder) -> None:
+        name = options.assignment
+        coursework = folder.school.assignments[name]
+        person = folder.school.directory.require(options.who, name)
+        if not (student := coursework.student(person)):
+            raise UserError(f"{person.id} has no hand-in for {name} that could be withdrawn.")
+        last_seen = told(folder).get(name, {}).get(student.id, Grounds()).work
+        # If the teacher has yet to hear of a withdrawal, this is that one, after an interruption.
+        withdrawn = {each.work for each in student.attempts} - {a.work for a in student.standing}
+        if last_seen not in withdrawn:
+            folder.add(
+                withdrawal(
+                    coursework, student, folder.scoring(name).mark(student).counted.attempt.work
+                )
+            )
+        everyone = ", ".join([student.id, *student.partners])
+        folder.notices.append(f"The hand-in of {everyone} is withdrawn.")
+
+    assignment = Course.find().assignment(options.assignment)
+    return grade_and_print(options, assignment, request=Request(), given={}, amend=withdraw)

@@ -1,15 +1,21 @@
-"""Mark written answers and comment on code, in the browser."""
+"""The commands for marking by hand: mark and formgrader."""
 
+import os
+import subprocess
+import sys
+import sysconfig
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from grading.signals import terminable, uninterrupted
+from grading.support.signals import terminable, uninterrupted
 
 from .ending import catch_up, say
 
+_BACKUP_SECONDS = 5
 
-def add_arguments(parser: ArgumentParser) -> None:
+
+def mark_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
     parser.add_argument(
         "--port", type=int, default=0, help="default: as last time, or any that is free"
@@ -17,7 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
-def run(options: Namespace) -> int:
+def mark_command(options: Namespace) -> int:
+    """Mark written answers and comment on code, in the browser."""
     import asyncio
     import threading
     import webbrowser
@@ -42,4 +49,48 @@ def run(options: Namespace) -> int:
             print("\nBringing grades.csv and the pages up to date.")
         with suppress(BrokenPipeError):  # then the next command lists what has changed
             catch_up(options.out)
+    return 0
+
+
+def formgrader_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
+    parser.add_argument("--port", type=int, default=8888)
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def formgrader_command(options: Namespace) -> int:
+    """Open nbgrader's formgrader, which works on the same marks as `celltower mark`."""
+    from grading.folder import Folder
+    from grading.outputs import outdated
+    from grading.record.layout import Layout
+
+    catch_up(options.out)  # makes a gradebook that was lost
+    for name, coursework in Folder(options.out).school.assignments.items():
+        outdated.flag(Layout(options.out, name), coursework.students)
+    print("Starting the formgrader. A field is saved when you leave it. Press Ctrl-C when done.")
+    status = _serve(options)
+    with uninterrupted():
+        print("Bringing grades.csv and the pages up to date.")
+        catch_up(options.out)
+    return int(status > 0)
+
+
+def _serve(options: Namespace) -> int:
+    from grading.classroom.updating import store_typed_marks
+
+    command = [sys.executable, "-m", "jupyter_server", "-y", "--ip=127.0.0.1", "--allow-root"]
+    command += [f"--port={options.port}", "--ServerApp.default_url=/formgrader/gradebook"]
+    command += [f"--ServerApp.open_browser={not options.no_browser}"]
+    # nbgrader calls its helpers by name, also when the virtual environment is not activated.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    with subprocess.Popen(command, cwd=options.out, env=os.environ | {"PATH": path}) as server:
+        with suppress(KeyboardInterrupt), terminable():
+            while server.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    server.wait(_BACKUP_SECONDS)
+                store_typed_marks(options.out)
+            return server.returncode
+        with uninterrupted():
+            server.terminate()
+            server.wait()
     return 0

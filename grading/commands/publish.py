@@ -1,6 +1,6 @@
-"""Give assignments to students, as tags in a git repository or as a zip."""
+"""The commands that give a course to students: publish and site."""
 
-import argparse
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from grading.harness.course import Course
@@ -8,8 +8,10 @@ from grading.harness.errors import UserError
 from grading.harness.language import known, published_language
 from grading.harness.text import printable
 
+from .options import add_language_argument
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+
+def publish_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("target", metavar="TARGET", help="a folder, created if missing, a git remote, or a .zip")
     add("--through", required=True, metavar="NAME", help="the last assignment to publish")
@@ -22,10 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def publish_command(options: Namespace) -> int:
+    """Give assignments to students, as tags in a git repository or as a zip."""
     from grading.publish.publishing import publish
     from grading.publish.target import Target
-    from grading.publish.without_git import publish_zip
+    from grading.publish.zip import publish_zip
 
     course = Course.find()
     if options.target.lower().endswith(".zip"):
@@ -40,5 +43,24 @@ def run(options: argparse.Namespace) -> int:
             course, target, options.through, options.solutions, options.dry_run, options.language
         )
     for line in report:
+        print(printable(line))
+    return 0
+
+
+def site_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", type=Path, help="a new one, or the site's own to update it")
+    add("--through", required=True, metavar="NAME", help="the last assignment to publish")
+    add("--pyodide", type=Path, metavar="PATH", help="its folder or .tgz (default: from npm)")
+    add_language_argument(parser, "as before, else the course's")
+
+
+def site_command(options: Namespace) -> int:
+    """Write a web site on which students work with nothing to install."""
+    from grading.site.building import build_site
+
+    for line in build_site(
+        Course.find(), options.folder, options.through, options.language, options.pyodide
+    ):
         print(printable(line))
     return 0

@@ -1,4 +1,4 @@
-"""Write a sheet of questions on each student's own code, and a key."""
+"""The command questions."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -7,10 +7,10 @@ from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.text import counted, printable
 
-from .protection import add_protection_argument, announce_protection
+from .options import add_protection_argument, announce_protection
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def questions_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("marks", type=Path, metavar="DIR", help="the --out folder of `grade`")
     add("--assignment", metavar="NAME", help="if the folder holds several")
@@ -21,7 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_protection_argument(parser)
 
 
-def run(options: Namespace) -> int:
+def questions_command(options: Namespace) -> int:
+    """Write a sheet of questions on each student's own code, and a key."""
     from grading.folder import Folder
     from grading.questions.choosing import QUESTIONS
     from grading.questions.writing import TABLE, write_questions

@@ -10,10 +10,9 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from typing import Any
 
-from grading.ledger.encoding import converter
-from grading.ledger.entries import Entry, Flag, Verdict
-from grading.marks.cells import CellMark
 from grading.marks.mark import Mark
+from grading.record.entries import Entry, Flag, Verdict
+from grading.record.format import seen_from_json, seen_to_json
 
 from . import ids
 
@@ -53,27 +52,26 @@ def remember_fields(db: Connection) -> None:
 
 
 def as_seen(mark: Mark) -> str:
-    cells = converter.unstructure(list(mark.cells.values()), list[CellMark])
-    [subject, *_] = [cell.pop("subject") for cell in cells]
-    return json.dumps({"subject": subject, "cells": cells, "flags": sorted(mark.flags)})
+    return json.dumps(seen_to_json(list(mark.items.values()), mark.flags))
 
 
 def _entries(submission: str, seen: Any, typed: dict[tuple[str, str], Any]) -> Iterator[Entry]:
-    cells = [converter.structure(c | {"subject": seen["subject"]}, CellMark) for c in seen["cells"]]
-    subject, cleared = cells[0].subject, set()
-    for notebook in dict.fromkeys(cell.cell.partition("/")[0] for cell in cells):
+    items, flags = seen_from_json(seen)
+    subject, cleared = items[0].subject, set()
+    for notebook in dict.fromkeys(ids.as_cell(each.item)[0] for each in items):
         if flag := typed.get((ids.of_notebook(submission, notebook), "flag")):
             cleared |= set() if flag[0] else {notebook}
-            if flag[0] or notebook in seen["flags"]:
+            if flag[0] or notebook in flags:
                 yield Flag(subject.who, notebook, bool(flag[0]), assignment=subject.assignment)
-    for cell in cells:
-        row = ids.of_cell(submission, cell.cell)
+    for mark in items:
+        notebook, cell = ids.as_cell(mark.item)
+        row = ids.of_cell(submission, notebook, cell)
         score, comment = typed.get((row, "score")), typed.get((row, "comment"))
         # An answer is marked once for a group. After that, each member's mark is their own.
-        cell = cell.for_all(bool(score) and cell.automatic is None and not cell.scores)
-        new: list[Verdict] = [cell.scored(*score)] if score else []
-        new += cell.rewritten(str(comment[0] or "")) if comment else []
-        if score or cell.cell.partition("/")[0] in cleared:
+        mark = mark.for_all(bool(score) and mark.automatic is None and not mark.scores)
+        new: list[Verdict] = [mark.scored(*score)] if score else []
+        new += mark.rewritten(str(comment[0] or "")) if comment else []
+        if score or notebook in cleared:
             replaced = {old for each in new for old in each.replaces}
-            new += [each for each in cell.confirmed() if replaced.isdisjoint(each.replaces)]
+            new += [each for each in mark.confirmed() if replaced.isdisjoint(each.replaces)]
         yield from new

@@ -8,10 +8,12 @@ from datetime import UTC, datetime, timedelta
 from sqlite3 import Connection
 from typing import Any
 
-from grading.authoring.notebooks import KERNEL
+from grading.course.notebooks import CODE_NOTEBOOK, KERNEL
+from grading.harness.notebooks.cells import Cell
 from grading.marks.mark import Mark
 from grading.marks.scoring import Scoring
-from grading.run.result import CODE, Result
+from grading.record.entries import CODE, Item
+from grading.record.result import Result
 
 from . import ids
 from .typed import as_seen, remember_fields
@@ -34,7 +36,7 @@ def write_all(db: Connection, scorings: Sequence[Scoring], marks: Sequence[Mark]
     shape = _by_table(row for scoring in scorings for row in _shape(scoring))
     for table in ("assignment", "notebook", *_CELLS):
         _replace(db, table, shape[table])
-    numbers = {mark.student: mark.platform_id for mark in marks if mark.platform_id}
+    numbers = {m.student: number for m in marks if (number := m.recipient.identity.platform_id)}
     students = {
         m.student: (m.student, None, _tame(m.name), _tame(m.email), numbers.get(m.student))
         for m in marks
@@ -70,8 +72,15 @@ def write_some(db: Connection, scorings: Sequence[Scoring], marks: Sequence[Mark
 
 def _is_listed(mark: Mark) -> bool:
     return not mark.handin.missing or any(
-        cell.scores or cell.comments for cell in mark.cells.values()
+        item.scores or item.comments for item in mark.items.values()
     )
+
+
+def _notebooks(scoring: Scoring) -> dict[str, list[Cell]]:
+    code = Cell("markdown", "", name=CODE_NOTEBOOK, role="task", points=scoring.maxima[CODE])
+    notebooks = scoring.notebooks.items()
+    marked = {name: cells for name, cells in notebooks if any(c.role != "given" for c in cells)}
+    return marked | {CODE_NOTEBOOK: [code]}
 
 
 def _shape(scoring: Scoring) -> Rows:
@@ -80,10 +89,8 @@ def _shape(scoring: Scoring) -> Rows:
         "assignment",
         (ids.of(name), name, _utc(scoring.coursework.deadline.due), "default_course"),
     )
-    for notebook, cells in scoring.cells.items():
+    for notebook, cells in _notebooks(scoring).items():
         parent = ids.of(name, notebook)
-        if all(cell.role == "given" for cell in cells):
-            continue
         yield "notebook", (parent, notebook, ids.of(name), json.dumps(KERNEL))
         for cell in cells:
             key, is_answer = f"{notebook}/{cell.name}", cell.role == "answer"
@@ -101,27 +108,23 @@ def _shape(scoring: Scoring) -> Rows:
 def _submission(submission: str, mark: Mark, scoring: Scoring) -> Rows:
     name, deadline = mark.assignment, scoring.coursework.deadline
     more = mark.lateness.due - deadline.due if mark.lateness.due and deadline.due else timedelta()
-    times = _utc(mark.handin.time_in(deadline.zone)), _utc(_EPOCH + more)
+    times = _utc(mark.handin.moment_in(deadline.zone)), _utc(_EPOCH + more)
     yield "submitted_assignment", (submission, ids.of(name), mark.student, *times)
     remarks = _remarks(mark.result) if mark.result else {}
-    for notebook, part in mark.parts.items():
-        parent, penalty = (
-            ids.of_notebook(submission, notebook),
-            mark.late_penalty * (notebook == CODE),
-        )
-        yield (
-            "submitted_notebook",
-            (parent, submission, ids.of(name, notebook), part.flagged, penalty),
-        )
-        for cell in (cell for cell in scoring.cells[notebook] if cell.role != "given"):
-            key = f"{notebook}/{cell.name}"
-            row, own = ids.of_cell(submission, key), mark.cells[key]
+    flagged = mark.flags | {ids.as_cell(item)[0] for item in mark.doubts}
+    for notebook, cells in _notebooks(scoring).items():
+        parent = ids.of_notebook(submission, notebook)
+        state = notebook in flagged, mark.late_penalty if notebook == CODE_NOTEBOOK else 0
+        yield "submitted_notebook", (parent, submission, ids.of(name, notebook), *state)
+        for cell in (cell for cell in cells if cell.role != "given"):
+            key, row = f"{notebook}/{cell.name}", ids.of_cell(submission, notebook, cell.name)
+            own = mark.items[ids.as_item(notebook, cell.name)]
             if cell.points is not None:
                 scores = own.automatic, own.own.score, own.own.extra, own.score is None
                 yield "grade", (row, parent, ids.of(name, key), *scores)
             if cell.role != "test":
                 of = ids.of(name, key, "answer") if cell.role == "answer" else ids.of(name, key)
-                yield "comment", (row, parent, of, remarks.get(key), own.text or None)
+                yield "comment", (row, parent, of, remarks.get(own.item), own.text or None)
 
 
 def _sums(db: Connection) -> dict[str, str]:
@@ -158,10 +161,10 @@ def _delete(db: Connection, submission: str) -> None:
         db.execute(f"DELETE FROM {table} WHERE id >= ?1 AND id < ?1 || '~'", [submission])
 
 
-def _remarks(result: Result) -> dict[str, str]:
+def _remarks(result: Result) -> dict[Item, str]:
     steps = [f"{step.title}: {step.score:g}/{step.points:g}" for step in result.code.steps]
-    return {f"{CODE}/{CODE}": "; ".join(steps)} | {
-        f"{notebook.name}/{answer.name}": "No response."
+    return {CODE: "; ".join(steps)} | {
+        Item(notebook.name, answer.name): "No response."
         for notebook in result.notebooks
         for answer in notebook.written
         if not answer.text

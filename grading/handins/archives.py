@@ -16,12 +16,12 @@ from typing import IO
 
 from grading.harness.language import translatable
 
-from .entries import (
+from .files import (
     LINK,
     MAX_FOLDER_DEPTH,
     MEGABYTE,
     TOO_DEEP,
-    Entry,
+    File,
     decode_name,
     is_clutter,
     without_clutter,
@@ -40,15 +40,15 @@ _MEMBER_MARK = b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-def is_zip(entry: Entry) -> bool:
+def is_zip(entry: File) -> bool:
     return entry.name.lower().endswith(".zip") and not entry.problem
 
 
-def is_archive(entry: Entry) -> bool:
+def is_archive(entry: File) -> bool:
     return entry.name.lower().endswith((".zip", *_OTHER_ARCHIVES))
 
 
-def open_seekable(entry: Entry, stack: ExitStack) -> IO[bytes]:
+def open_seekable(entry: File, stack: ExitStack) -> IO[bytes]:
     file = stack.enter_context(entry.open())
     if entry.on_disk:
         return file
@@ -59,7 +59,7 @@ def open_seekable(entry: Entry, stack: ExitStack) -> IO[bytes]:
     return copy
 
 
-def list_zip(file: IO[bytes]) -> list[Entry]:
+def list_zip(file: IO[bytes]) -> list[File]:
     """The entries can be read while the file is open. A `.git` folder is just its HEAD."""
     archive = zipfile.ZipFile(file)
     members = [_member(archive, info) for info in archive.infolist()]
@@ -69,7 +69,7 @@ def list_zip(file: IO[bytes]) -> list[Entry]:
     ]
 
 
-def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
     name = info.orig_filename
     if not info.flag_bits & _UTF8_NAME:
         name = decode_name(name.encode("cp437"))
@@ -79,8 +79,8 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
     if problem := _problem(name, info):
         # Cut at the first step upwards, so that no later part can pass as clutter.
         end = parts.index("..") + 1 if ".." in parts else MAX_FOLDER_DEPTH
-        return Entry(parts[:end], problem=problem)
-    return Entry(parts, partial(archive.open, info), info.file_size, _time(info))
+        return File(parts[:end], problem=problem)
+    return File(parts, partial(archive.open, info), info.file_size, _time(info))
 
 
 def _problem(name: str, info: zipfile.ZipInfo) -> str:
@@ -121,7 +121,7 @@ class Unpacker:
     zips: int = 0
     members: int = 0
 
-    def files(self, entries: list[Entry], depth: int = 0) -> Iterator[Entry]:
+    def files(self, entries: list[File], depth: int = 0) -> Iterator[File]:
         self._admit(entries)
         for entry in entries:
             if is_zip(entry):
@@ -137,7 +137,7 @@ class Unpacker:
             elif entry.name:
                 yield entry
 
-    def _admit(self, entries: list[Entry]) -> None:
+    def _admit(self, entries: list[File]) -> None:
         for entry in entries:
             if entry.problem:
                 raise entry.refusal()
@@ -157,14 +157,14 @@ class Unpacker:
                 )
             )
 
-    def _check_branch(self, head: Entry) -> None:
+    def _check_branch(self, head: File) -> None:
         if not head.on_disk and not head.read().strip().endswith(f"/{WORK_BRANCH}".encode()):
             self.warnings.append(
                 f"The zipped checkout is not on branch {WORK_BRANCH}. It was graded as it is; "
                 "unpack it to have its branches searched."
             )
 
-    def _open(self, archive: Entry) -> IO[bytes]:
+    def _open(self, archive: File) -> IO[bytes]:
         """Counts the members first, because listing millions would exhaust the memory."""
         file = open_seekable(archive, self.stack)
         while chunk := file.read(MEGABYTE):
@@ -179,7 +179,7 @@ class Unpacker:
                 )
         return file
 
-    def _inside(self, archive: Entry, depth: int) -> list[Entry]:
+    def _inside(self, archive: File, depth: int) -> list[File]:
         if depth == MAX_ZIP_DEPTH:
             raise Refusal(
                 translatable(

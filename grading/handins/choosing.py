@@ -1,28 +1,26 @@
 """Which of a student's files is the wanted one, whatever they called it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
 
-from grading.harness.code.helpers import MAX_HELPERS, imported_by
+from grading.harness.answer import Mistake
 from grading.harness.language import translatable
-from grading.harness.notebooks.statements import syntax_tree
-from grading.harness.text import decode
+from grading.harness.notebooks.cells import TooManyCells, parse_cells
+from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.source.file import MAX_HELPERS, imported_by
+from grading.harness.text import decode, first_of
 
 from .archives import DAMAGE
-from .contents import as_code, is_notebook, is_plain_text
-from .entries import Entry
-from .extras import is_own, is_tooling, students_files
+from .files import File
 from .handin import Refusal
-from .starter import NO_STARTER, Starter
-
-Identify = Callable[[bytes], str | None]
+from .starter import Starter, is_own, is_tooling, students_files
 
 _NOTEBOOK = ".ipynb"
 _TEXT_KINDS = {".py", _NOTEBOOK, ".json", ".txt", ".html", ".htm", ".xml", ""}
-_MAX_NAMED = 5
+_DOCUMENTS = ("<!", "<html", "<?xml", "{\\rtf", "%pdf")  # how they begin
 
 
 class Likeness(IntEnum):
@@ -35,7 +33,7 @@ class Likeness(IntEnum):
 
 @dataclass
 class Choice:
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, File] = field(default_factory=dict)
     contents: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -50,11 +48,6 @@ class Choice:
         """The student and the teacher."""
         self.notes.append(sentence)
         self.warnings.append(sentence)
-
-    @property
-    def choice(self) -> "Choice":
-        """For programs written against `Work`."""
-        return self
 
     @property
     def texts(self) -> dict[str, str]:
@@ -84,15 +77,10 @@ def stem_pattern(stem: str) -> str:
     return r"[\W_]?".join(map(re.escape, re.split(r"[\W_]+", stem)))
 
 
-def choose(
-    files: list[Entry],
-    wanted: Sequence[str],
-    identify: Identify | None,
-    starter: Starter = NO_STARTER,
-) -> Choice:
+def choose(files: list[File], starter: Starter) -> Choice:
     choice = Choice(file_names=[file.name for file in files])
     own_files = students_files(files, starter)
-    found = _candidates(files, own_files, wanted, identify, starter)
+    found = _candidates(files, own_files, starter)
     for name, candidates in found.items():
         own = [candidate for candidate in candidates if is_own(candidate[1])]
         if ranked := sorted(own or candidates, key=_preference):
@@ -109,20 +97,17 @@ def choose(
     considered = {file.path for candidates in found.values() for _, file in candidates}
     considered |= {file.path for file in choice.entries.values()}
     rest = [file for file in own_files if file.path not in considered]
-    _name_left_out(choice, rest, wanted)
+    _name_left_out(choice, rest, starter.wanted)
     return choice
 
 
-Candidate = tuple[Likeness, Entry]
+Candidate = tuple[Likeness, File]
 
 
 def _candidates(
-    files: list[Entry],
-    own_files: list[Entry],
-    wanted: Sequence[str],
-    identify: Identify | None,
-    starter: Starter,
+    files: list[File], own_files: list[File], starter: Starter
 ) -> dict[str, list[Candidate]]:
+    wanted = starter.wanted
     found: dict[str, list[Candidate]] = {name: [] for name in wanted}
     own_paths = {file.path for file in own_files}
     strangers = []
@@ -133,7 +118,7 @@ def _candidates(
         namesake = _named_after(file, wanted)
         may_be_work = file.path in own_paths and (kind in _TEXT_KINDS or namesake)
         content = peek(file) if may_be_work or kind == _NOTEBOOK else b""
-        name = (identify(content) if identify and content else None) or by_name
+        name = (starter.identify(content) if content else None) or by_name
         if not name and may_be_work and _is_the_code(content, namesake, starter):
             name = starter.file
         if name and name in found:
@@ -147,7 +132,7 @@ def _candidates(
     return found
 
 
-def _named_after(file: Entry, wanted: Sequence[str]) -> str | None:
+def _named_after(file: File, wanted: Sequence[str]) -> str | None:
     """The wanted file whose name it has, apart from the ending."""
     stem = file.name.partition(".")[0]
     for name in wanted:
@@ -156,7 +141,7 @@ def _named_after(file: Entry, wanted: Sequence[str]) -> str | None:
     return None
 
 
-def peek(file: Entry) -> bytes:
+def peek(file: File) -> bytes:
     """A file that cannot be read is no reason for a refusal, unless it is chosen."""
     try:
         return b"" if file.is_too_large else file.read()
@@ -169,13 +154,13 @@ def _is_the_code(content: bytes, namesake: str | None, starter: Starter) -> bool
     return share > 0 if namesake == starter.file else share >= 0.5
 
 
-def _content(file: Entry, name: str) -> bytes:
+def _content(file: File, name: str) -> bytes:
     return file.read() if name.endswith(_NOTEBOOK) else as_code(file.read())
 
 
 def _is_work(candidate: Candidate, name: str, starter: Starter) -> bool:
     like, file = candidate
-    if file.is_too_large or name not in starter.wanted:
+    if file.is_too_large:
         return like <= Likeness.COPY
     content = _content(file, name)
     if starter.is_untouched(name, content):
@@ -196,10 +181,10 @@ def _best(ranked: list[Candidate], name: str, starter: Starter) -> Candidate:
     return next((each for each in ranked if _is_work(each, name, starter)), ranked[0])
 
 
-def _helpers(code: Entry, own_name: str, files: list[Entry]) -> dict[str, Entry]:
+def _helpers(code: File, own_name: str, files: list[File]) -> dict[str, File]:
     """The files beside the code that it imports, by the names that they need for that."""
     beside = [file for file in files if file.parts[:-1] == code.parts[:-1] and file is not code]
-    found: dict[str, Entry] = {}
+    found: dict[str, File] = {}
     waiting = [code]
     for file in waiting:  # grows as we go
         tree = syntax_tree(decode(as_code(file.read())).replace("\N{NO-BREAK SPACE}", " "))
@@ -265,7 +250,7 @@ def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) 
         )
 
 
-def _name_left_out(choice: Choice, files: list[Entry], wanted: Sequence[str]) -> None:
+def _name_left_out(choice: Choice, files: list[File], wanted: Sequence[str]) -> None:
     choice.left_out = [file.path for file in files]
     others = []
     for file in files:
@@ -298,13 +283,23 @@ def _name_left_out(choice: Choice, files: list[Entry], wanted: Sequence[str]) ->
         )
 
 
-def first_of(names: Sequence[str]) -> str:
-    """Without words, so that it fits into a sentence of any language."""
-    more = len(names) - _MAX_NAMED
-    return ", ".join(names[:_MAX_NAMED]) + (f", ... (+{more})" if more > 0 else "")
+def is_notebook(content: bytes) -> bool:
+    try:
+        parse_cells(content)
+    except Mistake as mistake:
+        return isinstance(mistake, TooManyCells)
+    return True
 
 
-def some_of(names: Sequence[str]) -> str:
-    """In English, for the teacher."""
-    more = len(names) - _MAX_NAMED
-    return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")
+def is_plain_text(content: bytes) -> bool:
+    text = decode(content)
+    return "\0" not in text and not text.lstrip().lower().startswith(_DOCUMENTS)
+
+
+def as_code(content: bytes) -> bytes:
+    """The code cells of a notebook. Anything else stays as it is."""
+    try:
+        cells = parse_cells(content)
+    except Mistake:
+        return content
+    return "\n\n".join(as_python(cell.source) for cell in cells if cell.kind == "code").encode()

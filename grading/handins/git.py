@@ -15,7 +15,7 @@ from grading.harness.errors import UserError
 from grading.harness.language import translatable
 from grading.harness.text import decode, shorten
 
-from .entries import LINK, Entry, decode_name, walk, without_clutter
+from .files import LINK, File, decode_name, walk, without_clutter
 from .handin import Refusal
 
 WORK_BRANCH = "dev"
@@ -92,7 +92,7 @@ class BorrowedRepository:
         commit = self._refs().get(head.removeprefix("ref: "), head)
         return commit if re.fullmatch("[0-9a-f]{40}", commit) else ""
 
-    def entries(self, commit: str) -> list[Entry]:
+    def entries(self, commit: str) -> list[File]:
         entries = []
         for line in self._run("ls-tree", "-r", "-l", "-z", commit).split(b"\0")[:-1]:
             details, _, path = line.partition(b"\t")
@@ -100,7 +100,7 @@ class BorrowedRepository:
             parts = tuple(decode_name(path).split("/"))
             if size.isdigit():  # a submodule has none
                 problem = LINK if mode == "120000" else ""
-                entries.append(Entry(parts, partial(self._open, blob), int(size), problem=problem))
+                entries.append(File(parts, partial(self._open, blob), int(size), problem=problem))
         return without_clutter(entries)
 
     def last_change(self, commit: str, paths: list[str]) -> datetime | None:
@@ -155,7 +155,7 @@ def _git(arguments: list[str], environment: dict[str, str]) -> bytes:
             )
         ) from None
     if done.returncode:
-        reason = " ".join(decode(done.stderr).split())
+        reason = " ".join(done.stderr.decode(errors="replace").split())
         if "No space left on device" in reason:
             raise UserError("The disk is full. Make room, then run the same command again.")
         raise Refusal(

@@ -1,42 +1,39 @@
 """Reads one hand-in: its plain files, or the right commit of its repository."""
 
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from pathlib import Path
 
 from grading.harness.language import translatable
+from grading.harness.text import first_of, some_of
 
 from .archives import DAMAGE, Unpacker
-from .choosing import Choice, Identify, choose, first_of, some_of
-from .entries import Entry
-from .extras import is_own
+from .choosing import Choice, choose
+from .files import File
 from .git import SOLUTION_BRANCH, WORK_BRANCH, BorrowedRepository, Branch, clone
 from .handin import Refusal
 from .moments import in_zone
-from .starter import NO_STARTER, Starter
-from .upload import Upload
+from .platforms.base import Upload
+from .starter import Starter, is_own
 
 _MAX_BRANCHES = 10
 
 
 @dataclass(frozen=True)
 class Reader:
-    wanted: Sequence[str]
-    identify: Identify | None = None
+    starter: Starter
     zone: tzinfo | None = None
-    starter: Starter = NO_STARTER
 
-    def read(self, handin: Upload) -> Choice:
+    def read(self, upload: Upload) -> Choice:
         with ExitStack() as stack:
-            if handin.url:
-                return self._committed(BorrowedRepository(clone(handin.url, stack), stack))
-            if git_folder := _git_folder(handin.entries):
-                return self._clone(handin.entries, BorrowedRepository(git_folder, stack))
-            return self.plain(handin.entries)
+            if upload.url:
+                return self._committed(BorrowedRepository(clone(upload.url, stack), stack))
+            if git_folder := _git_folder(upload.entries):
+                return self._clone(upload.entries, BorrowedRepository(git_folder, stack))
+            return self.plain(upload.entries)
 
-    def plain(self, entries: list[Entry]) -> Choice:
+    def plain(self, entries: list[File]) -> Choice:
         choice = self._choose(entries)
         times = [
             time if time.tzinfo else in_zone(time, self.zone)
@@ -45,12 +42,12 @@ class Reader:
         ]
         return replace(choice, time=max(times, default=None))
 
-    def _choose(self, entries: list[Entry]) -> Choice:
+    def _choose(self, entries: list[File]) -> Choice:
         with ExitStack() as stack:
             unpacker = Unpacker(stack)
             try:
                 files = list(unpacker.files(entries))
-                choice = choose(files, self.wanted, self.identify, self.starter)
+                choice = choose(files, self.starter)
             except (*DAMAGE, PermissionError) as error:
                 raise Refusal(
                     translatable("A file cannot be read: {error}.", error=error)
@@ -66,7 +63,7 @@ class Reader:
             choice.warnings.append(f"None of the wanted files is there, only {found}.")
         return choice
 
-    def _clone(self, entries: list[Entry], repository: BorrowedRepository) -> Choice:
+    def _clone(self, entries: list[File], repository: BorrowedRepository) -> Choice:
         """A copied checkout may hold work that was never committed."""
         on_disk = self.plain(entries)
         head = repository.head()
@@ -133,7 +130,7 @@ def _rivals(repository: BorrowedRepository, branches: list[Branch], work: Choice
     ]
 
 
-def _git_folder(entries: list[Entry]) -> Path | None:
+def _git_folder(entries: list[File]) -> Path | None:
     """The topmost `.git`, or the hand-in itself if it is a bare clone."""
     for entry in sorted(entries, key=lambda entry: len(entry.parts)):
         if not entry.on_disk:

@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 
 from grading.harness.errors import UserError
 
-from .entries import MEGABYTE
+from .files import MEGABYTE
 
 _MAX_MEGABYTES = 50  # unpacked
 _MAX_ROWS, _MAX_COLUMNS = 20_000, 200

@@ -1,11 +1,7 @@
-"""Runs graded tests against a student's work.
+"""Runs graded tests against a student's work. Students receive this folder, and no other.
 
-A test asks for the `student` fixture (code/student.py), and raises a Mistake (answer.py).
-
-    course.py   the manifests            causes/   why code failed
-    code/       grading a code file      replay/   stepping through a failure
-    notebooks/  grading notebooks        report/   results, and the score table
-    limits/     time, memory and disk    worker/   the student's side of the process boundary
+A test asks for the `student` fixture (execution/student.py), and raises a Mistake (answer.py).
+docs/development.md follows one call through the folders.
 """
 
 from .answer import Answer, Mistake

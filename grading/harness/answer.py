@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from .dialogue import Dialogue, turns_of
-from .drawing import Line, first_difference, lines_of, side_by_side
+from .drawing import Stroke, first_difference, lines_of, side_by_side
 from .language import Message, tr
 from .operation import Operation
 from .shapes import converted
@@ -59,6 +59,7 @@ class Mistake(AssertionError):
         self.error = error  # the name of an exception, or "timeout"; empty for a wrong answer
         self.is_certain = False  # the advice names the very slip, and is no guess
         self.earlier: list[Call] = []  # calls without which it does not show
+        self.is_left_over = False  # what earlier calls left behind is its cause
         self.line = 0  # at which it crashed
         self.repair = ""  # an edit that passes, for the teacher alone
         self.picture = ""  # SVG, for the feedback page
@@ -108,7 +109,7 @@ class Answer:
         return Dialogue.of(self.printed, self.turns, self.turn)
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[Stroke]:
         """What turtles drew."""
         return lines_of(self.drawn)
 
@@ -119,7 +120,7 @@ class Answer:
             raise self.wrong(tr("{call} ended before it had read all the input.", call=self.call))
         return replace(self, printed=turns[typed][0], turns=turns, turn=typed)
 
-    def expect_drawing(self, expected: Sequence[Line], *, advice: str = "") -> None:
+    def expect_drawing(self, expected: Sequence[Stroke], *, advice: str = "") -> None:
         """Compare the lines, whatever their order, their direction and their pieces."""
         if rule := first_difference(self.lines, expected):
             happened = tr("{call} did not draw what it should.", call=self.call)

@@ -9,7 +9,7 @@ from typing import Any
 
 from .errors import UserError
 from .language import current, tr
-from .text import decode
+from .text import read_text
 
 MANIFEST = "assignment.toml"
 AFTER_A_HANG = 0.2  # the share of a time limit that is left to code known to hang
@@ -146,7 +146,7 @@ class Course:
 
 def read_manifest(path: Path) -> Assignment:
     try:
-        manifest = tomllib.loads(decode(path.read_bytes()))
+        manifest = tomllib.loads(read_text(path))
         code: dict[str, Any] = {"file": str, "step": list}
         _check(
             manifest, {"title": str} | (code if code.keys() & manifest else {}), _OPTIONAL | code

@@ -10,17 +10,17 @@ from .language import tr
 from .shapes import fits
 
 Point = tuple[float, float]
-Line = tuple[Point, Point]
+Stroke = tuple[Point, Point]
 _CELLS = 300  # across the expected drawing. Lines that miss by less than one count as the same.
 
 
-def lines_of(drawn: Any) -> list[Line]:
+def lines_of(drawn: Any) -> list[Stroke]:
     rows = drawn if fits(drawn, list[tuple[float, float, float, float]]) else []
     sane = (row for row in rows if all(abs(number) < 1e9 for number in row))
     return [((x, y), (u, v)) for x, y, u, v in sane if (x, y) != (u, v)]
 
 
-def first_difference(drawn: Sequence[Line], expected: Sequence[Line]) -> str:
+def first_difference(drawn: Sequence[Stroke], expected: Sequence[Stroke]) -> str:
     """Empty if there is none."""
     size = _frame(expected)[2]
     for line in drawn:
@@ -32,15 +32,15 @@ def first_difference(drawn: Sequence[Line], expected: Sequence[Line]) -> str:
     return _one_too_many(extra) if extra else ""
 
 
-def side_by_side(drawn: Sequence[Line], expected: Sequence[Line]) -> str:
+def side_by_side(drawn: Sequence[Stroke], expected: Sequence[Stroke]) -> str:
     return _svg({tr("Yours"): drawn, tr("Expected"): expected})
 
 
-def picture(drawn: Sequence[Line]) -> str:
+def picture(drawn: Sequence[Stroke]) -> str:
     return _svg({"": drawn})
 
 
-def _svg(drawings: dict[str, Sequence[Line]]) -> str:
+def _svg(drawings: dict[str, Sequence[Stroke]]) -> str:
     left, top, size = _frame([line for lines in drawings.values() for line in lines])
     parts, width = [], 240 * len(drawings) - 20
     for place, (title, lines) in enumerate(drawings.items()):
@@ -57,28 +57,28 @@ def _svg(drawings: dict[str, Sequence[Line]]) -> str:
     )
 
 
-def _one_too_many(line: Line) -> str:
+def _one_too_many(line: Stroke) -> str:
     return tr("The line from {start} to {end} does not belong there.", **_ends(line))
 
 
-def _ends(line: Line) -> dict[str, str]:
+def _ends(line: Stroke) -> dict[str, str]:
     start, end = (f"({round(x, 1) + 0:g}, {round(y, 1) + 0:g})" for x, y in line)
     return {"start": start, "end": end}
 
 
-def _frame(lines: Sequence[Line]) -> tuple[float, float, float]:
+def _frame(lines: Sequence[Stroke]) -> tuple[float, float, float]:
     """The left, the top and the side of a square around them."""
     xs, ys = zip((0, 0), *(point for line in lines for point in line), strict=True)
     return min(xs), max(ys), max(max(xs) - min(xs), max(ys) - min(ys), 1)
 
 
-def _uncovered(lines: Sequence[Line], by: Sequence[Line], width: float) -> Line | None:
+def _uncovered(lines: Sequence[Stroke], by: Sequence[Stroke], width: float) -> Stroke | None:
     inked = {cell for line in set(by) for cell in _cells(line, width)}
     near = {(x + u, y + v) for x, y in inked for u, v in product((-1, 0, 1), repeat=2)}
     return next((line for line in lines if not near.issuperset(_cells(line, width))), None)
 
 
-def _cells(line: Line, width: float) -> Iterator[tuple[int, int]]:
+def _cells(line: Stroke, width: float) -> Iterator[tuple[int, int]]:
     (x, y), (u, v) = line
     count = int(math.dist(*line) / width) + 1
     for n in range(count + 1):

@@ -4,7 +4,7 @@
 import sys
 from pathlib import Path
 
-from .habits import hidden_modules, import_the_real_ones, tests_for
+from .checkout import hidden_modules, import_the_real_ones, tests_for
 
 import_the_real_ones(Path(__file__).resolve().parents[2])
 
@@ -16,15 +16,14 @@ from importlib.util import find_spec
 
 import pytest
 
-from .code.grader import GRADER, Grader
 from .course import Course
 from .errors import UserError
-from .garbage import collect_garbage_seldom
+from .execution.watched import Surroundings
+from .judging.grader import GRADER, Grader
 from .language import ENGLISH, current, known, published_language, speaking, tr
-from .limits.watched import Surroundings
-from .report.notebooks import notebook_report
-from .report.scores import Check, StepResult
-from .report.table import encodable, report, step_explanation
+from .report import encodable, notebook_report, report, step_explanation
+from .scores import OPEN, Check, StepResult
+from .startup import collect_garbage_seldom
 
 _GRADER_FAULT = pytest.ExitCode.INTERNAL_ERROR
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
@@ -127,7 +126,7 @@ def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
         )
         _show(config, note)
     for result in grader.results():
-        if any(check.status != "not run" for check in result.checks):
+        if any(check.status not in OPEN for check in result.checks):
             _show(config, report(result, config.stash.get(_TOLD, None)))
         if result.grader_fault:
             session.exitstatus = _GRADER_FAULT
@@ -159,7 +158,7 @@ def _show_notebooks(session: pytest.Session) -> None:
 def _replay(config: pytest.Config) -> None:
     import webbrowser
 
-    from .replay import save_replay
+    from .replay.page import save_replay
 
     grader, path = config.stash[GRADER], config.rootpath / _REPLAY
     path.unlink(missing_ok=True)  # it shows code that may have changed since

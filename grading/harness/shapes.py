@@ -7,7 +7,7 @@ from operator import call
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from .worker.snapshots import EXACT
+from .worker.copies import EXACT
 from .worker.wire import kind_name
 
 _LISTS = (
@@ -24,19 +24,7 @@ _LISTS = (
 _TABLES = (dict, abc.Mapping)
 
 
-class _Pair(tuple[Any, ...]):
-    """A tuple that also equals the list, which earlier tests compare it with."""
-
-    __hash__ = tuple.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, tuple(other) if isinstance(other, list) else other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-
-_ITEMS = (list, tuple, _Pair)  # a tuple only as the key of a dictionary
+_ITEMS = (list, tuple)  # a tuple only as the key of a dictionary
 
 
 def fits(value: Any, shape: Any) -> bool:
@@ -54,7 +42,7 @@ def converted(value: Any, shape: Any) -> Any:
     if kind in _TABLES:
         return {key: converted(item, parts[1]) for key, item in value.items()}
     if kind is tuple and parts and parts[-1] is not ...:
-        return _Pair(map(converted, value, parts))
+        return tuple(map(converted, value, parts))
     items = [converted(item, parts[0]) for item in value] if parts else value
     if kind in (set, frozenset):
         return kind(map(_hashable, items))

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
 
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+_MAX_NAMED = 5
 
 
 def decode(data: bytes) -> str:
@@ -12,6 +15,11 @@ def decode(data: bytes) -> str:
 
     text = data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
     return re.sub(r"\r*\n|\r", "\n", text or "")
+
+
+def read_text(path: Path) -> str:
+    """A file that a user has saved. Our own are UTF-8."""
+    return decode(path.read_bytes())
 
 
 def printable(text: str) -> str:
@@ -32,3 +40,15 @@ def shorten(text: str, length: int) -> str:
 
 def counted(number: float, noun: str) -> str:
     return f"{number:.10g} {noun}{'' if number == 1 else 's'}"
+
+
+def first_of(names: Sequence[str]) -> str:
+    """Without words, so that it fits into a sentence of any language."""
+    more = len(names) - _MAX_NAMED
+    return ", ".join(names[:_MAX_NAMED]) + (f", ... (+{more})" if more > 0 else "")
+
+
+def some_of(names: Sequence[str]) -> str:
+    """In English, for the teacher."""
+    more = len(names) - _MAX_NAMED
+    return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -8,26 +8,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from grading.classroom.updating import update, write_gradebook
 from grading.folder import changing
-from grading.gradebook import database
 from grading.harness.errors import UserError
-from grading.harness.report.scores import total
-from grading.ledger.entries import Comment, Line, Score, Verdict
-from grading.marks.cells import CODE_CELL, CellMark
+from grading.harness.scores import total
 from grading.marks.mark import Mark
-from grading.reports import staleness
-from grading.run.store import Store, locked
-from grading.updating import update, write_gradebook
+from grading.outputs import outdated
+from grading.record.entries import CODE, Comment, Item, Line, Score, Verdict
+from grading.record.format import item_named
+from grading.record.layout import GRADEBOOK, TOLD, Layout, locked
+from grading.record.verdicts import ItemMark
 
 _MAX_CHARACTERS = 20_000  # of a comment
 Kind = TypeVar("Kind", Score, Comment)
 
 
 @dataclass(frozen=True)
-class Change:
+class Typed:
     assignment: str
     student: str
-    cell: str
+    cell: str  # the item's name
     # "comment" is the remark and the line comments in one text, as the formgrader has them.
     field: Literal["score", "remark", "line", "comment"]
     value: str  # as typed. An empty score goes back to the automatic one.
@@ -40,6 +40,10 @@ class Change:
     replaces: list[str] | None = None  # ids or tokens. None replaces whatever there is.
     is_shared: bool = False  # the same goes to the whole group
 
+    @property
+    def item(self) -> Item:
+        return item_named(self.cell)
+
 
 class Desk:
     """The folder is locked only while it is written, so `grade` and `export` work meanwhile."""
@@ -48,7 +52,6 @@ class Desk:
         with changing(out) as self.folder:
             update(self.folder)
         self.notices = [*self.folder.notices, *self.folder.losses()]
-        self.has_unwritten_pages = False
         self._seen = self._others_files()
 
     def marks(self, assignment: str) -> dict[str, Mark]:
@@ -64,12 +67,12 @@ class Desk:
             with suppress(UserError), locked(self.folder.out):
                 self._write_gradebook()
 
-    def limit(self, assignment: str, cell: CellMark) -> float:
+    def limit(self, assignment: str, cell: ItemMark) -> float:
         """The most that the teacher can give."""
         bonus = self.folder.school.assignments[assignment].setup.bonus
-        return total([cell.maximum or 0, bonus if cell.cell == CODE_CELL else 0])
+        return total([cell.maximum or 0, bonus if cell.item == CODE else 0])
 
-    def save(self, changes: list[Change]) -> list[str]:
+    def save(self, changes: list[Typed]) -> list[str]:
         """Return what could not be taken, and why. All the rest is in the ledger."""
         folder, refused = self.folder, []
         self.refresh()
@@ -86,8 +89,7 @@ class Desk:
                 marks = self._affected(changes)
                 for name in {mark.assignment for mark in marks}:
                     students = {mark.student for mark in marks if mark.assignment == name}
-                    staleness.flag(Store(folder.out, name), students)
-                self.has_unwritten_pages = True
+                    outdated.flag(Layout(folder.out, name), students)
                 folder.save()
             finally:
                 folder.discard()  # what could not be stored must not show as if it were
@@ -100,14 +102,13 @@ class Desk:
             self.folder.refresh()
             update(self.folder)
             self._seen = self._others_files()
-        self.has_unwritten_pages = False
 
     def _write_gradebook(self, marks: Sequence[Mark] | None = None) -> None:
         write_gradebook(self.folder, marks)
         self._seen = self._others_files()
 
     def _others_files(self) -> list[int]:
-        paths = (self.folder.out / name for name in (database.FILE, "results/told.json"))
+        paths = (self.folder.out / name for name in (GRADEBOOK, TOLD))
         return [path.stat().st_mtime_ns for path in paths if path.exists()]
 
     def mark(self, assignment: str, student: str) -> Mark | None:
@@ -116,16 +117,16 @@ class Desk:
             return None
         return self.folder.scoring(assignment).mark(coursework.students[student])
 
-    def _affected(self, changes: list[Change]) -> list[Mark]:
+    def _affected(self, changes: list[Typed]) -> list[Mark]:
         marks = filter(
             None, (self.mark(*key) for key in {(c.assignment, c.student) for c in changes})
         )
         keys = {(m.assignment, each) for m in marks for each in (m.student, *m.partners)}
         return [mark for key in sorted(keys) if (mark := self.mark(*key))]
 
-    def _add(self, change: Change) -> None:
+    def _add(self, change: Typed) -> None:
         mark = self.mark(change.assignment, change.student)
-        if not mark or change.cell not in mark.cells:
+        if not mark or change.item not in mark.items:
             raise ValueError(
                 f"{change.value!r} was not saved: the student or the question is gone."
             )
@@ -134,7 +135,7 @@ class Desk:
         known = self.folder.school.assignments[change.assignment].all(Verdict)
         if change.token and any(each.id.endswith(f"-{change.token}") for each in known):
             return
-        now = mark.cells[change.cell].for_all(change.is_shared)
+        now = mark.items[change.item].for_all(change.is_shared)
         subject = (
             now.subject if change.handin is None else replace(now.subject, handin=change.handin)
         )
@@ -160,13 +161,11 @@ class Desk:
         self.folder.add(new, change.token if re.fullmatch(r"[0-9a-f]{8,32}", change.token) else "")
 
 
-def _replaced(
-    change: Change, known: list[Verdict], kind: type[Kind], now: list[Kind]
-) -> list[Kind]:
+def _replaced(change: Typed, known: list[Verdict], kind: type[Kind], now: list[Kind]) -> list[Kind]:
     if change.replaces is None:
         return now
     names = set(change.replaces)
-    own = (each for each in known if isinstance(each, kind) and each.cell == change.cell)
+    own = (each for each in known if isinstance(each, kind) and each.item == change.item)
     return [each for each in own if each.id in names or each.id.partition("-")[2] in names]
 
 

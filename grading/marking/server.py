@@ -18,13 +18,14 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler
 
-from grading.files import write_atomically
 from grading.harness.errors import UserError
-from grading.marks.lines import trimmed
-from grading.reports.rendering import remark, templates
+from grading.outputs.rendering import remark, templates
+from grading.record.format import item_named
+from grading.record.line_comments import trimmed
+from grading.support.files import write_atomically
 
 from . import views
-from .desk import Change, Desk
+from .desk import Desk, Typed
 
 _HERE = Path(__file__).parent
 _QUIET_SECONDS = 2  # after the last change, before the pages are written
@@ -119,7 +120,9 @@ class _Data(_Guarded):
         }.get(name, (None,))
         if not callable(view):
             raise HTTPError(404)
-        await self._answer(view, self.site.desk, *(self.get_argument(str(p)) for p in parameters))
+        texts = {name: self.get_argument(str(name)) for name in parameters}
+        arguments = (item_named(text) if name == "cell" else text for name, text in texts.items())
+        await self._answer(view, self.site.desk, *arguments)
 
     async def post(self, name: str) -> None:
         if name not in ("save", "preview"):
@@ -128,7 +131,7 @@ class _Data(_Guarded):
             sent = json.loads(self.request.body)
             if name == "preview":
                 return self.write({"data": remark(trimmed(sent["text"]))})
-            changes = cattrs.structure(sent, list[Change])
+            changes = cattrs.structure(sent, list[Typed])
         except (ValueError, TypeError, KeyError, AttributeError, cattrs.BaseValidationError):
             raise HTTPError(400) from None
         await self._answer(self.site.desk.save, changes)

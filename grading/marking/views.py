@@ -6,21 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from grading.harness.answer import Mistake
-from grading.harness.notebooks.cells import read_cells
-from grading.harness.report.table import report
+from grading.harness.notebooks.cells import Exercise, read_cells
+from grading.harness.report import report
 from grading.harness.text import printable
-from grading.ledger.entries import Score
-from grading.marks.cells import CODE_CELL, CellMark
 from grading.marks.mark import Mark
 from grading.marks.scoring import Scoring
-from grading.reports.answers import answer_pictures, answer_text
-from grading.reports.attention import reasons
-from grading.reports.exercises import Exercise, read_exercises
-from grading.reports.listing import highlighted, numbered_lines, read_listing
-from grading.reports.mistakes import title_of
-from grading.reports.rendering import markdown
-from grading.run.result import CODE
-from grading.run.store import Store
+from grading.outputs.attention import reasons
+from grading.outputs.listing import highlighted, numbered_lines, read_listing
+from grading.outputs.notebooks import (
+    answer_pictures,
+    answer_text,
+    read_exercises,
+    whole_title,
+)
+from grading.outputs.rendering import markdown
+from grading.record.entries import CODE, Item, Score
+from grading.record.format import item_name
+from grading.record.layout import Layout
+from grading.record.verdicts import ItemMark
 
 from .desk import Desk
 
@@ -34,56 +37,65 @@ def questions(desk: Desk) -> list[Data]:
     for name in desk.folder.names:
         scoring, marks = desk.folder.scoring(name), desk.folder.marks(name)
         exercises = read_exercises(desk.folder.out, name)
-        for cell in scoring.maxima if marks else ():
-            notebook, kind = cell.partition("/")[0], _kind(scoring, cell)
-            waiting = sum(is_waiting(mark, cell) for mark in marks)
-            title = f"{title_of(exercises, notebook)}, {title_of(exercises, cell)}"
+        for item in scoring.maxima if marks else ():
+            kind = _kind(scoring, item)
+            waiting = sum(is_waiting(mark, item) for mark in marks)
+            title = whole_title(exercises, item)
             if kind == "code":
                 title = "Mark" if scoring.coursework.setup.is_entered else "Code"
-            if waiting or scoring.maxima[cell] is not None:
-                question = {"assignment": name, "cell": cell, "kind": kind, "title": title}
+            if waiting or scoring.maxima[item] is not None:
+                question = {
+                    "assignment": name,
+                    "cell": item_name(item),
+                    "kind": kind,
+                    "title": title,
+                }
                 found.append(question | {"waiting": waiting})
     return sorted(
         found, key=lambda q: (q["assignment"], ["written", "code", "test"].index(q["kind"]))
     )
 
 
-def answers(desk: Desk, assignment: str, cell: str) -> Data:
+def answers(desk: Desk, assignment: str, item: Item) -> Data:
     marks = desk.marks(assignment)
-    exercise = read_exercises(desk.folder.out, assignment).get(cell, Exercise(""))
-    spoken = read_exercises(desk.folder.out, assignment, as_spoken=True).get(cell, exercise)
-    is_code, first = cell == CODE_CELL, next(iter(marks.values())).cells[cell]
+    exercise = read_exercises(desk.folder.out, assignment).get(item, Exercise(""))
+    spoken = read_exercises(desk.folder.out, assignment, as_spoken=True).get(item, exercise)
+    is_code, first = item == CODE, next(iter(marks.values())).items[item]
     return {
         "question_html": "" if is_code else markdown(spoken.question),
         "model_html": markdown(exercise.model_answer),
         "scheme_html": markdown(exercise.scheme),
         "maximum": first.maximum or 0,
         "limit": desk.limit(assignment, first),
-        "answers": [_answer(cell, mark) for mark in marks.values()],
+        "answers": [_answer(item, mark) for mark in marks.values()],
     }
 
 
-def team(desk: Desk, assignment: str, cell: str, student: str) -> list[Data]:
+def team(desk: Desk, assignment: str, item: Item, student: str) -> list[Data]:
     """One answer as it stands now, and those of the partners."""
     desk.refresh()
     marks = (desk.mark(assignment, each) for each in _mark(desk, assignment, student).partners)
-    return [_answer(cell, each) for each in (_mark(desk, assignment, student), *marks) if each]
+    return [_answer(item, each) for each in (_mark(desk, assignment, student), *marks) if each]
 
 
-def work(desk: Desk, assignment: str, cell: str, student: str) -> Data:
+def work(desk: Desk, assignment: str, item: Item, student: str) -> Data:
     """The part of an answer that is too large to send for the whole class."""
     desk.refresh()
-    mark, (notebook, _, name) = _mark(desk, assignment, student), cell.partition("/")
-    shown: Data = {"answer": _answer(cell, mark)}
-    if notebook == CODE:
-        files = read_listing(mark.handin.files, "").files
+    mark, (notebook, name) = _mark(desk, assignment, student), item
+    shown: Data = {"answer": _answer(item, mark)}
+    if item == CODE:
+        files = read_listing(mark).files
         checks = mark.result.code.checks if mark.result else []
         hidden = [f"Hidden from the student: {c.name}\n{c.secret}" for c in checks if c.secret]
         shown["report"] = "\n\n".join([report(mark.result.code), *hidden]) if mark.result else ""
     else:
         file = mark.handin.files.get(f"{notebook}.ipynb")
-        shown["pictures"] = answer_pictures(_text(mark, cell), file)
-        ran = Store(desk.folder.out, assignment).results / mark.result_name / f"{notebook}.ipynb"
+        shown["pictures"] = answer_pictures(_text(mark, item), file)
+        ran = (
+            Layout(desk.folder.out, assignment).results
+            / mark.counted.result_name
+            / f"{notebook}.ipynb"
+        )
         code = _code_checked_by(name, file and ran)
         files = {"Their code": numbered_lines(code)} if code else {}
     shown["files"] = {
@@ -114,26 +126,26 @@ def _code_checked_by(test: str, notebook: Path | None) -> str:
     return ""
 
 
-def is_waiting(mark: Mark, cell: str) -> bool:
+def is_waiting(mark: Mark, item: Item) -> bool:
     """For a first mark, or for another look at one."""
-    own = mark.cells[cell]
-    return bool(own.doubt) or (not own.is_by_teacher and _needs_mark(mark, cell))
+    own = mark.items[item]
+    return bool(own.doubt) or (not own.is_by_teacher and _needs_mark(mark, item))
 
 
-def _needs_mark(mark: Mark, cell: str) -> bool:
-    own = mark.cells[cell]
-    has_unread = mark.handin.refusal or (mark.parts[CODE].doubts and not own.doubt)
-    return own.automatic is None or (cell == CODE_CELL and bool(has_unread))
+def _needs_mark(mark: Mark, item: Item) -> bool:
+    own = mark.items[item]
+    has_unread = mark.handin.refusal or (CODE in mark.doubts and not own.doubt)
+    return own.automatic is None or (item == CODE and bool(has_unread))
 
 
-def _answer(cell: str, mark: Mark) -> Data:
-    own = mark.cells[cell]
+def _answer(item: Item, mark: Mark) -> Data:
+    own = mark.items[item]
     return {
         "student": mark.student,
         "name": mark.name or mark.student,
         "partners": mark.partners,
-        "text": answer_text(_text(mark, cell)),
-        "has_pictures": "![" in _text(mark, cell),
+        "text": answer_text(_text(mark, item)),
+        "has_pictures": "![" in _text(mark, item),
         "automatic": own.automatic if mark.handin.has_work else None,
         "score": _typed(own.own, own),
         "comment": own.text,
@@ -145,33 +157,34 @@ def _answer(cell: str, mark: Mark) -> Data:
             if each.line
         ],
         "handin": own.subject.handin,
-        "doubt": own.doubt or (mark.parts[CODE].doubts.get(CODE, "") if cell == CODE_CELL else ""),
-        "needs_mark": _needs_mark(mark, cell),
-        "is_waiting": is_waiting(mark, cell),
+        "doubt": mark.doubts.get(item, ""),
+        "needs_mark": _needs_mark(mark, item),
+        "is_waiting": is_waiting(mark, item),
         "problem": printable(
             mark.handin.refusal or ("Handed in nothing." if mark.handin.missing else "")
         ),
-        "reasons": list(map(printable, reasons(mark))) if cell == CODE_CELL and mark.result else [],
+        "reasons": list(map(printable, reasons(mark))) if item == CODE and mark.result else [],
         "work": own.work,
     }
 
 
-def _typed(score: Score, cell: CellMark) -> str:
-    alone = replace(cell, scores=[score])
+def _typed(score: Score, own: ItemMark) -> str:
+    alone = replace(own, scores=[score])
     return f"{alone.score:g}" if alone.is_by_teacher and alone.score is not None else ""
 
 
-def _text(mark: Mark, cell: str) -> str:
+def _text(mark: Mark, item: Item) -> str:
     """A written answer, or what the test said."""
     for notebook in mark.result.notebooks if mark.result else []:
         texts = {answer.name: answer.text for answer in notebook.written}
         texts |= {c.name: c.message or notebook.problem or "Passed." for c in notebook.checks}
-        if cell.partition("/")[0] == notebook.name:
-            return texts.get(cell.partition("/")[2], "")
+        if item.notebook == notebook.name:
+            return texts.get(item.cell, "")
     return ""
 
 
-def _kind(scoring: Scoring, cell: str) -> str:
-    notebook, _, name = cell.partition("/")
-    role = next(each.role for each in scoring.cells[notebook] if each.name == name)
-    return {"task": "code", "answer": "written"}.get(role, "test")
+def _kind(scoring: Scoring, item: Item) -> str:
+    if item == CODE:
+        return "code"
+    cell = next(each for each in scoring.notebooks[item.notebook] if each.name == item.cell)
+    return "written" if cell.role == "answer" else "test"

@@ -1,102 +1,166 @@
-"""A person's mark for one assignment, with all that it rests on."""
+"""A student's mark for one assignment, with all that it rests on."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from math import inf
+from typing import Literal
 
-from grading.files import short_digest
-from grading.handins.deadline import Lateness
 from grading.handins.handin import Handin
-from grading.handins.people import Person
+from grading.handins.platforms.base import Recipient
 from grading.harness.language import spoken
-from grading.harness.report.scores import total
-from grading.run.result import CODE, Result
-
-from .cells import CellMark
+from grading.harness.scores import total
+from grading.record.attempts import Attempt
+from grading.record.deadline import Lateness
+from grading.record.entries import CODE, Item
+from grading.record.result import Result
+from grading.record.verdicts import ItemMark
+from grading.support.stamps import stamp
 
 # Only "graded" is final. "error" is a fault of the grader.
 MarkStatus = Literal["graded", "pending", "review", "unfinished", "missing", "refused", "error"]
 
 
 @dataclass
-class Part:
-    """The code, or one notebook."""
+class Assessment:
+    """What one attempt gives a student."""
 
-    scores: dict[str, float | None] = field(default_factory=dict)  # by cell; None is still open
-    by_teacher: set[str] = field(default_factory=set)  # the cells whose mark is the teacher's
-    comments: dict[str, str] = field(default_factory=dict)
-    flagged: bool = False
-    doubts: dict[str, str] = field(default_factory=dict)  # what changed under the teacher's marks
-    max_score: float = 0
+    attempt: Attempt
+    result_name: str
+    result: Result | None
+    lateness: Lateness
+    items: dict[Item, ItemMark]
+
+    @cached_property
+    def earned(self) -> float:
+        return total(item.score or 0 for item in self.items.values())
+
+    @cached_property
+    def max_score(self) -> float:
+        return total(item.maximum or 0 for item in self.items.values())
+
+    @cached_property
+    def pending(self) -> int:
+        return sum(item.score is None and item.maximum is not None for item in self.items.values())
 
     @property
-    def beyond(self) -> float:
-        return max(0, total([self.score, -self.max_score]))
+    def penalty(self) -> float:
+        """A share of all marks earned, the teacher's too."""
+        return round(self.earned * self.lateness.share, 2)
 
     @property
     def score(self) -> float:
-        return total(score or 0 for score in self.scores.values())
+        return max(0, total([self.earned, -self.penalty]))
 
     @property
-    def open_cells(self) -> int:
-        return sum(score is None for score in self.scores.values())
+    def at_most(self) -> float:
+        """What it may come to, once the teacher has marked all that is open."""
+        code, items = self.items.get(CODE), self.items.values()
+        if not self.result and not (code and code.is_by_teacher and not code.doubt):
+            return inf
+        scores = ((i.automatic if i.own.work != i.work else i.score, i.maximum) for i in items)
+        most = total(maximum or 0 if score is None else score for score, maximum in scores)
+        return round(most * (1 - self.lateness.share), 6)
 
 
-def _detail(default: Any) -> Any:
-    return field(default_factory=default, compare=False, repr=False, kw_only=True)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Mark:
     assignment: str
-    student: str
-    name: str
-    email: str
-    platform_id: str
-    score: float  # after the late penalty; a bonus can lift it above max_score
-    max_score: float
-    late_penalty: float
-    pending: int  # answers that are still to be marked
+    recipient: Recipient
+    partners: list[str]
+    counted: Assessment  # of the attempt that counts
     status: MarkStatus
-    platform: str = _detail(str)
-    origin: str = _detail(str)  # their folder or file on the platform
-    known_as: Person | None = _detail(lambda: None)
-    partners: list[str] = _detail(list)
-    handin: Handin = _detail(lambda: Handin(""))
-    lateness: Lateness = _detail(Lateness)
-    result: Result | None = _detail(lambda: None)
-    parts: dict[str, Part] = _detail(dict)
-    warnings: list[str] = _detail(list)  # for the teacher
-    work: str = _detail(str)  # of the hand-in, as it was delivered
-    cells: dict[str, CellMark] = _detail(dict)  # by notebook/cell
-    flags: set[str] = _detail(set)  # the notebooks that the teacher has flagged
-    is_entered: bool = _detail(bool)  # from a table: there is nothing to hand in
-    is_listed: bool = _detail(bool)  # on a roster
-    result_name: str = _detail(str)
+    doubts: dict[Item, str]  # why the teacher must look again
+    flags: set[str]  # the formgrader's notebooks that the teacher has flagged
+    warnings: list[str]  # for the teacher
     # Why work of theirs may be somewhere else. Then having none is not a final zero.
-    whereabouts: str = _detail(str)
+    whereabouts: str
+    is_entered: bool  # from a table: there is nothing to hand in
 
-    @cached_property
-    def stamp(self) -> str:
-        """It changes with anything that a page or the gradebook shows of the mark."""
-        own = [cell for cell in self.cells.values() if cell.scores or cell.comments]
-        subjects = {cell.subject for cell in self.cells.values()}
-        result = self.result and (self.result_name, self.result.score, self.result.grader_fault)
-        handin = replace(self.handin, files={}), self.handin.is_kept
-        maxima = [(key, cell.maximum) for key, cell in self.cells.items()]
-        rest = self.lateness, self.partners, self.warnings, self.whereabouts, sorted(self.flags)
-        return short_digest(self, own, subjects, result, handin, maxima, rest)
+    def __repr__(self) -> str:
+        return f"Mark({self.assignment} {self.student}: {self.out_of}, {self.status})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mark) and self._brief == other._brief
+
+    def __hash__(self) -> int:
+        return hash(self._brief)
 
     @property
-    def person(self) -> Person:
-        return self.known_as or Person(self.name or self.student, self.email, self.platform_id)
+    def _brief(self) -> object:
+        numbers = self.score, self.max_score, self.late_penalty, self.pending
+        return self.assignment, self.student, self.name, self.email, numbers, self.status
+
+    @property
+    def student(self) -> str:
+        return self.recipient.student
+
+    @property
+    def name(self) -> str:
+        return self.recipient.name
+
+    @property
+    def email(self) -> str:
+        return self.recipient.identity.email
+
+    @property
+    def score(self) -> float:
+        """After the late penalty. A bonus can lift it above `max_score`."""
+        return self.counted.score
+
+    @property
+    def max_score(self) -> float:
+        return self.counted.max_score
+
+    @property
+    def late_penalty(self) -> float:
+        return self.counted.penalty
+
+    @property
+    def pending(self) -> int:
+        """How many answers are still to be marked."""
+        return self.counted.pending
+
+    @property
+    def handin(self) -> Handin:
+        return self.counted.attempt.handin
+
+    @property
+    def result(self) -> Result | None:
+        return self.counted.result
+
+    @property
+    def lateness(self) -> Lateness:
+        return self.counted.lateness
+
+    @property
+    def items(self) -> dict[Item, ItemMark]:
+        return self.counted.items
+
+    @property
+    def code(self) -> ItemMark:
+        return self.items[CODE]
+
+    def cells(self, notebook: str) -> dict[str, ItemMark]:
+        return {item.cell: each for item, each in self.items.items() if item.notebook == notebook}
+
+    def score_in(self, notebook: str) -> float:
+        return total(cell.score or 0 for cell in self.cells(notebook).values())
+
+    @property
+    def notebooks_score(self) -> float:
+        return total(each.score or 0 for item, each in self.items.items() if item != CODE)
+
+    @property
+    def code_bonus(self) -> float:
+        """Before the late penalty."""
+        if self.result and not self.code.is_by_teacher:
+            return self.result.code.bonus
+        return max(0, total([self.code.score or 0, -(self.code.maximum or 0)]))
 
     @property
     def bonus(self) -> float:
         """The part of `score` that is shown apart."""
-        code = self.parts.get(CODE, Part())
-        earned = code.beyond if code.by_teacher or not self.result else self.result.code.bonus
-        return round(earned * (1 - self.lateness.share), 2)
+        return round(self.code_bonus * (1 - self.lateness.share), 2)
 
     @property
     def out_of(self) -> str:
@@ -105,17 +169,21 @@ class Mark:
 
     @property
     def notes(self) -> list[str]:
-        """In English."""
-        return [note for note in (*self.handin.notes, self.lateness.note) if note]
-
-    @property
-    def retold_notes(self) -> list[str]:
         """For the student, in their language."""
         late = " ".join(map(spoken, self.lateness.sentences)) or self.lateness.note
-        notes = [spoken(note) for note in (self.handin.refusal, *self.handin.notes) if note]
+        notes = [spoken(note) for note in (self.handin.refusal, *self.handin.remarks.notes) if note]
         return [*notes, late] if late else notes
 
-    @property
-    def doubts(self) -> list[str]:
-        parts = self.parts.items()
-        return [f"{name}/{cell}: {why}" for name, p in parts for cell, why in p.doubts.items()]
+    @cached_property
+    def stamp(self) -> str:
+        """Of all that a page or the gradebook shows of the mark."""
+        counted, result = self.counted, self.result
+        return stamp(
+            (self._brief, self.recipient, self.partners),
+            (self.doubts, sorted(self.flags), self.warnings, self.whereabouts),
+            (replace(self.handin, files={}), self.handin.is_kept, self.lateness),
+            result and (counted.result_name, result.score, result.grader_fault),
+            [each for each in self.items.values() if each.scores or each.comments],
+            [(item, each.maximum, each.automatic) for item, each in self.items.items()],
+            self.code.subject,
+        )

@@ -8,13 +8,14 @@ from pathlib import Path
 from string import Template
 
 import grading
-from grading.authoring.hidden import as_students_see_it, visible_files
-from grading.authoring.manifest import manifest_text
-from grading.authoring.stubs import stub
+from grading.course.hidden import as_students_see_it, visible_files
+from grading.course.manifest import manifest_text
+from grading.course.packages import imports_in, packages_for
+from grading.course.stubs import stub
 from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
-from grading.harness.text import decode
+from grading.harness.text import decode, read_text
 
 Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
 
@@ -46,6 +47,11 @@ _PER_ASSIGNMENT = (
     "tests/{}/data/**/*",
 )
 _CLUTTER = re.compile(r"\..*|__pycache__|Thumbs\.db|desktop\.ini|.*(~|\.(bak|orig|pyc|swp))")
+_ADDITIONS = {  # of the course's own, to two of the templates
+    "requirements.txt": "assignments/requirements.txt",
+    ".gitignore": "assignments/gitignore.txt",
+}
+_WITH_JUPYTER = {"ipython"}
 _TEMPLATES = {
     "requirements.txt": "requirements.txt",
     "pytest.ini": "pytest.ini",
@@ -66,9 +72,22 @@ def release_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
         tree |= _assignment_files(assignment)
     listed = tree["requirements.txt"].decode().splitlines()
     packages = dict.fromkeys(p for each in assignments for p in each.packages if p not in listed)
+    named = {re.split(r"[^\w.-]", line)[0].lower() for line in (*listed, *packages)} | _WITH_JUPYTER
+    imported = (package for each in assignments for package in imported_packages(each, tree))
+    packages |= dict.fromkeys(package for package in imported if package.lower() not in named)
     if packages:
         tree["requirements.txt"] += "\n".join(["", "# For the assignments", *packages, ""]).encode()
     return tree
+
+
+def own_files(assignment: Assignment, tree: Tree) -> Tree:
+    folders = f"tests/{assignment.name}/", f"assignments/{assignment.name}/"
+    return {name: content for name, content in tree.items() if name.startswith(folders)}
+
+
+def imported_packages(assignment: Assignment, tree: Tree) -> tuple[str, ...]:
+    """By its tests and its notebooks, as they go out."""
+    return packages_for(imports_in(own_files(assignment, tree)))
 
 
 def solution_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
@@ -144,14 +163,14 @@ def _from_templates(course: Course, first: Assignment) -> Tree:
             .substitute(name=first.name, file=first.file or "FILE.py")
             .encode()
         )
-    for additions in _read(course.root, ["assignments/requirements.txt"]).values():
-        tree["requirements.txt"] += additions
+    for name, addition in _ADDITIONS.items():
+        tree[name] += b"".join(_read(course.root, [addition]).values())
     return tree
 
 
 def _listed(root: Path, listing: Path) -> Tree:
     tree: Tree = {}
-    for line in decode(listing.read_bytes()).splitlines() if listing.is_file() else []:
+    for line in read_text(listing).splitlines() if listing.is_file() else []:
         if name := line.partition("#")[0].strip().replace("\\", "/").rstrip("/"):
             is_inside = name.startswith("solutions/") and not re.search(r"\.\.|\*\*", name)
             if not (is_inside and (files := _read(root, [name, f"{name}/**/*"]))):

@@ -4,18 +4,18 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from grading.authoring.build import stale_files
+from grading.course.build import stale_files
+from grading.course.lessons import lessons
 from grading.harness.course import MANIFEST, Assignment, Course, read_manifest
 from grading.harness.errors import UserError
-from grading.run.lesson import lessons
+from grading.record.result import Result
 from grading.run.reference import (
     check_solved,
+    check_untouched,
     placed_checks,
     refuse_failing_reference,
     require_full_marks,
 )
-from grading.run.result import Result
-from grading.run.submission import check_submission
 
 from .contents import release_tree
 
@@ -41,15 +41,7 @@ def refuse_wrong_marks(course: Course, assignments: Sequence[Assignment]) -> Non
             if released.hidden_points is not None:
                 refuse_failing_reference(assignment, _OUTCOME)
             if not assignment.stub_may_score:
-                result = check_submission(
-                    released, _starting_files(released), notebooks=lessons(assignment)
-                )
-                _require_no_marks(assignment, result)
-
-
-def _starting_files(released: Assignment) -> dict[str, Path]:
-    paths = [released.root / released.file, *released.notebook_folder.glob("*.ipynb")]
-    return {path.name: path for path in paths if path.is_file()}
+                _require_no_marks(assignment, check_untouched(released, lessons(assignment)))
 
 
 def _require_full_marks(assignment: Assignment, result: Result) -> None:

@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 from grading.harness.errors import UserError
-from grading.harness.text import decode
 
 from .contents import Tree
 
@@ -30,7 +29,7 @@ def git(*arguments: str | Path, stdin: bytes = b"") -> bytes:
     except FileNotFoundError:
         raise UserError("Publishing needs git. Please install it.") from None
     if done.returncode:
-        raise GitError(decode(done.stderr).strip())
+        raise GitError(done.stderr.decode(errors="replace").strip())
     return done.stdout
 
 
@@ -42,7 +41,7 @@ class Repository:
         self._option = f"--git-dir={folder}"
 
     def lines(self, *arguments: str) -> list[str]:
-        return decode(git(self._option, *arguments)).splitlines()
+        return git(self._option, *arguments).decode(errors="replace").splitlines()
 
     def refs(self, *options: str) -> list[str]:
         return self.lines("for-each-ref", "--format=%(refname)", *options)

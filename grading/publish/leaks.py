@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from grading.authoring.hidden import visible_files
-from grading.authoring.markers import SOLUTION, blocks, replace_blocks
-from grading.authoring.stubs import stub
+from grading.course.hidden import visible_files
+from grading.course.markers import SOLUTION, blocks, replace_blocks
+from grading.course.stubs import stub
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten

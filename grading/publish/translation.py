@@ -2,7 +2,7 @@
 
 import re
 
-from grading.authoring.prose import translated_code, translated_notebook
+from grading.course.prose import translated_code, translated_notebook
 from grading.harness.course import Course
 from grading.harness.language import ENGLISH, PUBLISHED_LANGUAGE, speaking, tr
 

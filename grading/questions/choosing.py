@@ -4,10 +4,10 @@ import random
 import re
 from collections.abc import Sequence
 
-from .kinds import Question, Subject
-from .listing import MOST_LINES, Listing
+from .kinds import Question, Topic
+from .listing import MOST_LINES, Excerpt
 
-Candidate = tuple[Subject, Question]
+Candidate = tuple[Topic, Question]
 QUESTIONS = 3  # and the open one
 GOOD_EFFORT = 24  # notes
 _GUESS = re.compile(r"\W*(True|False|None|0|1|set)?\W*")
@@ -15,8 +15,8 @@ _GUESS = re.compile(r"\W*(True|False|None|0|1|set)?\W*")
 
 def chosen(
     found: list[Candidate], taken: Sequence[Question], chance: random.Random
-) -> tuple[Listing, list[Question]]:
-    listing, questions = Listing({}, frozenset()), list[Question]()
+) -> tuple[Excerpt, list[Question]]:
+    listing, questions = Excerpt({}, frozenset()), list[Question]()
     luck: dict[object, float] = {}
 
     def worth(candidate: Candidate) -> float:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from grading.authoring.stubs import given_code
+from grading.course.stubs import given_code
 from grading.handins.handin import Handin
 from grading.harness.answer import Mistake
-from grading.harness.code.reading import read_file
 from grading.harness.course import Assignment
 from grading.harness.language import speaking
+from grading.harness.source.file import read_file
 
 from .kinds import Question
 from .runs import Runner

@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from grading.harness.answer import Call, Mistake
-from grading.harness.code.grader import Grader
-from grading.harness.code.student import Student
 from grading.harness.course import Assignment
+from grading.harness.execution.student import Student
+from grading.harness.judging.grader import Grader
 from grading.run.code import as_published, run_pytest
 from grading.run.confinement import Confinement
 
@@ -102,6 +102,6 @@ def _valid(reference: Student, examples: list[Example]) -> list[Example]:
         with suppress(Mistake, ValueError):  # the latter if it ends in no expression
             outcome = reference.outcome_of(call)
             hangs += outcome.error == "timeout"
-            if not (outcome.error or outcome.used_random):
+            if not (outcome.error or outcome.effects.used_random):
                 valid.append(replace(example, expected=outcome.shown))
     return valid

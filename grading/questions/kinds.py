@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grading.harness.language import tr, translatable
-from grading.harness.worker.plain import flatten
+from grading.harness.worker.copies import plain
 
-from .listing import Listing
+from .listing import Excerpt
 from .runs import Run
 from .variants import Example
 
@@ -38,10 +38,10 @@ class Question:
 
 
 @dataclass
-class Subject:
+class Topic:
     """A listing, and which of its lines the student wrote."""
 
-    listing: Listing
+    listing: Excerpt
     own: set[int]
 
     @cached_property
@@ -91,7 +91,7 @@ class Subject:
                     yield number, line[: token.start()] + (new + rest if new else rest.lstrip())
 
 
-def variable(subject: Subject, run: Run) -> Iterator[Question]:
+def variable(subject: Topic, run: Run) -> Iterator[Question]:
     """Only about one that has changed by then, or that took some work to make."""
     histories, earlier = defaultdict(set), defaultdict(list)
     for place in run.visits(*subject.listing.lines):
@@ -118,7 +118,7 @@ def variable(subject: Subject, run: Run) -> Iterator[Question]:
             )
 
 
-def expression(subject: Subject, run: Run) -> Iterator[Question]:
+def expression(subject: Topic, run: Run) -> Iterator[Question]:
     values: dict[tuple[int, str], list[str | None]] = defaultdict(list)
     for place, (line, code, value) in enumerate(run.notes):
         if not (code and subject.is_clear(code, line)):
@@ -138,7 +138,7 @@ def expression(subject: Subject, run: Run) -> Iterator[Question]:
             )
 
 
-def count(subject: Subject, run: Run) -> Iterator[Question]:
+def count(subject: Topic, run: Run) -> Iterator[Question]:
     for line in subject.plain_lines if run.ending else ():
         if len(visits := run.visits(line)) > 1:
             text = tr("How many times does line {line} run in all?", line=line)
@@ -149,7 +149,7 @@ def count(subject: Subject, run: Run) -> Iterator[Question]:
             )
 
 
-def order(subject: Subject, run: Run) -> Iterator[Question]:
+def order(subject: Topic, run: Run) -> Iterator[Question]:
     """Of lines under a condition, which the listing alone does not put in order."""
     branches = [node for node in subject.statements.values() if isinstance(node, ast.If)]
     firsts = {part[0].lineno for node in branches for part in (node.body, node.orelse) if part}
@@ -165,7 +165,7 @@ def order(subject: Subject, run: Run) -> Iterator[Question]:
         yield Question("order", text, answer, _steps(run, visits), (*lines,), effort, run.example)
 
 
-def result(subject: Subject, run: Run) -> Iterator[Question]:
+def result(subject: Topic, run: Run) -> Iterator[Question]:
     """Only where the reference gives another. Else the task's wording would give the answer."""
     steps, effort = _steps(run, run.visits(*subject.plain_lines)), len(run.notes)
     if run.ending not in ("", "returned") and run.line in subject.statements:
@@ -178,7 +178,7 @@ def result(subject: Subject, run: Run) -> Iterator[Question]:
         yield Question("result", text, run.result, steps, (), effort, run.example)
 
 
-KINDS: list[Callable[[Subject, Run], Iterator[Question]]] = [
+KINDS: list[Callable[[Topic, Run], Iterator[Question]]] = [
     variable,
     expression,
     count,
@@ -187,7 +187,7 @@ KINDS: list[Callable[[Subject, Run], Iterator[Question]]] = [
 ]
 
 
-def change(subject: Subject, run: Run, changed: Run, line: int, new: str) -> Iterator[Question]:
+def change(subject: Topic, run: Run, changed: Run, line: int, new: str) -> Iterator[Question]:
     if run.ending and changed.result not in (None, "None", run.result):
         if changed.prints:
             text = tr(
@@ -229,7 +229,7 @@ def difference(pairs: list[tuple[Run, Run]], line: int, new: str) -> Iterator[Qu
         )
 
 
-def purpose(subject: Subject, line: int, run: Run, without: Run | None) -> Question:
+def purpose(subject: Topic, line: int, run: Run, without: Run | None) -> Question:
     """The open question. The key can only say what the line's loss does."""
     text = tr(
         "Explain in your own words what line {line} is for, and what would change without it.",
@@ -248,7 +248,7 @@ def purpose(subject: Subject, line: int, run: Run, without: Run | None) -> Quest
 def _differ(written: str, expected: str) -> bool:
     try:
         ours, theirs = map(ast.literal_eval, (written, expected))
-        return bool(ours != theirs and flatten(ours) != flatten(theirs))
+        return bool(ours != theirs and plain(ours) != plain(theirs))
     except (ValueError, SyntaxError, TypeError):
         return False
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from grading.harness.code.reading import File
-from grading.harness.code.source import binds
+from grading.harness.source.file import PythonFile
+from grading.harness.source.source import binds
 
 from .observer import KNOWN_MODULES
 
@@ -22,7 +22,7 @@ class Unfit(Exception):
 
 
 @dataclass(frozen=True)
-class Listing:
+class Excerpt:
     lines: dict[int, str]  # by their numbers in the file
     definitions: frozenset[str]
 
@@ -31,15 +31,15 @@ class Listing:
         """Python, in which each line keeps its number."""
         return "\n".join(self.lines.get(number, "") for number in range(1, max(self.lines) + 1))
 
-    def with_line(self, number: int, line: str) -> "Listing":
-        return Listing(self.lines | {number: line}, self.definitions)
+    def with_line(self, number: int, line: str) -> "Excerpt":
+        return Excerpt(self.lines | {number: line}, self.definitions)
 
-    def __or__(self, other: "Listing") -> "Listing":
+    def __or__(self, other: "Excerpt") -> "Excerpt":
         lines = dict(sorted((self.lines | other.lines).items()))
-        return Listing(lines, self.definitions | other.definitions)
+        return Excerpt(lines, self.definitions | other.definitions)
 
 
-def listing_for(code: str, file: File) -> Listing:
+def listing_for(code: str, file: PythonFile) -> Excerpt:
     """Without `code`, the whole program. Comments stay out, since they may hold the answer."""
     parts, names = _needed(code, file.tree) if code else (file.tree.body, set())
     numbers = {number for part in parts for number in _span(part)}
@@ -60,7 +60,7 @@ def listing_for(code: str, file: File) -> Listing:
     if len(lines) > MOST_LINES or max(map(len, lines.values())) > _WIDEST:
         raise Unfit("is too long for a sheet")
     defined = (part.name for part in parts if isinstance(part, _DEFINITIONS) and code)
-    return Listing(lines, frozenset(defined))
+    return Excerpt(lines, frozenset(defined))
 
 
 def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
@@ -126,7 +126,7 @@ def _span(node: ast.stmt) -> range:
     return range(first, (node.end_lineno or first) + 1)
 
 
-def _begins_its_line(node: ast.stmt, file: File) -> bool:
+def _begins_its_line(node: ast.stmt, file: PythonFile) -> bool:
     return not file.lines[node.lineno - 1][: node.col_offset].strip()
 
 

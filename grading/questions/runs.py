@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grading.harness.answer import Mistake
-from grading.harness.code.student import Student
 from grading.harness.course import Assignment
+from grading.harness.execution.student import Student
 from grading.harness.shapes import fits
 from grading.run.confinement import Confinement
 
 from . import observer
-from .listing import Listing, Unfit
+from .listing import Excerpt, Unfit
 from .variants import Example
 
 _NOTE = tuple[int, str, dict[str, str] | str | None]
@@ -58,7 +58,7 @@ class Runner:
         plain = replace(assignment, packages=())
         self._process = Student(plain, Path(observer.__file__), 0, Confinement(plain, private))
 
-    def run(self, listing: Listing, example: Example) -> Run:
+    def run(self, listing: Excerpt, example: Example) -> Run:
         self._process.begin("")
         try:
             answer = self._process.call("observe", listing.text, example.code, example.typed)

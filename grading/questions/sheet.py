@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from grading.harness.code.reading import File
+from grading.harness.source.file import PythonFile
 
 from .choosing import GOOD_EFFORT, Candidate, chosen
-from .kinds import KINDS, Question, Subject, change, difference, purpose
-from .listing import Listing, Unfit, listing_for
+from .kinds import KINDS, Question, Topic, change, difference, purpose
+from .listing import Excerpt, Unfit, listing_for
 from .runs import Run, Runner
 from .variants import Example
 
@@ -19,13 +19,13 @@ _LONGEST_ANSWER = 50
 
 @dataclass
 class Sheet:
-    listing: Listing = field(default_factory=lambda: Listing({}, frozenset()))
+    listing: Excerpt = field(default_factory=lambda: Excerpt({}, frozenset()))
     questions: list[Question] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # why there are no more
 
 
 def sheet_for(
-    file: File,
+    file: PythonFile,
     given: set[str],
     examples: list[list[Example]],
     runner: Runner,
@@ -42,7 +42,7 @@ def sheet_for(
             own = {n for n, line in listing.lines.items() if line.strip() not in given}
             if not own:
                 raise Unfit("has no line of the student's")
-            subject = Subject(listing, own)
+            subject = Topic(listing, own)
             if not (questions := list(_questions(subject, drawn, runner, chance))):
                 raise Unfit("does nothing that can be followed by hand")
             found += [(subject, question) for question in questions]
@@ -55,7 +55,7 @@ def sheet_for(
 
 
 def _questions(
-    subject: Subject, examples: list[Example], runner: Runner, chance: random.Random
+    subject: Topic, examples: list[Example], runner: Runner, chance: random.Random
 ) -> Iterator[Question]:
     runs: list[Run] = []
     first = runner.run(subject.listing, examples[0])

@@ -4,16 +4,16 @@ import json
 from collections import ChainMap, defaultdict
 from pathlib import Path
 
-from grading.files import write_atomically
 from grading.folder import Folder
 from grading.handins.handin import Handin
 from grading.harness.course import Assignment
 from grading.harness.language import speaking, tr
-from grading.reports.rendering import templates
+from grading.outputs.rendering import templates
 from grading.run.batch import cores
 from grading.run.pool import processes
 from grading.run.workspace import workspace
-from grading.spreadsheet import csv_text
+from grading.support.files import write_atomically
+from grading.support.spreadsheet import csv_text
 
 from .choosing import QUESTIONS
 from .drawing import Draw

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from grading.course.lessons import Lesson
 from grading.harness.course import Assignment
-from grading.harness.garbage import spare_the_libraries
+from grading.harness.startup import spare_the_libraries
+from grading.record.result import Result
 
-from .lesson import Lesson
-from .pool import GraderFault as GraderFault
 from .pool import processes
-from .result import Result
 
 
 @dataclass(frozen=True)

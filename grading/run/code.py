@@ -13,13 +13,13 @@ from types import ModuleType
 
 import pytest
 
-from grading.authoring.hidden import as_students_see_it, visible_files
-from grading.harness.code.grader import Grader
-from grading.harness.code.scorecard import Scorecard
-from grading.harness.code.scratch import copy_data
+from grading.course.hidden import as_students_see_it, visible_files
 from grading.harness.course import MANIFEST, Assignment
+from grading.harness.execution.supplies import copy_data
+from grading.harness.judging.grader import Grader
+from grading.harness.judging.scorecard import Scorecard
 from grading.harness.language import speaking, tr, translatable
-from grading.harness.report.scores import GRADER_FAULT, Check, CodeResult
+from grading.harness.scores import GRADER_FAULT, OPEN, Check, CodeResult
 
 from .confinement import Confinement
 
@@ -109,7 +109,7 @@ def _check(
             break
     finished = status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
     for check in result.checks:
-        if check.status == "not run":
+        if check.status in OPEN:
             reason = f"The manifest lists {check.name}, but tests/{assignment.name} lacks it."
             check.blame_grader(reason if finished else log[-2000:])
     return result

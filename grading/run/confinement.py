@@ -11,9 +11,9 @@ from typing import Any
 
 import grading
 from grading import sandbox
-from grading.harness.code.process import WORKER
 from grading.harness.course import Assignment
-from grading.harness.limits.watched import Process, Python, Surroundings
+from grading.harness.execution.process import WORKER
+from grading.harness.execution.watched import Process, Python, Surroundings
 
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside

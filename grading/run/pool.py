@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from grading.harness.garbage import collect_garbage_seldom
-from grading.imports import import_less
+from grading.harness.startup import collect_garbage_seldom, import_less
 
 
 class GraderFault(Exception):

@@ -1,18 +1,21 @@
 """Tests that the reference fails would cost every student the same points."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from grading.course.lessons import Lesson, lessons
+from grading.course.notebooks import read_source
+from grading.course.stamp import tests_stamp
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import ENGLISH, speaking
-from grading.harness.report.scores import Check
+from grading.harness.scores import Check
+from grading.record.result import Result
+from grading.support.stamps import recall, remember, stamp
 
-from . import fingerprint
 from .code import check_code
-from .result import Result
 
 
 def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bool = False) -> None:
@@ -21,34 +24,25 @@ def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bo
     if Course(assignment.root).is_bundled or not (has_code or (notebooks and not assignment.file)):
         return
     notebooks &= bool(assignment.notebook_sources)
+    note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.passed"
     with speaking(ENGLISH, assignment.root):
-        state = fingerprint.of_submission(
-            fingerprint.of_tests(assignment, 0), {"": assignment.reference} if has_code else {}
-        )
-        stamp = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.passed"
-        if stamp.is_file() and stamp.read_bytes() in (
-            f"{state} {n}".encode() for n in (notebooks, True)
-        ):
+        state = stamp(tests_stamp(assignment, 0), has_code and assignment.reference)
+        if recall(note, state, bool) in (notebooks, True):
             return
-        result = (
-            check_solved(assignment)
-            if notebooks
-            else Result(check_code(assignment, assignment.reference))
-        )
+        if notebooks:
+            result = check_solved(assignment)
+        else:
+            result = Result(check_code(assignment, assignment.reference))
     if not result.grader_fault:
         require_full_marks(assignment, result, outcome)
         with suppress(OSError):
-            stamp.parent.mkdir(exist_ok=True)
-            stamp.write_bytes(f"{state} {notebooks}".encode())
+            remember(note, state, notebooks)
 
 
 def check_solved(assignment: Assignment, among: Assignment | None = None) -> Result:
     """The reference and the notebooks' sources, perhaps `among` the files that students get."""
     import nbformat  # slow, and a run that grades nobody can do without
 
-    from grading.authoring.notebooks import read_source
-
-    from .lesson import lessons
     from .submission import check_submission
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -67,6 +61,15 @@ def require_full_marks(assignment: Assignment, result: Result, outcome: str) -> 
                 f"{outcome}: the reference of {assignment.name} misses full marks. Correct the "
                 f"solution or the test {check.name} in {place}:\n{check.secret or check.message}"
             )
+
+
+def check_untouched(released: Assignment, notebooks: Sequence[Lesson]) -> Result:
+    """The files that students start from."""
+    from .submission import check_submission
+
+    paths = [released.root / released.file, *released.notebook_folder.glob("*.ipynb")]
+    files = {path.name: path for path in paths if path.is_file()}
+    return check_submission(released, files, notebooks=notebooks)
 
 
 def placed_checks(assignment: Assignment, result: Result) -> Iterator[tuple[str, Check]]:

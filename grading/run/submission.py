@@ -8,28 +8,24 @@ from pathlib import Path
 
 import nbformat
 
+from grading.course.lessons import Lesson, lessons
+from grading.course.notebooks import CODE_NOTEBOOK
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
 from grading.harness.language import tr
 from grading.harness.notebooks.cells import in_language_of, read_cells
 from grading.harness.notebooks.kernel import CellRun
-from grading.harness.notebooks.running import (
-    NotebookRunner,
-    judge,
-    notes,
-    unjudged,
-    written_answers,
-)
-from grading.harness.report.scores import NotebookResult
-from grading.harness.report.table import report
-from grading.harness.text import decode
+from grading.harness.notebooks.running import NotebookRunner
+from grading.harness.notebooks.verdicts import judge, notes, unjudged, written_answers
+from grading.harness.report import report
+from grading.harness.scores import NotebookResult
+from grading.harness.text import read_text
+from grading.record.result import Result
 
-from .autograded import autograded, code_notebook
 from .code import check_code
 from .confinement import Confinement
-from .lesson import Lesson, lessons
+from .formgrader import autograded, code_notebook
 from .repair import repair
-from .result import CODE, Result
 
 
 def check_submission(
@@ -42,12 +38,12 @@ def check_submission(
     """`files` maps the expected names to the student's files. Pass `notebooks` to save time."""
     code = files.get(assignment.file)
     result = Result(check_code(assignment, code or Path(), seed, private))
-    text = decode(code.read_bytes()) if code else ""
+    text = read_text(code) if code else ""
     for name, path in files.items():
         if name.endswith(".py") and name != assignment.file:
-            text += f"\n\n# ---- {name} ----\n{decode(path.read_bytes())}"
+            text += f"\n\n# ---- {name} ----\n{read_text(path)}"
     shown = code_notebook(assignment, report(result.code), text)
-    result.autograded[f"{CODE}.ipynb"] = nbformat.v4.writes(shown)
+    result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
     confinement = Confinement(assignment, private)
     with closing(NotebookRunner(assignment, code, seed, confinement)) as runner:
         for lesson in lessons(assignment) if notebooks is None else notebooks:

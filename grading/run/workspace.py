@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from grading.sandbox.scratch import remove_folder
-from grading.signals import terminable
+from grading.support.signals import terminable
 
 _PREFIX = "celltower-run-"
 _LOCK = "lock"  # the system releases it when the run ends, however that happens

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from grading.files import digest, short_digest, write_atomically
 from grading.folder import Folder
 from grading.harness.errors import UserError
+from grading.record.layout import Layout
+from grading.support.stamps import recall, remember, stamp
 
 from .cache import Cache
 from .pairs import standing_out
@@ -15,30 +16,31 @@ from .works import Work, works_of
 def compare(folder: Folder, name: str, given: str | None = None) -> int:
     """Return the number of pairs. `given` is the stub's text. It is kept for later calls."""
     coursework, marks = folder.school.assignments[name], folder.marks(name)
-    cache = Cache.open(folder.out / "results" / name / "similar", given)
+    scratch = Layout(folder.out, name).scratch
+    cache = Cache.open(scratch / "similar", given)
     if cache is None:
         delete_report(folder.out, name)
         return 0
     others = coursework.options.get("compare") or []
-    compared = [(m.student, m.name, m.work, m.partners, m.handin.is_kept) for m in marks]
-    method = digest(
-        b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    compared = [
+        (m.student, m.name, m.counted.attempt.work, m.partners, m.handin.is_kept) for m in marks
+    ]
+    note, made_from = (
+        scratch / "similar.json",
+        stamp(cache.basis, coursework.title, compared, others),
     )
-    stamp = short_digest(cache.basis, method, coursework.title, compared, others)
-    last = folder.out / "results" / name / "similar.txt"
-    last_stamp, _, pairs = (
-        last.read_text("ascii", "replace").partition(" ") if last.is_file() else ("",) * 3
+    count = (
+        recall(note, made_from, int) if all(map(Path.is_file, paths(folder.out, name))) else None
     )
-    is_there = all(map(Path.is_file, paths(folder.out, name))) and pairs.isdecimal()
     # Another class may have changed, but only `grade`, which gives the stub, looks at it again.
-    if is_there and stamp == last_stamp and not (others and given is not None):
-        return int(pairs)
+    if count is not None and not (others and given is not None):
+        return count
     works = works_of(marks, cache)
     for other in sorted({Path(each).resolve() for each in others} - {folder.out.resolve()}):
         works += other_works(other, name, cache, folder.notices)
     cache.drop_unused()
     count = write_report(folder.out, coursework, works, standing_out(works))
-    write_atomically(last, f"{stamp} {count}".encode())
+    remember(note, made_from, count)
     return count
 
 

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from grading.files import write_atomically
-from grading.ledger.coursework import Coursework
-from grading.reports.rendering import templates
-from grading.spreadsheet import write_csv
+from grading.outputs.rendering import templates
+from grading.record.coursework import Coursework
+from grading.support.files import write_atomically
+from grading.support.spreadsheet import write_csv
 
 from .alignment import Alignment, aligned
 from .pairs import RING, Pair
 from .works import Work
 
 COLUMNS = ("student", "other", "percent_alike", "percent_rare", "identical")
-MOST_ROWS = MOST_SIDE_BY_SIDE = 100
+MOST_ROWS = 100
 
 
-def write_report(out: Path, round: Coursework, works: Sequence[Work], pairs: Sequence[Pair]) -> int:
+def write_report(
+    out: Path, coursework: Coursework, works: Sequence[Work], pairs: Sequence[Pair]
+) -> int:
     """Returns the number of pairs of students. A group's hand-in gives one for each member."""
-    table, page = paths(out, round.name)
+    table, page = paths(out, coursework.name)
     rows = [
         (student, other, _percent(pair.alike), _percent(pair.rare), _yes_no(pair.is_identical))
         for pair in pairs
@@ -29,7 +31,7 @@ def write_report(out: Path, round: Coursework, works: Sequence[Work], pairs: Seq
     ]
     write_csv(table, COLUMNS, rows)
     html = templates.get_template("similar.html").render(
-        title=f"Similar work: {round.title or round.name}",
+        title=f"Similar work: {coursework.title or coursework.name}",
         table=table.name,
         works=works,
         pairs=pairs,

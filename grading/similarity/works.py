@@ -40,7 +40,7 @@ def works_of(marks: Iterable[Mark], cache: Cache, prefix: str = "") -> list[Work
     """`prefix` goes before the ids of another class."""
     works: dict[tuple[str, str], Work] = {}
     for mark in (mark for mark in marks if mark.handin.has_work and mark.handin.is_kept):
-        if (key := (mark.handin.student, mark.work)) not in works:
+        if (key := (mark.counted.attempt.student, mark.counted.attempt.work)) not in works:
             works[key] = Work(code_files(mark.handin, cache), is_ours=not prefix)
         works[key].students[prefix + mark.student] = mark.name
         works[key].partners.update(prefix + partner for partner in mark.partners)

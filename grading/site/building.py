@@ -1,6 +1,5 @@
 """Writes the site. A file keeps its name and its date unless it changes, so browsers keep it."""
 
-import ast
 import io
 import json
 import re
@@ -13,15 +12,13 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from grading.files import digest, write_atomically
+from grading.course.packages import imports_in
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import known, published_language, speaking, tr
-from grading.harness.notebooks.cells import parse_cells
-from grading.harness.notebooks.statements import as_python, syntax_tree
-from grading.harness.text import decode
-from grading.publish.contents import Tree
-from grading.publish.without_git import checked_release
+from grading.publish.contents import Tree, imported_packages, own_files
+from grading.publish.zip import checked_release
+from grading.support.files import digest, write_atomically
 
 from .contents import contents, first_steps
 from .libraries import FOR_NOTEBOOKS, FOR_TESTS, editor_files, library_files, turtle_files
@@ -49,9 +46,8 @@ def build_site(
     course.assignment(through)
     tree, released = checked_release(course, out[-1], language, first_steps)
     imported = {each.name: _imports(each, tree) for each in released}
-    modules = set().union(*imported.values())
-    packages = [package for each in released for package in each.packages]
-    libraries, compiled = library_files([*FOR_TESTS, *{"networkx"} & modules, *packages])
+    packages = [p for each in released for p in (*each.packages, *imported_packages(each, tree))]
+    libraries, compiled = library_files({*FOR_TESTS, *packages} - {*FOR_NOTEBOOKS})
     inside = {f"inside/{path.name}": path.read_bytes() for path in (_HERE / "inside").glob("*.py")}
     archives = {"course": tree, "libraries": libraries | inside | turtle_files()}
     if any(each.notebook_sources for each in released):
@@ -94,21 +90,8 @@ def _earlier(folder: Path) -> dict[str, Any]:
 
 def _imports(assignment: Assignment, tree: Tree) -> set[str]:
     """By its reference, its tests and its notebooks."""
-    sources = [decode(assignment.reference.read_bytes())] if assignment.file else []
-    for name, content in tree.items():
-        if name.startswith(f"tests/{assignment.name}/") and name.endswith(".py"):
-            sources.append(content.decode(errors="replace"))
-        elif name.startswith(f"assignments/{assignment.name}/") and name.endswith(".ipynb"):
-            sources += [
-                as_python(cell.source) for cell in parse_cells(content) if cell.kind == "code"
-            ]
-    trees = filter(None, map(syntax_tree, sources))
-    nodes = [node for each in trees for node in ast.walk(each)]
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [
-        node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level
-    ]
-    return {name.partition(".")[0] for name in names}
+    reference = {assignment.file: assignment.reference.read_bytes()} if assignment.file else {}
+    return imports_in(own_files(assignment, tree) | reference)
 
 
 def _files(
@@ -145,12 +128,9 @@ def _files(
         "names": [each.name for each in released],
         "files": sorted(files),
     }
-    record["preload"] = [
-        "pytest",
-        "bs4",
-        "grading.harness.plugin",
-        *(["networkx"] * ("networkx/__init__.py" in archives["libraries"])),
-    ]
+    for_tests = imports_in({name: tree[name] for name in tree if name.startswith("tests/")})
+    shipped = (each for each in for_tests if f"{each}/__init__.py" in archives["libraries"])
+    record["preload"] = sorted({"pytest", "bs4", "grading.harness.plugin", *shipped})
     return files | {_RECORD: json.dumps(record, ensure_ascii=False).encode()}
 
 

@@ -11,6 +11,7 @@ from grading.harness.course import Assignment
 from grading.harness.language import tr
 from grading.harness.notebooks.cells import as_cell
 from grading.publish.contents import Tree
+from grading.support.markup import heading
 
 _markdown = MarkdownIt("js-default", {"html": True}).render
 
@@ -66,8 +67,9 @@ def _notebook(path: str, document: dict[str, Any]) -> dict[str, Any]:
         }
         shown |= {"role": cell.role, "source": cell.source, "isTask": is_task}
         cells.append(shown | {"html": _prose(node, cell.source) if is_prose else ""})
-    heading = re.match(r"# +(.+)", cells[0]["source"]) if cells else None
-    title = heading[1] if heading else path.rpartition("/")[2].removesuffix(".ipynb")
+    title = (cells and heading(cells[0]["source"])) or path.rpartition("/")[2].removesuffix(
+        ".ipynb"
+    )
     return {"path": path, "title": title, "cells": cells, "document": document}
 
 

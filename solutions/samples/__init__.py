@@ -19,9 +19,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeGuard
 
-from grading.authoring.stubs import stub
+from grading.course.stubs import stub
 from grading.harness.course import Assignment
-from grading.harness.report.scores import CodeResult
+from grading.harness.scores import CodeResult
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import nbformat
 
-from grading.authoring.notebooks import read_source
-from grading.authoring.stubs import stub
+from grading.course.notebooks import read_source
+from grading.course.stubs import stub
 from grading.harness.course import Assignment
 
 from .independent.answers import answers, filled_in

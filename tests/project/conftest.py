@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grading.authoring.build import build
+from grading.course.build import build
 from grading.harness.course import Course
 
 GUIDE = Path(__file__).parents[2] / "docs" / "add-an-assignment.md"

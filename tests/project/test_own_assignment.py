@@ -13,7 +13,7 @@ import pytest
 
 from grading.commands import main
 from grading.harness.course import Course
-from grading.harness.report.table import report
+from grading.harness.report import report
 from grading.run.code import check_code
 
 from .conftest import GUIDE

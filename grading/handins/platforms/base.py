@@ -6,12 +6,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from ..entries import Entry
-from ..people import Person
+from ..files import File
+from ..identity import Identity
 from ..tables import Table
-from ..upload import Upload
 
 PAGE = "feedback.html"
+
+
+@dataclass
+class Upload:
+    """One student's or group's part of a download, before any of it is read."""
+
+    name: str
+    platform_id: str = ""
+    entries: list[File] = field(default_factory=list)
+    url: str = ""
+    marked_late: bool | None = None
+    warnings: tuple[str, ...] = ()
+    platform: str = ""
+    login: str = ""
+    origin: str = ""  # its folder in the download
+    is_group: bool = False  # and the download does not say who is in it
+    left_out: tuple[str, ...] = ()  # paths of files that may be their work, but are not graded
 
 
 @dataclass
@@ -19,13 +35,13 @@ class Found:
     """What a platform knows of a download. Any other file is added by hand, or is shown."""
 
     uploads: list[Upload] = field(default_factory=list)
-    no_work: list[Entry] = field(default_factory=list)  # such as the task, or the teacher's own
-    unplaced: list[Entry] = field(default_factory=list)  # their folder is no student's
+    no_work: list[File] = field(default_factory=list)  # such as the task, or the teacher's own
+    unplaced: list[File] = field(default_factory=list)  # their folder is no student's
     depth: int = 0  # of the folder in which the platform's own begin
 
 
 @dataclass(frozen=True)
-class Status:
+class RowStatus:
     """What a roster's row says of a student's hand-in."""
 
     is_draft: bool = False
@@ -34,7 +50,7 @@ class Status:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     """The teacher's file from the platform, in which a column is to be filled."""
 
     table: Table
@@ -60,23 +76,19 @@ class Filled:
 Rows = list[list[Any]]
 
 
-class Marked(Protocol):
-    """A student's mark, as far as a platform needs it."""
+@dataclass(frozen=True)
+class Recipient:
+    """A student, as far as it takes to send them a mark."""
+
+    student: str  # our id
+    identity: Identity
+    platform: str = ""
+    origin: str = ""  # their folder or file there
+    is_listed: bool = False  # on a roster
 
     @property
-    def student(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def person(self) -> Person: ...
-    @property
-    def platform(self) -> str: ...
-    @property
-    def platform_id(self) -> str: ...
-    @property
-    def origin(self) -> str: ...
-    @property
-    def is_listed(self) -> bool: ...
+    def name(self) -> str:
+        return self.identity.name
 
 
 class Parcel(Protocol):
@@ -85,9 +97,9 @@ class Parcel(Protocol):
     files: dict[str, bytes]
     remarks: list[str]
 
-    def page(self, mark: Any, name: str = "") -> bytes: ...
-    def annotated(self, mark: Any) -> str: ...
-    def leave_out(self, mark: Any, why: str) -> None: ...
+    def page(self, to: Recipient, name: str = "") -> bytes: ...
+    def annotated(self, to: Recipient) -> str: ...
+    def leave_out(self, to: Recipient, why: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -95,9 +107,9 @@ class SheetUpload:
     """The marks go back in the teacher's own file."""
 
     file: str  # what the help calls it
-    read: Callable[[Path, str, str | None], Sheet]  # with the assignment, and --column
-    rows: Callable[[Sheet, Filled, list[str]], Rows]  # to send. It may add remarks.
-    pack: Callable[[Parcel, Sequence[tuple[Marked, Person, str]]], None]  # each with its group
+    read: Callable[[Path, str, str | None], Worksheet]  # with the assignment, and --column
+    rows: Callable[[Worksheet, Filled, list[str]], Rows]  # to send. It may add remarks.
+    pack: Callable[[Parcel, Sequence[tuple[Recipient, Identity, str]]], None]  # each with its group
     has_columns: bool = False  # one for each assignment
 
 
@@ -105,9 +117,11 @@ class SheetUpload:
 class ListUpload:
     """The marks go back in a list of ours."""
 
-    # From all marks and the final grades by student: the rows, and whose they are.
-    rows: Callable[[Sequence[Marked], Mapping[str, Any], list[str]], tuple[Rows, list[Marked]]]
-    pack: Callable[[Parcel, Sequence[Marked]], None]
+    # From all students and the final grades by student: the rows, and whose they are.
+    rows: Callable[
+        [Sequence[Recipient], Mapping[str, Any], list[str]], tuple[Rows, list[Recipient]]
+    ]
+    pack: Callable[[Parcel, Sequence[Recipient]], None]
     delimiter: str = ""  # empty for a file that Excel opens
     endings: tuple[str, ...] = (".csv",)
 
@@ -115,18 +129,18 @@ class ListUpload:
 @dataclass(frozen=True)
 class Platform:
     name: str
-    read: Callable[[list[Entry]], Found]
+    read: Callable[[list[File]], Found]
     is_flat: bool = False  # a name at the top tells whose a file is
     has_lasting_ids: bool = False  # they are the same in every assignment
     has_group_files: bool = False  # a group's file has the group's name and one member's id
     without_roster: str = ""  # what the teacher should know
-    status: Callable[[str], Status] = lambda _: Status()
+    status: Callable[[str], RowStatus] = lambda _: RowStatus()
     upload: SheetUpload | ListUpload | None = None
     help: str = ""  # of its export
     how_to_upload: str = ""  # the feedback zip
 
 
-def named(folder: str, platform: str, entries: list[Entry]) -> Upload:
+def named(folder: str, platform: str, entries: list[File]) -> Upload:
     """From Last_First_login. With more words, it is open where the login begins."""
     *names, last = folder.split("_")
     login = last if len(names) == 2 else ""

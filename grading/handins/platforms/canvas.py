@@ -9,15 +9,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grading.files import zipped
 from grading.harness.errors import UserError
-from grading.spreadsheet import defused
+from grading.support.files import zipped
+from grading.support.spreadsheet import defused
 
-from ..entries import Entry
-from ..people import NAME_HEADINGS, PERSON_HEADINGS, read_people
+from ..files import File
+from ..name_columns import NAME_HEADINGS, PERSON_HEADINGS, read_people
 from ..tables import Table, read_table, tidy
-from ..upload import Upload
-from .base import PAGE, Filled, Found, Marked, Parcel, Platform, Rows, Sheet, SheetUpload
+from .base import (
+    PAGE,
+    Filled,
+    Found,
+    Parcel,
+    Platform,
+    Recipient,
+    Rows,
+    SheetUpload,
+    Upload,
+    Worksheet,
+)
 
 _ANONYMOUS = re.compile(r"(LATE_|late_)?anon_([A-Za-z\d]+)_(\d{1,18})_(.+)")
 _TWO_NUMBERS = re.compile(r"(?:^|(?<=_))(?=([1-9]\d*)_([1-9]\d{0,17})_(.+))")
@@ -28,7 +38,7 @@ _NOT_ASSIGNED = "Canvas would ignore it, since the assignment is not assigned to
 _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
 
 
-def read(entries: list[Entry]) -> Found:
+def read(entries: list[File]) -> Found:
     by_path, students = uploads(entries), dict[tuple[str, str], Upload]()
     for found in filter(None, (by_path.get(entry.path) for entry in entries)):
         upload = students.setdefault((found.platform_id, found.name), replace(found, entries=[]))
@@ -37,7 +47,7 @@ def read(entries: list[Entry]) -> Found:
     return Found(list(students.values()))
 
 
-def uploads(entries: list[Entry]) -> dict[str, Upload]:
+def uploads(entries: list[File]) -> dict[str, Upload]:
     """By path, for those entries that Canvas named."""
     found = {entry.path: ways for entry in entries if (ways := readings(entry))}
     plain = [ways[0] for ways in found.values() if len(ways) == 1]
@@ -59,7 +69,7 @@ def uploads(entries: list[Entry]) -> dict[str, Upload]:
     return chosen
 
 
-def readings(entry: Entry) -> list[Upload]:
+def readings(entry: File) -> list[Upload]:
     def reading(name: str, late: object, user: str, attachment: str, file: str) -> Upload:
         # The dates in a platform's zip may be those of the download.
         own = replace(
@@ -80,7 +90,7 @@ def readings(entry: Entry) -> list[Upload]:
     ]
 
 
-def canvas_sheet(path: Path, assignment: str, heading: str | None) -> Sheet:
+def canvas_sheet(path: Path, assignment: str, heading: str | None) -> Worksheet:
     table = read_table(path, PERSON_HEADINGS | {"section": "section"})
     if not {"id", "section"} <= table.columns.keys():
         raise UserError(
@@ -94,7 +104,7 @@ def canvas_sheet(path: Path, assignment: str, heading: str | None) -> Sheet:
     # Canvas reads decimal commas only in a file with semicolons.
     delimiter = ";" if table.delimiter == ";" else ","
     skipped = {n: _NOT_ASSIGNED for n, row in table.rows.items() if tidy(row[column]) == "N/A"}
-    return Sheet(table, column, maximum, delimiter, "canvas", skipped=skipped)
+    return Worksheet(table, column, maximum, delimiter, "canvas", skipped=skipped)
 
 
 def _column(table: Table, assignment: str, heading: str | None) -> int:
@@ -123,7 +133,7 @@ def _names(heading: str) -> tuple[str, ...]:
     return (heading, *found.groups()) if found else (heading,)
 
 
-def rows_to_send(sheet: Sheet, filled: Filled, remarks: list[str]) -> Rows:
+def rows_to_send(sheet: Worksheet, filled: Filled, remarks: list[str]) -> Rows:
     table, rows = sheet.table, []
     names = {table.columns.get(each) for each in NAME_HEADINGS}
     for number, old in table.rows.items():
@@ -132,21 +142,21 @@ def rows_to_send(sheet: Sheet, filled: Filled, remarks: list[str]) -> Rows:
     return [table.header, *rows]
 
 
-def for_canvas(feedback: Parcel, marks: Sequence[Marked]) -> None:
+def for_canvas(feedback: Parcel, students: Sequence[Recipient]) -> None:
     """Canvas shows a file under the name of the student's own, so it must be of the same kind."""
-    for mark in marks:
-        name = mark.origin if mark.platform == "canvas" else ""
+    for each in students:
+        name = each.origin if each.platform == "canvas" else ""
         kind = Path(name).suffix.lower()
         if not name:
-            feedback.leave_out(mark, "the download has no file of theirs to attach it to")
+            feedback.leave_out(each, "the download has no file of theirs to attach it to")
         elif kind == ".html":
-            feedback.files[name] = feedback.page(mark)
+            feedback.files[name] = feedback.page(each)
         elif kind == ".zip":
-            feedback.files[name] = zipped({PAGE: feedback.page(mark)})
+            feedback.files[name] = zipped({PAGE: feedback.page(each)})
         elif kind in (".ipynb", ".json"):
-            feedback.files[name] = _as_notebook(feedback.annotated(mark))
+            feedback.files[name] = _as_notebook(feedback.annotated(each))
         else:
-            feedback.files[name] = feedback.annotated(mark).encode("utf-8", "replace")
+            feedback.files[name] = feedback.annotated(each).encode("utf-8", "replace")
 
 
 def _as_notebook(code: str) -> bytes:
@@ -166,7 +176,7 @@ PLATFORM = Platform(
         "CSV",
         canvas_sheet,
         rows_to_send,
-        lambda parcel, rows: for_canvas(parcel, [mark for mark, *_ in rows]),
+        lambda parcel, rows: for_canvas(parcel, [each for each, *_ in rows]),
         has_columns=True,
     ),
     help="fill in your gradebook export",

@@ -8,16 +8,15 @@ from typing import Any
 
 from grading.harness.errors import UserError
 
-from ..entries import Entry
-from ..upload import Upload
-from .base import PAGE, Found, ListUpload, Marked, Parcel, Platform, Rows, named, safe
+from ..files import File
+from .base import PAGE, Found, ListUpload, Parcel, Platform, Recipient, Rows, Upload, named, safe
 
 _STUDENT = re.compile(r"([^_]+_.+_.+)_(\d+)")
 _SUBMISSIONS = {"Abgaben", "Submissions"}
 _LATE = re.compile(r"(?:Versp(?:ae|ä)tete Abgabe|Late Submission) - (.+)", re.I)
 
 
-def read(entries: list[Entry]) -> Found:
+def read(entries: list[File]) -> Found:
     peers = [entry for entry in entries if _is_peer_feedback(entry)]
     files = [entry for entry in entries if entry.name and not _is_peer_feedback(entry)]
     for depth in (2, 1, 3):
@@ -33,12 +32,12 @@ def read(entries: list[Entry]) -> Found:
     return Found()
 
 
-def _is_peer_feedback(entry: Entry) -> bool:
+def _is_peer_feedback(entry: File) -> bool:
     pairs = zip(entry.parts, entry.parts[1:-1], strict=False)
     return any(to.startswith("to_") and by.startswith("from_") for to, by in pairs)
 
 
-def _student(folder: str, files: list[Entry]) -> Upload:
+def _student(folder: str, files: list[File]) -> Upload:
     name, _, user = folder.rpartition("_")
     late = [_LATE.fullmatch(file.name) for file in files]
     entries = [
@@ -53,25 +52,25 @@ def _student(folder: str, files: list[Entry]) -> Upload:
 
 
 def rows(
-    marks: Sequence[Marked], grades: Mapping[str, Any], remarks: list[str]
-) -> tuple[Rows, list[Marked]]:
+    students: Sequence[Recipient], grades: Mapping[str, Any], remarks: list[str]
+) -> tuple[Rows, list[Recipient]]:
     """To type the marks in from, sorted by last name."""
-    if not any(mark.platform == "ilias" for mark in marks):
+    if not any(each.platform == "ilias" for each in students):
         raise UserError("These hand-ins did not come from ILIAS. Grade its download first.")
-    final = [mark for mark in marks if mark.student in grades]
-    final.sort(key=lambda mark: (mark.origin or mark.name).casefold())
-    listed = [[m.name, m.person.login, m.platform_id, grades[m.student]] for m in final]
+    final = [each for each in students if each.student in grades]
+    final.sort(key=lambda each: (each.origin or each.name).casefold())
+    listed = [[m.name, m.identity.login, m.identity.platform_id, grades[m.student]] for m in final]
     return [["name", "login", "id", "grade"], *listed], final
 
 
-def for_ilias(feedback: Parcel, marks: Sequence[Marked]) -> None:
+def for_ilias(feedback: Parcel, students: Sequence[Recipient]) -> None:
     """Older versions take no other name for the top folder."""
-    for mark in marks:
-        if mark.platform == "ilias" and mark.platform_id:
-            folder = safe(mark.origin or f"{mark.name}_{mark.platform_id}")
-            feedback.files[f"multi_feedback/{folder}/{PAGE}"] = feedback.page(mark)
+    for each in students:
+        if each.platform == "ilias" and each.identity.platform_id:
+            folder = safe(each.origin or f"{each.name}_{each.identity.platform_id}")
+            feedback.files[f"multi_feedback/{folder}/{PAGE}"] = feedback.page(each)
         else:
-            feedback.leave_out(mark, "no download from ILIAS has given their id")
+            feedback.leave_out(each, "no download from ILIAS has given their id")
 
 
 PLATFORM = Platform(

@@ -9,35 +9,27 @@ from io import BytesIO
 from pathlib import Path
 
 from grading.harness.errors import UserError
-from grading.harness.text import decode, printable
-from grading.markup import marked_up
-from grading.spreadsheet import defused
+from grading.harness.text import decode, printable, some_of
+from grading.support.markup import marked_up
+from grading.support.spreadsheet import defused
 
 from ..archives import DAMAGE
-from ..choosing import some_of
-from ..entries import MEGABYTE, Entry
-from ..names import group_named
-from ..people import (
-    GROUP_HEADINGS,
-    NAME_HEADINGS,
-    PERSON_HEADINGS,
-    Person,
-    read_people,
-    read_person,
-)
+from ..files import MEGABYTE, File
+from ..identity import Identity, group_named
+from ..name_columns import GROUP_HEADINGS, NAME_HEADINGS, PERSON_HEADINGS, read_people, read_person
 from ..tables import read_table, tidy
-from ..upload import Upload
 from .base import (
     PAGE,
     Filled,
     Found,
-    Marked,
     Parcel,
     Platform,
+    Recipient,
     Rows,
-    Sheet,
+    RowStatus,
     SheetUpload,
-    Status,
+    Upload,
+    Worksheet,
     safe,
 )
 
@@ -72,7 +64,7 @@ _OUR_COMMENT = re.compile(r"(?s)(<br ?/?>|\s)*\[ [^\[\]]*\d/\d.* \]")
 _EMOTICON = re.compile(r"\((?:[hyn ]|heart|grr|martin)\)|:[()]|[:;VB^8Px|}]-[()DPIXo/.|\[\]]", re.I)
 
 
-def read(entries: list[Entry]) -> Found:
+def read(entries: list[File]) -> Found:
     uploads: dict[tuple[str, str], Upload] = {}
     for entry in entries:
         if not (match := _FILE.fullmatch(entry.parts[0])):
@@ -87,7 +79,7 @@ def read(entries: list[Entry]) -> Found:
     return Found(list(uploads.values()))
 
 
-def _as_typed(file: Entry) -> Entry:
+def _as_typed(file: File) -> File:
     """Code that was pasted as online text is a file like any other."""
     from bs4 import BeautifulSoup
 
@@ -108,18 +100,18 @@ def _as_typed(file: Entry) -> Entry:
     )
 
 
-def status(text: str) -> Status:
+def status(text: str) -> RowStatus:
     extension = _EXTENSION.search(text)
-    return Status(
+    return RowStatus(
         is_draft=text.lower().startswith(("draft", "entwurf")),
         is_reopened=text.lower().startswith(("reopened", "erneut geöffnet")),
         extension=extension[1] if extension else "",
     )
 
 
-def moodle_sheet(path: Path) -> Sheet:
+def moodle_sheet(path: Path) -> Worksheet:
     table = read_table(path, _HEADINGS)
-    rows = [number for number, person in read_people(table).items() if person.platform_id]
+    rows = [number for number, identity in read_people(table).items() if identity.platform_id]
     if not rows or "grade" not in table.columns:
         raise UserError(
             f"{path} is not a Moodle grading worksheet in English or German. In the assignment, "
@@ -133,7 +125,7 @@ def moodle_sheet(path: Path) -> Sheet:
 
     items = re.split(r"\n| {3,}", first("scale"))
     is_german = "bewertung" in table.header[table.columns["grade"]].lower()
-    return Sheet(
+    return Worksheet(
         *(table, table.columns["grade"], tidy(first("maximum")), ",", "moodle"),
         items=tuple(filter(None, map(tidy, items))),
         skipped={
@@ -162,7 +154,7 @@ def moodle_sheet(path: Path) -> Sheet:
     )
 
 
-def rows_to_send(sheet: Sheet, filled: Filled, remarks: list[str]) -> Rows:
+def rows_to_send(sheet: Worksheet, filled: Filled, remarks: list[str]) -> Rows:
     """Only those that change: Moodle exports a comment without its HTML, and imports that."""
     table, rows, flattened = sheet.table, [], []
     column, names = (
@@ -214,31 +206,31 @@ def as_html(text: str, has_markup: bool = False) -> str:
     return f"<span style='white-space: pre-wrap'>{html}</span>" if is_spaced else html
 
 
-def for_moodle(feedback: Parcel, rows: Sequence[tuple[Marked, Person, str]]) -> None:
-    """Each row has a mark, the participant, and their group if the assignment has groups."""
-    groups: dict[str, dict[str, Marked]] = defaultdict(dict)
-    for mark, person, group in rows:
-        own = _FOLDER.fullmatch(mark.origin)
+def for_moodle(feedback: Parcel, rows: Sequence[tuple[Recipient, Identity, str]]) -> None:
+    """Each row has a student, as we and as the worksheet know them, and their group."""
+    groups: dict[str, dict[str, Recipient]] = defaultdict(dict)
+    for each, identity, group in rows:
+        own = _FOLDER.fullmatch(each.origin)
         if not group:
-            name = own[1] if own and own[2] == person.platform_id else person.name
-            folder = _folder(name, person.platform_id, own[3] if own else "")
-            feedback.files[f"{folder}/{PAGE}"] = feedback.page(mark)
+            name = own[1] if own and own[2] == identity.platform_id else identity.name
+            folder = _folder(name, identity.platform_id, own[3] if own else "")
+            feedback.files[f"{folder}/{PAGE}"] = feedback.page(each)
         elif own and group_named(own[1], [group]):
-            groups[_folder(*own.groups())][mark.student] = mark
+            groups[_folder(*own.groups())][each.student] = each
         else:  # a participant's id would reach the group that has the same one
-            feedback.leave_out(mark, f"the download has no folder with the id of {group}")
+            feedback.leave_out(each, f"the download has no folder with the id of {group}")
     for folder, members in groups.items():
         _for_group(feedback, folder, list(members.values()))
 
 
-def _for_group(feedback: Parcel, folder: str, marks: list[Marked]) -> None:
-    names = ", ".join(mark.name for mark in marks)
-    pages = {feedback.page(mark, names) for mark in marks}
+def _for_group(feedback: Parcel, folder: str, students: list[Recipient]) -> None:
+    names = ", ".join(each.name for each in students)
+    pages = {feedback.page(each, names) for each in students}
     if len(pages) == 1:
         feedback.files[f"{folder}/{PAGE}"] = pages.pop()
         return
-    for mark in marks:
-        feedback.files[f"{folder}/feedback-{mark.student}.html"] = feedback.page(mark)
+    for each in students:
+        feedback.files[f"{folder}/feedback-{each.student}.html"] = feedback.page(each)
     feedback.remarks.append(f"{names}: their feedback differs, and Moodle shows all of it to each.")
 
 

@@ -9,22 +9,21 @@ from zoneinfo import ZoneInfo
 
 from grading.harness.errors import UserError
 
-from ..entries import Entry
+from ..files import File
 from ..handin import Refusal
 from ..moments import as_written
-from ..upload import Upload
-from .base import Found, Platform
+from .base import Found, Platform, Upload
 
 _STAMP = "timestamp.txt"
 
 
-def read(entries: list[Entry]) -> Found:
+def read(entries: list[File]) -> Found:
     stamps = {entry.parts[:-1]: _time(entry) for entry in entries if entry.name == _STAMP}
     roots = {folder[:-2] for folder, time in stamps.items() if time and len(folder) > 1}
     if not roots or len(roots := {r for r in roots if r[-1:] == ("submitted",)} or roots) > 1:
         return Found()
     [root] = roots
-    students: dict[str, list[Entry]] = defaultdict(list)
+    students: dict[str, list[File]] = defaultdict(list)
     found = Found(depth=len(root))
     for entry in entries:
         is_inside = entry.parts[: len(root)] == root
@@ -54,7 +53,7 @@ def of_one_assignment(uploads: list[Upload], name: str) -> list[Upload]:
     return uploads
 
 
-def _time(stamp: Entry) -> datetime | None:
+def _time(stamp: File) -> datetime | None:
     """Such as 2026-02-01 09:28:58.749302 America/Los_Angeles."""
     with suppress(ValueError, LookupError, OSError, Refusal):
         text = stamp.read().decode().strip()

@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from grading.harness.errors import UserError
+from grading.harness.text import some_of
 
-from ..choosing import some_of
-from ..entries import Entry, Parts
-from ..upload import Upload
-from .base import PAGE, Found, ListUpload, Marked, Parcel, Platform, Rows, named, safe
+from ..files import File, Parts
+from .base import PAGE, Found, ListUpload, Parcel, Platform, Recipient, Rows, Upload, named, safe
 
 _STEP = re.compile(r"\d_(task|submissions?|corrections?|revisions?\w*)")
 _GROUP = re.compile(r"(.+)_(\d{5,})")
@@ -23,8 +22,8 @@ _LOGINS = (
 )
 
 
-def read(entries: list[Entry]) -> Found:
-    students: dict[Parts, list[Entry]] = {}
+def read(entries: list[File]) -> Found:
+    students: dict[Parts, list[File]] = {}
     for entry in entries:
         steps = (i for i, part in enumerate(entry.parts[:-1]) if _STEP.fullmatch(part))
         if depth := next(steps, 0):
@@ -39,7 +38,7 @@ def read(entries: list[Entry]) -> Found:
     return Found([_upload(folder, own, no_work) for folder, own in students.items()], no_work)
 
 
-def _upload(folder: Parts, entries: list[Entry], no_work: list[Entry]) -> Upload:
+def _upload(folder: Parts, entries: list[File], no_work: list[File]) -> Upload:
     """The other steps hold the teacher's files."""
     files = [e.below(1) for e in entries if "submission" in e.parts[0] and e.name not in _IS_LATE]
     no_work += [e for e in entries if "submission" not in e.parts[0] or e.name in _IS_LATE]
@@ -57,32 +56,32 @@ def _upload(folder: Parts, entries: list[Entry], no_work: list[Entry]) -> Upload
 
 
 def rows(
-    marks: Sequence[Marked], grades: Mapping[str, Any], remarks: list[str]
-) -> tuple[Rows, list[Marked]]:
+    students: Sequence[Recipient], grades: Mapping[str, Any], remarks: list[str]
+) -> tuple[Rows, list[Recipient]]:
     """To paste into a bulk assessment: a login and a score on each line."""
-    logins = Counter(mark.person.login.casefold() for mark in marks if mark.person.login)
+    logins = Counter(each.identity.login.casefold() for each in students if each.identity.login)
     if not logins:
         raise UserError(
             "No student's login is known. Grade OpenOlat's download, or give a --roster with a "
             "column Login."
         )
-    final = [mark for mark in marks if mark.student in grades]
-    known = [mark for mark in final if logins[mark.person.login.casefold()] == 1]
-    if any(isinstance(grades[mark.student], str) for mark in known):
+    final = [each for each in students if each.student in grades]
+    known = [each for each in final if logins[each.identity.login.casefold()] == 1]
+    if any(isinstance(grades[each.student], str) for each in known):
         raise UserError("OpenOlat takes numbers only. Choose a --scale that gives numbers.")
     remarks += [
-        f"{mark.student}: not exported, the login is not certain. Give a --roster with logins."
-        for mark in final
-        if mark not in known
+        f"{each.student}: not exported, the login is not certain. Give a --roster with logins."
+        for each in final
+        if each not in known
     ]
-    if guessed := [mark.student for mark in known if not mark.is_listed]:
+    if guessed := [each.student for each in known if not each.is_listed]:
         remarks.append(f"Check the logins of {some_of(guessed)}. {_LOGINS}")
-    return [[mark.person.login, grades[mark.student]] for mark in known], known
+    return [[each.identity.login, grades[each.student]] for each in known], known
 
 
-def for_openolat(feedback: Parcel, marks: Sequence[Marked]) -> None:
-    for mark in marks:
-        feedback.files[f"{safe(mark.person.login)}/{PAGE}"] = feedback.page(mark)
+def for_openolat(feedback: Parcel, students: Sequence[Recipient]) -> None:
+    for each in students:
+        feedback.files[f"{safe(each.identity.login)}/{PAGE}"] = feedback.page(each)
 
 
 PLATFORM = Platform(

@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 
-from ..entries import Entry, Parts
-from ..upload import Upload
-from .base import Found, Platform
+from ..files import File, Parts
+from .base import Found, Platform, Upload
 
 _VERSION = re.compile(r"(?:Version|Versione|Versión|Versie) (\d{1,9})")
 _SUBMITTED = {"Submitted files", "Gesendete Dateien"}
@@ -13,10 +12,10 @@ _DRAFTS = {"Working files", "Arbeitsdateien"}
 _NOT_TURNED_IN = "There is a draft among the working files, but it was not turned in."
 
 
-def read(entries: list[Entry]) -> Found:
+def read(entries: list[File]) -> Found:
     if (root := _root(entries)) is None:
         return Found()
-    students: dict[str, list[Entry]] = defaultdict(list)
+    students: dict[str, list[File]] = defaultdict(list)
     found, drafts = Found(depth=max(len(root) - 1, 0)), set()
     for entry in (entry for entry in entries if len(entry.parts) >= len(root) + 2):
         name = entry.parts[len(root)]
@@ -36,7 +35,7 @@ def read(entries: list[Entry]) -> Found:
     return found
 
 
-def _root(entries: list[Entry]) -> Parts | None:
+def _root(entries: list[File]) -> Parts | None:
     """The folder that holds <student>/<assignment>/Version N, if this is a Teams download."""
     files = [entry.parts for entry in entries if entry.name]
     roots = {_above_student(parts) for parts in files}
@@ -54,8 +53,8 @@ def _above_student(parts: Parts) -> Parts | None:
     return None
 
 
-def _last_versions(entries: list[Entry]) -> list[Entry]:
-    def version(entry: Entry) -> int:
+def _last_versions(entries: list[File]) -> list[File]:
+    def version(entry: File) -> int:
         match = _VERSION.fullmatch(entry.parts[1]) if len(entry.parts) > 2 else None
         return int(match[1]) if match else 0
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from types import BuiltinFunctionType
 from typing import Any
 
-from ..code.process import Outcome
 from ..dialogue import turns_of
+from ..outcome import Outcome
 
 NAMES = ("input", "print")
 
 
-class Console:
+class Terminal:
     def __init__(self, module_names: Mapping[str, Any]) -> None:
         self._names = module_names
 
@@ -36,9 +36,11 @@ class Console:
 
     def echo(self, outcome: Outcome) -> None:
         """Where capsys and redirect_stdout find it. A replaced input prints no prompt."""
-        printed = outcome.printed
+        printed = outcome.screen.printed
         if self.replacement("input"):
-            printed = "".join(turn[0] for turn in turns_of(outcome.printed, outcome.turns))
-        for stream, text in ((sys.stdout, printed), (sys.stderr, str(outcome.warned))):
+            printed = "".join(
+                turn[0] for turn in turns_of(outcome.screen.printed, outcome.screen.turns)
+            )
+        for stream, text in ((sys.stdout, printed), (sys.stderr, str(outcome.screen.warned))):
             with suppress(UnicodeError):
                 stream.write(text)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..code.scratch import copy_data
-from ..code.student import Student
 from ..course import Assignment
+from ..execution.student import Student
+from ..execution.supplies import copy_data
 
 WORDS = {"open", "Path", "os", "tempfile", "tmp_path", "tmpdir", "__file__"}  # of tests that do
 Stamps = dict[Path, object]

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from ..answer import Call, Mistake, NotStarted
-from ..code.process import Outcome
-from ..code.reading import SyntaxMistake
-from ..code.requests import steps_of
-from ..code.student import Student
+from ..execution.requests import steps_of
+from ..execution.student import Student
 from ..operation import Operation
-from .console import Console
+from ..outcome import Outcome
+from ..source.file import SyntaxMistake
+from .console import Terminal
 from .crossing import Crossing
 from .files import WORDS, Files
 from .handles import CannotCross, Mirror, Remote, described, remote
@@ -30,7 +30,7 @@ _READING = "__import__('pathlib').Path({0}).read_bytes()[: 2**20]"
 
 
 @dataclass
-class Scene:
+class Scope:
     """A test, or the collection before all tests."""
 
     last: Operation | None = None  # that may have changed something
@@ -44,14 +44,14 @@ class Link:
         self._shares_chance = "seed(" in text
         self._crossing = Crossing(self, Loans(tests))
         self.patches: dict[str, Any] = {}  # input and print, if set on the module
-        self._console = Console(self.patches)
+        self._console = Terminal(self.patches)
         self._tests = tests
         self._files: Files | None = None
         self._numbers = count(1)
         self._lock = threading.RLock()
         self._perform: Callable[[Any], Outcome] | None = None  # while the student's code calls back
         self.spoiled: BaseException | None = None  # it fails the test, even if that catches it
-        self._collection = Scene()
+        self._collection = Scope()
         self._begin(self._collection, "")
         self._status: int | None = None
         self.is_used = False
@@ -62,7 +62,7 @@ class Link:
 
     def begin(self, student: Student, test: str) -> None:
         self.student = student
-        self._begin(Scene(), test)
+        self._begin(Scope(), test)
 
     def shared_files(self) -> Files | None:
         if self._files is None and self.words & WORDS:
@@ -100,7 +100,7 @@ class Link:
         self._carry_out(replace(call, is_program=True))
         return self._status
 
-    def _begin(self, scene: Scene, test: str) -> None:
+    def _begin(self, scene: Scope, test: str) -> None:
         self._scene = scene
         self._crossing.begin(scene)
         self._chance = random.Random(f"{self.student.seed} {test}")
@@ -138,11 +138,13 @@ class Link:
         assert operation
         try:
             outcome, mistake = self._operate(call, operation)
-            self._status = outcome.status if type(outcome.status) is int else None
+            self._status = outcome.effects.status if type(outcome.effects.status) is int else None
             handles = self._crossing.handles_met
             value = self._taken_in(outcome, call, operation)
             operation.is_plain &= handles == self._crossing.handles_met
-            self._seconds -= outcome.seconds + (0 if self._perform else time.process_time() - start)
+            self._seconds -= outcome.cost.seconds + (
+                0 if self._perform else time.process_time() - start
+            )
             if self._seconds < 0:
                 raise self.student.explain(Outcome(error="timeout"), call)
             if mistake and not (_may_be_caught(value, mistake) and not _lacks(operation)):
@@ -177,10 +179,16 @@ class Link:
     def _taken_in(self, outcome: Outcome, call: Call, operation: Operation) -> Any:
         """The value, once the test's own lists have become what the student's code made of them."""
         try:
-            for n, wire in outcome.changed:
+            for n, wire in outcome.effects.changed:
                 _refill(operation.given[n], self._crossing.value(wire))
-            if outcome.chance and self._shares_chance:
-                random.setstate((outcome.chance[0], tuple(outcome.chance[1]), outcome.chance[2]))
+            if outcome.effects.chance and self._shares_chance:
+                random.setstate(
+                    (
+                        outcome.effects.chance[0],
+                        tuple(outcome.effects.chance[1]),
+                        outcome.effects.chance[2],
+                    )
+                )
             match outcome.value:
                 case ["operand", int(n), _]:
                     return operation.given[n]

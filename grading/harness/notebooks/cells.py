@@ -1,4 +1,4 @@
-"""Reads a notebook as a list of cells, however it was saved."""
+"""Reads a notebook as a list of cells, however it was saved, and finds its exercises."""
 
 import hashlib
 import json
@@ -19,6 +19,8 @@ FROM_TASK = f"{FROM_NBGRADER}task-"
 MAX_CELLS = 1000
 MAX_CHARACTERS = 100_000  # of one cell
 SAME_NOTEBOOK = 0.5  # the part of its cells by which a notebook is recognised
+_LEAD_IN = re.compile(r"^\*\*([^*\n]{1,40}\d[a-z]?)\.?\*\*", re.MULTILINE)  # **Exercise 5**
+_SCHEME = re.compile(r"^Marking:", re.MULTILINE)
 
 
 class TooManyCells(Mistake):
@@ -134,3 +136,28 @@ def as_cell(cell: dict[str, Any]) -> Cell:
 def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
     value = parent.get(key)
     return value if isinstance(value, dict) else {}
+
+
+@dataclass(frozen=True)
+class Exercise:
+    title: str
+    question: str = ""  # in Markdown, like the next two
+    model_answer: str = ""
+    scheme: str = ""
+
+
+def find_exercises(cells: Sequence[Cell]) -> dict[str, Exercise]:
+    """By the name of the cell that has the points."""
+    found: dict[str, Exercise] = {}
+    title, question = "", ""
+    for cell in cells:
+        if cell.kind == "markdown" and not cell.role:
+            lead_ins = list(_LEAD_IN.finditer(cell.source))
+            title = lead_ins[-1][1] if lead_ins else title
+            question = cell.source[lead_ins[-1].start() :] if lead_ins else cell.source
+        elif cell.points is not None and cell.name not in found:
+            answer, *scheme = _SCHEME.split(cell.source if cell.is_written_answer else "", 1)
+            name = title or cell.name.removesuffix("_check")
+            found[cell.name] = Exercise(name, question, answer.strip(), "".join(scheme).strip())
+            title = ""
+    return found

@@ -7,29 +7,26 @@ import traceback
 from pathlib import Path
 from types import FrameType
 
-from ..causes.crashes import explain
-from ..code.process import Outcome
-from ..code.source import Source
 from ..course import Limits
+from ..crashes.explaining import explain
 from ..language import speaking, tr
-from ..worker.snapshots import snapshot
+from ..outcome import Crash, Outcome
+from ..source.source import Source
+from ..worker.copies import variables_in
 
 
 def explain_in_cell(error: BaseException, frame: FrameType, call: str, language: str) -> str:
     """`frame` is the student's innermost. Raises Mistake if its cell is not plain Python."""
     file = frame.f_code.co_filename
     stack = [entry for entry in traceback.extract_tb(error.__traceback__) if entry.filename == file]
-    used = {
-        name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals
-    }
-    outcome = Outcome(
-        error=type(error).__name__,
+    crash = Crash(
         message=str(error),
         name=str(getattr(error, "name", "")),
         lines=[entry.lineno or 0 for entry in stack],
-        variables=[[name, snapshot(value)] for name, value in {**used, **frame.f_locals}.items()],
+        variables=variables_in(frame),
         columns=[stack[-1].colno, stack[-1].end_colno],
     )
+    outcome = Outcome(error=type(error).__name__, crash=crash)
     with speaking(language), tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cell.py")
         path.write_text("".join(linecache.getlines(file)), encoding="utf-8")
@@ -37,8 +34,8 @@ def explain_in_cell(error: BaseException, frame: FrameType, call: str, language:
         if isinstance(error, KeyboardInterrupt):
             outcome.error = "timeout"
             # The interrupt may have come in a function that the endless loop calls.
-            looping = [line for line in outcome.lines if _is_in_a_while(source, line)]
-            outcome.lines = looping[:1] or outcome.lines
+            looping = [line for line in crash.lines if _is_in_a_while(source, line)]
+            crash.lines = looping[:1] or crash.lines
         return str(explain(outcome, call, source, Limits(), ""))
 
 

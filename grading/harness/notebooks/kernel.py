@@ -4,8 +4,9 @@ import json
 import math
 from dataclasses import dataclass, field
 
-from ..code.process import IMPORT_WORKER, Outcome
-from ..limits.watched import Python, Surroundings, Watched
+from ..execution.process import IMPORT_WORKER
+from ..execution.watched import Python, Surroundings, Watched
+from ..outcome import Outcome
 
 MAX_PRINTED = 5000  # characters that are kept of a cell's output
 _START_SECONDS = 60
@@ -40,10 +41,10 @@ class Kernel:
         reply = self._process.receive(seconds)
         if isinstance(reply, str):
             status = self._process.status() if reply == "timeout" else None
-            printed = Outcome.from_reply(status).printed if status else ""
+            printed = Outcome.from_reply(status).screen.printed if status else ""
             return CellRun(reply, printed=printed[:MAX_PRINTED], ended=True)
         outcome = Outcome.from_reply(reply)
-        message, printed = outcome.message[:MAX_PRINTED], outcome.printed[:MAX_PRINTED]
+        message, printed = outcome.crash.message[:MAX_PRINTED], outcome.screen.printed[:MAX_PRINTED]
         number = outcome.value if type(outcome.value) is float else math.inf
         return CellRun(outcome.error[:100], message, printed, outcome.ended, number=number)
 

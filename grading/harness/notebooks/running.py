@@ -1,25 +1,20 @@
-"""Runs a student's notebooks, and judges their test cells."""
+"""Runs a student's notebooks, cell by cell."""
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..answer import Mistake
-from ..code.scratch import copy_data
-from ..code.source import Source
 from ..course import AFTER_A_HANG, Assignment
-from ..language import ENGLISH, speaking, tr
-from ..limits.watched import Surroundings
-from ..report.scores import Check, WrittenAnswer
-from ..text import printable, shorten
-from .cells import FROM_NBGRADER, FROM_TASK, Cell
+from ..execution.supplies import copy_data
+from ..execution.watched import Surroundings
+from ..source.source import Source
+from .cells import FROM_NBGRADER, Cell
 from .kernel import MAX_PRINTED, CellRun, Kernel
-from .statements import as_python, holds_a_stub, statements, syntax_tree
-from .tries import tries
-from .words import ANSWER_CELL, CHECK, LEFT_OUT, OTHER_CELL
+from .statements import as_python, defined_names, statements, syntax_tree
 
 _MAX_RESTARTS = 10  # for one notebook
 _FRESH_START = """
@@ -32,7 +27,6 @@ sys.modules["assignments"].__path__ = [{assignments!r}]
 random.seed({seed})
 get_ipython().reset(new_session=False)
 """
-_MAX_LEFT_OUT = 3  # that are named for one cell
 
 
 class NotebookRunner:
@@ -161,86 +155,16 @@ class NotebookRunner:
         return scratch / self._assignment.notebook_folder.relative_to(self._assignment.root)
 
 
-def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
-    """One check for each test cell. A failure is traced to the answer cell above it."""
-    checks = []
-    answer, answer_run = Cell("code", ""), CellRun()
-    for cell, run in zip(cells, runs, strict=True):
-        if cell.is_code_answer:
-            answer, answer_run = cell, run
-        if cell.role != "test":
-            continue
-        check = unjudged(cell)
-        checks.append(check)
-        if not run.error and cell.id.startswith(FROM_NBGRADER) and run.number < check.points:
-            check.status, check.part = "failed", max(run.number, 0)  # nbgrader's partial credit
-            check.message = tr("The check gave only a part of its points.")
-        elif not run.error:
-            check.status = "passed"
-        elif not answer_run.error and holds_a_stub(answer.source):
-            check.status, check.message = "not started", tr("Not started.")
-        elif answer_run.error:
-            check.status, check.message = "failed", _explain(answer_run, ANSWER_CELL)
-        else:
-            check.status, check.message = "failed", _explain(run, CHECK)
-            check.message = "\n".join([check.message, *_left_out(answer_run)])
-    return checks
-
-
-def written_answers(cells: Sequence[Cell], released: Sequence[Cell] = ()) -> list[WrittenAnswer]:
-    """One that still reads as it was released is no answer."""
+def tries(cells: Sequence[Cell], test_place: int) -> list[Cell]:
+    """The answer above a test, and the student's other cells that define what the test uses."""
+    answers = [cell for cell in cells[:test_place] if cell.is_code_answer]
+    if not answers:
+        return []
+    used = re.findall(r"\w+", cells[test_place].source)
+    names = defined_names(answers[-1].source).intersection(used)
     return [
-        WrittenAnswer(cell.name, cell.points or 0, _answer_in(cell, released))
+        cell
         for cell in cells
-        if cell.is_written_answer
+        if cell.is_students_code and cell.name in ("", answers[-1].name)
+        if names & defined_names(cell.source)
     ]
-
-
-def _answer_in(cell: Cell, released: Sequence[Cell]) -> str:
-    if cell.id.startswith(FROM_TASK) and cell in released:
-        return tr("This task is about the whole notebook.")
-    is_stub = (
-        cell.id.startswith(FROM_NBGRADER) and cell.kind == "code" and holds_a_stub(cell.source)
-    )
-    return "" if cell in released or is_stub else cell.written_text
-
-
-def notes(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[str]:
-    """About code that was left out, and that no failed check names."""
-    found = []
-    for cell, run in zip(cells, runs, strict=True):
-        if run.ended and not cell.role:
-            found.append(_explain(run, OTHER_CELL, start=repr(shorten(cell.source.strip(), 40))))
-        elif cell.role or any(part.ended for part in run.left_out.values()):
-            found += _left_out(run)
-    told = {line for check in judge(cells, runs) for line in check.message.splitlines()}
-    return [note for note in found if note not in told]
-
-
-def _left_out(run: CellRun) -> list[str]:
-    sentences = []
-    for statement, failure in run.left_out.items():
-        lines = (line.strip() for line in statement.split("\n"))
-        line = next((line for line in lines if line and not line.startswith("#")), "")
-        error = f"{failure.error}: {failure.message}".partition("\n")[0].rstrip(":. ")
-        sentence = LEFT_OUT.get(failure.error, LEFT_OUT["error"])
-        sentences.append(tr(sentence, line=shorten(line, 60), error=shorten(error, 200)))
-    return [printable(sentence) for sentence in sentences[:_MAX_LEFT_OUT]]
-
-
-def unjudged(test: Cell) -> Check:
-    return Check(test.name, test.name.removesuffix("_check"), test.points or 0)
-
-
-def explain_to_teacher(run: CellRun, subject: str) -> str:
-    """In English, for the teacher."""
-    with speaking(ENGLISH):
-        return re.sub("^The check", lambda _: subject, _explain(run, CHECK))
-
-
-def _explain(run: CellRun, sentences: Mapping[str, str], start: str = "") -> str:
-    is_a_verdict = run.error == "AssertionError" or not run.error.endswith("Error")
-    if is_a_verdict and run.message and run.error not in CHECK:
-        return printable(run.message)
-    sentence = sentences.get(run.error, sentences["error"])
-    return printable(tr(sentence, start=start, error=f"{run.error}: {run.message}".rstrip(": ")))

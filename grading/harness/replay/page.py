@@ -1,4 +1,4 @@
-"""Puts a recording, the student's code and the page's three files into one file."""
+"""Runs a failing call again, and puts its recording and the student's code into one page."""
 
 import base64
 import hashlib
@@ -6,10 +6,12 @@ import json
 from pathlib import Path
 from string import Template
 
-from ..code.source import Source
+from ..answer import Mistake
+from ..execution.student import Student
 from ..language import current
+from ..source.source import Source
 from .ending import explain_ending
-from .recording import Recording
+from .recording import Recording, read_recording
 from .words import WORDS, say
 
 
@@ -48,3 +50,16 @@ def _read(name: str) -> str:
 def _hash(text: str) -> str:
     """What the Content-Security-Policy knows the page's own style and script by."""
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def save_replay(student: Student, title: str, mistake: Mistake, path: Path) -> bool:
+    """Run the failing call again and save its page. False if there is nothing to step through."""
+    if mistake.call is None or student.source is None:
+        return False
+    outcome = student.alone(mistake.call, watch="trace", after=mistake.earlier)
+    recording = read_recording(outcome)
+    if recording is None:
+        return False
+    page = render(recording, student.source, title, mistake.call.shown, str(mistake))
+    path.write_text(page, encoding="utf-8")
+    return True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..code.process import Outcome
+from ..outcome import Outcome
 from ..shapes import fits
 
 _KINDS = ("call", "line", "return", "yield", "error")

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
+Reply = dict[str, Any]  # as outcome.py reads it
 ANSWER = b"!"  # begins what the test says to a question. It overtakes the waiting requests.
 
 
@@ -24,7 +25,7 @@ class Channel:
         for standard_stream in (0, 1, 2):
             os.dup2(nowhere, standard_stream)
 
-    def open(self, status: Callable[[], dict[str, Any]]) -> None:
+    def open(self, status: Callable[[], Reply]) -> None:
         """A request of length zero gets `status` at once, even while the main thread is busy."""
         threading.Thread(target=self._listen, args=[status], daemon=True).start()
         self.send({"ready": True})
@@ -32,15 +33,15 @@ class Channel:
     def receive(self) -> bytes:
         return self._pending.get()
 
-    def send(self, reply: dict[str, Any]) -> None:
+    def send(self, reply: Reply) -> None:
         self._replies.write(json.dumps(reply).encode("ascii") + b"\n")
         self._replies.flush()
 
-    def send_and_wait(self, question: dict[str, Any]) -> Any:
+    def send_and_wait(self, question: Reply) -> Any:
         self.send(question)
         return marshal.loads(self._answers.get()[1:])
 
-    def _listen(self, status: Callable[[], dict[str, Any]]) -> None:
+    def _listen(self, status: Callable[[], Reply]) -> None:
         while header := self._requests.read(4):
             if request := self._requests.read(int.from_bytes(header)):
                 (self._answers if request[:1] == ANSWER else self._pending).put(request)

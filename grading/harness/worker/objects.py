@@ -10,8 +10,8 @@ from functools import partial, reduce
 from types import CodeType, ModuleType
 from typing import Any
 
-from .plain import Reply, shown
-from .snapshots import attributes
+from .channel import Reply
+from .copies import attributes, shown
 from .wire import decode, encode
 
 # A number, statements, an expression, the operands _0, _1 ..., and the state of `random`.

@@ -14,15 +14,14 @@ from random import Random
 from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any, NoReturn
 
+from .channel import Reply
 from .console import FEW_BYTES, Console
-from .lines import follow_lines
+from .copies import plain, shown, snapshot, variables_in
 from .objects import Objects
-from .plain import Reply, flatten, shown
-from .snapshots import snapshot
+from .wire import encode
 
 GIVEN_CODE = "assignments.toolkit"
 LINES_PER_FILE = 2**21
-_MAX_VARIABLES = 60
 _next_bits = random.getrandbits  # whatever the student's code does to the module
 
 
@@ -93,7 +92,9 @@ class Program:
             exec(statements, scope)
             value = eval(expression, scope)
             is_shown = place == "new scope" and not self._fuel
-            return ({"shown": shown(value, 200)} if is_shown else {}) | {"value": flatten(value)}
+            return ({"shown": shown(value, 200)} if is_shown else {}) | {
+                "plain": encode(plain(value))
+            }
         except BaseException as error:
             if place != "program" or not isinstance(error, SystemExit):
                 return self._describe(error)
@@ -138,11 +139,11 @@ class Program:
         )
 
     def _watched(self, run: Callable[[], Reply], watch: str | None) -> Reply:
-        if watch == "trace" and self.end_with:
-            from .tracing import trace
+        if watch in ("trace", "lines") and self.end_with:
+            from .tracing import follow_lines, trace
 
-            return trace(run, self.line_of, self.end_with)
-        if watch == "lines" and self.end_with:
+            if watch == "trace":
+                return trace(run, self.line_of, self.end_with)
             return follow_lines(run, self.line_of, self.abort)
         if watch == "state":
             before, reply = self._state(), run()
@@ -239,16 +240,8 @@ class Program:
     def stuck_at(self, stacks: list[list[FrameType]]) -> Reply:
         """The lines of the calls that last through all these looks. The last holds the loop."""
         lasting = [same[0] for same in zip(*stacks, strict=False) if len(set(same)) == 1]
-        variables = self.variables(lasting[-1]) if lasting else []
+        variables = encode(variables_in(lasting[-1]) if lasting else {})
         return {"lines": list(map(self.line_of, lasting[:100])), "variables": variables}
-
-    def variables(self, frame: FrameType) -> list[Any]:
-        """Those that the frame's code can see, as pairs of a name and a snapshot."""
-        used = {
-            name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals
-        }
-        seen = used | ({} if frame.f_locals is frame.f_globals else dict(frame.f_locals))
-        return [[name, snapshot(value)] for name, value in islice(seen.items(), _MAX_VARIABLES)]
 
     def _state(self) -> dict[str, Any]:
         """What can outlast a call: top-level variables, classes' own, and default values."""
@@ -264,7 +257,9 @@ class Program:
                 defaults = zip(parameters[::-1], (function.__defaults__ or ())[::-1], strict=False)
                 found |= {f"{name}.{key}": value for key, value in defaults}
         return {
-            name: snapshot(value) for name, value in found.items() if "__builtins__" not in name
+            name: encode(snapshot(value))
+            for name, value in found.items()
+            if "__builtins__" not in name
         }
 
     def _describe(self, error: BaseException) -> Reply:
@@ -284,7 +279,7 @@ class Program:
         if entries and not (isinstance(error, MemoryError) or self._fuel):
             frame, instruction = entries[-1].tb_frame, entries[-1].tb_lasti // 2
             position = next(islice(frame.f_code.co_positions(), instruction, None), ())
-            reply |= {"variables": self.variables(frame), "columns": list(position[2:])}
+            reply |= {"variables": encode(variables_in(frame)), "columns": list(position[2:])}
         entries.clear()
         error.__traceback__ = None  # frees what a memory hog holds
         try:
@@ -292,7 +287,11 @@ class Program:
         except Exception:
             message = ""
         kinds = [kind.__name__ for kind in type(error).__mro__]
-        return reply | {"seen": kinds, "message": message, "name": str(getattr(error, "name", ""))}
+        return reply | {
+            "classes": kinds,
+            "message": message,
+            "name": str(getattr(error, "name", "")),
+        }
 
 
 def _unpacked(variables: Any) -> dict[str, Any]:

@@ -8,8 +8,7 @@ from contextlib import suppress
 from types import ModuleType
 from typing import NoReturn
 
-from .channel import Channel
-from .plain import Reply
+from .channel import Channel, Reply
 from .program import Program
 
 

@@ -1,8 +1,9 @@
-"""Records a call step by step, for `pytest --replay`. replay/recording.py reads the result.
+"""Follows a call through the student's lines: to learn which ran, or to record it for a replay.
 
-Writing down the variables is slow, and counting steps is quick. So a long call runs twice:
-once for its first steps and their total, and once more for its last steps. A call that does
-not end runs once, and its last steps begin in the function that keeps it from ending.
+replay/recording.py reads a recording. Writing down the variables is slow, and counting steps is
+quick. So a long call runs twice: once for its first steps and their total, and once more for its
+last steps. A call that does not end runs once, and its last steps begin in the function that keeps
+it from ending.
 """
 
 import dis
@@ -14,13 +15,15 @@ from functools import cache
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn, TextIO
 
-from .plain import Reply, shown
+from .channel import Reply
+from .copies import shown
 
 Variable = tuple[str, str]  # a name, and its value as text
 
 FIRST_STEPS = 1000
 LAST_STEPS = 500
 MAX_STEPS = 300_000
+_MAX_LINES = 200_000
 # Slow steps make for fewer. In all, there is time left to reply within the usual limit.
 _FIRST_SECONDS, _COUNTING_SECONDS, _WAITING_SECONDS, _ALL_SECONDS = 0.6, 1.3, 2.0, 2.3
 _MAX_STEPS_PER_OWN = 20  # of a loop and its calls; with more, its own lines would get lost
@@ -33,6 +36,52 @@ _DEFINITIONS = (ModuleType, FunctionType, BuiltinFunctionType, type)
 _FLAGS = {name: flag for flag, name in dis.COMPILER_FLAG_NAMES.items()}
 
 
+def _traced(
+    run: Callable[[], Reply],
+    line_of: Callable[[FrameType], int],
+    on_event: Callable[[FrameType, str, Any], None],
+    too_deep: Callable[[], None] | None = None,
+) -> Reply:
+    """`on_event` hears of the student's own frames, and of no others."""
+
+    def tracer(frame: FrameType, event: str, argument: Any) -> Any:
+        try:
+            if event == "call" and not line_of(frame):
+                return None
+            on_event(frame, event, argument)
+        except RecursionError:  # if it gets out, Python goes on without the tracer
+            if not too_deep:
+                raise
+            sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+            too_deep()
+        return tracer
+
+    sys.settrace(tracer)
+    try:
+        return run()
+    finally:
+        sys.settrace(None)
+
+
+def follow_lines(
+    run: Callable[[], Reply],
+    line_of: Callable[[FrameType], int],
+    stop: Callable[[str, Reply], NoReturn],
+) -> Reply:
+    """Notes when each line last ran."""
+    last: dict[int, int] = {}
+    count = 0
+
+    def on_event(frame: FrameType, event: str, _: object) -> None:
+        nonlocal count
+        if event == "line":
+            last[line_of(frame)] = count = count + 1
+            if count >= _MAX_LINES:
+                stop("timeout", {"seen": list(last.items())})
+
+    return _traced(run, line_of, on_event) | {"seen": list(last.items())}
+
+
 def trace(
     run: Callable[[], Reply],
     line_of: Callable[[FrameType], int],
@@ -40,7 +89,7 @@ def trace(
 ) -> Reply:
     start = time.process_time()
     log = _Log(line_of)
-    first = _Tracer(line_of, log, start)
+    first = _Counter(line_of, log, start)
 
     def stop(reason: str) -> NoReturn:
         ending = "stepped over" if first.steps_over else reason
@@ -54,7 +103,7 @@ def trace(
         return beginning
 
     last_steps = range(max(len(log.steps), first.count - LAST_STEPS) + 1, first.count + 1)
-    second = _Tracer(line_of, log, start)
+    second = _Counter(line_of, log, start)
     second.want_last(last_steps)
     again = second.follow(run, lambda _: end_with(beginning))
     # Code that keeps state, or has a randomness of its own, can take another way this time.
@@ -63,7 +112,7 @@ def trace(
     return reply | {"seen": log.seen("finished", first.count)}
 
 
-class _Tracer:
+class _Counter:
     """Counts the steps of one run, and logs those that are wanted."""
 
     def __init__(self, line_of: Callable[[FrameType], int], log: "_Log", start: float) -> None:
@@ -86,31 +135,22 @@ class _Tracer:
         self._stop = stop
         streams = sys.stdout, sys.stderr
         sys.stdout = sys.stderr = self._output = _Output(sys.stdout)
-        sys.settrace(self._on_event)
         try:
-            return run()
+            return _traced(run, self._line_of, self._on_event, lambda: stop("too deep"))
         finally:
-            sys.settrace(None)
             sys.stdout, sys.stderr = streams
 
-    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
-        try:
-            if event == "call" and not self._line_of(frame):
-                return None
-            self._events += 1
-            if self._events % 16 == 0:
-                self._check_limits()
-            is_passed_over = self.steps_over and frame not in self._running
-            if not is_passed_over and frame.f_code.co_name not in _EXPRESSIONS:
-                if kind := self._kind_of_step(frame, event, argument):
-                    self._step(frame, kind, argument)
-                if event == "return":
-                    self._running.pop(frame, None)
-                    self._log.leave(frame)
-        except RecursionError:  # if it got out, Python would go on without the tracer
-            sys.setrecursionlimit(sys.getrecursionlimit() + 100)
-            self._stop("too deep")
-        return self._on_event
+    def _on_event(self, frame: FrameType, event: str, argument: Any) -> None:
+        self._events += 1
+        if self._events % 16 == 0:
+            self._check_limits()
+        is_passed_over = self.steps_over and frame not in self._running
+        if not is_passed_over and frame.f_code.co_name not in _EXPRESSIONS:
+            if kind := self._kind_of_step(frame, event, argument):
+                self._step(frame, kind, argument)
+            if event == "return":
+                self._running.pop(frame, None)
+                self._log.leave(frame)
 
     def _check_limits(self) -> None:
         seconds = self._seconds()

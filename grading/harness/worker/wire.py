@@ -1,7 +1,7 @@
-"""Plain values in a form that JSON and marshal can carry, and that keeps their types.
+"""The one form in which values cross between the processes. JSON and marshal can carry it.
 
-A value is itself, or a list: the name of its kind, then its parts. Both processes use this, and
-each says for itself what becomes of any `other` value.
+A value is itself, or a list: the name of its kind, then its parts. Nothing but these kinds is ever
+built from it. A caller may say what becomes of any `other` value.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,7 +13,27 @@ from typing import Any, NamedTuple
 Other = Callable[[Any], Any]
 _SIMPLE = {NoneType, bool, float, str}
 _BIG = 2**64  # beyond it in hex, since JSON refuses very many digits
-_LONGEST_RANGE = 10**7
+LONGEST_RANGE = 10**7
+_LIST = "builtins.list"
+
+
+class Thing:
+    """Stands for a value that cannot cross. It is equal to nothing but itself.
+
+    Its kind is "function", "module", "class" or "object"; or "value", if its name is all there is
+    to show; or "rest", for what was left out.
+    """
+
+    def __init__(self, kind: str, name: str = "", attributes: dict[str, Any] | None = None) -> None:
+        self.kind, self.name, self.attributes = kind, name, attributes or {}
+
+    def __repr__(self) -> str:
+        if self.kind in ("rest", "value"):
+            return self.name or "..."
+        return f"<{self.name} object>" if self.kind == "object" else f"<{self.kind} {self.name}>"
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.name))  # so that a set of them is always in the same order
 
 
 class _Kind(NamedTuple):
@@ -36,9 +56,7 @@ KINDS = {
     "builtins.bytearray": _BYTES,
     "builtins.int": _Kind(lambda n: [hex(n)], lambda kind, parts: kind(*parts, 16)),
     "builtins.complex": _Kind(lambda z: [z.real, z.imag]),
-    "builtins.range": _Kind(
-        lambda r: [r.start, r.stop, r.step], lambda kind, parts: kind(*parts)[:_LONGEST_RANGE]
-    ),
+    "builtins.range": _Kind(lambda r: [r.start, r.stop, r.step], lambda _, parts: _range(*parts)),
     "builtins.slice": _Kind(lambda s: [s.start, s.stop, s.step]),
     "collections.deque": _Kind(lambda d: [list(d), d.maxlen]),
     "collections.Counter": _TABLE,
@@ -63,28 +81,47 @@ def kind_name(kind: type) -> str:
     return f"{str(kind.__module__).partition('.')[0]}.{kind.__name__}"
 
 
-def encode(value: Any, other: Other) -> Any:
+def _range(*parts: int) -> range:
+    whole = range(*parts)
+    return whole[:LONGEST_RANGE] if whole[LONGEST_RANGE:] else whole
+
+
+def _encode_thing(thing: Thing) -> Any:
+    return ["thing", thing.kind, thing.name, encode(thing.attributes)]
+
+
+def _decode_thing(data: list[Any]) -> Thing:
+    _, kind, name, attributes = data
+    return Thing(str(kind), str(name), dict(decode(attributes)))
+
+
+def encode(value: Any, other: Other = _encode_thing) -> Any:
     kind = type(value)
     if kind in _SIMPLE or (kind is int and -_BIG < value < _BIG):
         return value
-    if (name := kind_name(kind)) not in KINDS:
+    if kind is list:
+        name, parts = _LIST, value
+    elif (name := kind_name(kind)) in KINDS:
+        parts = list(KINDS[name].apart(value))
+    else:
         is_number = name.startswith("numpy.") and getattr(value, "shape", None) == ()
         return encode(value.item(), other) if is_number else other(value)
-    parts = list(KINDS[name].apart(value))
-    kinds = set(map(type, parts))
-    if kinds <= _SIMPLE or (kinds == {int} and min(parts) > -_BIG and max(parts) < _BIG):
-        return [name, *parts]
-    return [name, *(encode(part, other) for part in parts)]
+    for part in parts:  # most are rows of small numbers
+        if type(part) is not int or not -_BIG < part < _BIG:
+            return [name, *[encode(part, other) for part in parts]]
+    return [name, *parts]
 
 
-def decode(data: Any, other: Other) -> Any:
-    """It builds only the KINDS, whoever wrote the data."""
+def decode(data: Any, other: Other = _decode_thing) -> Any:
+    """The data may come from the student's process. Raises some Exception if it is no value."""
     if type(data) is not list:
         return data
-    name, *parts = data
+    name, parts = data[0], data[1:]
     if name not in KINDS:
         return other(data)
     if list in map(type, parts):
         parts = [decode(part, other) for part in parts]
+    if name == _LIST:
+        return parts
     module, _, kind = name.partition(".")
     return KINDS[name].together(getattr(import_module(module), kind), parts)

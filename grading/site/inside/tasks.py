@@ -18,12 +18,12 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from grading.harness.answer import Mistake
-from grading.harness.code.in_browser import ending
-from grading.harness.code.scratch import file_stamps
 from grading.harness.drawing import lines_of, picture
+from grading.harness.execution.in_browser import ending
+from grading.harness.execution.supplies import file_stamps
 from grading.harness.language import tr
 from grading.harness.notebooks.cells import parse_cells
-from grading.harness.text import decode
+from grading.harness.text import decode, read_text
 from grading.harness.worker.turtles import windowless
 
 from .screen import Screen, show
@@ -89,7 +89,7 @@ def _run(file: str, typed: list[str], seed: int) -> bool:
         show("svg", picture(lines_of(drawn)))
     for name, stamp in file_stamps(ROOT).items():
         if name.suffix in _SHOWN and before.get(name) != stamp:
-            show(_SHOWN[name.suffix], decode((ROOT / name).read_bytes()))
+            show(_SHOWN[name.suffix], read_text(ROOT / name))
     return keyboard.is_waiting
 
 

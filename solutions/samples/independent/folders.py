@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from grading.files import digest, write_atomically
 from grading.folder import Folder
 from grading.handins.handin import Handin
-from grading.handins.people import Person
-from grading.ledger.entries import Account, Delivery, Sent, Setup
-from grading.ledger.storage import kept_files
+from grading.handins.identity import Identity
+from grading.record.entries import Account, Delivery, Sent, Setup
+from grading.record.layout import kept_files
+from grading.support.files import digest, write_atomically
 
 
 def folder_with(out: Path, code: Mapping[str, str | bytes]) -> Folder:
@@ -22,8 +22,8 @@ def folder_with(out: Path, code: Mapping[str, str | bytes]) -> Folder:
 
 def hand_in(folder: Folder, student: str, files: Mapping[str, str | bytes], name: str = "") -> None:
     contents = {n: each.encode() if isinstance(each, str) else each for n, each in files.items()}
-    handin = Handin("", digests={file: digest(content) for file, content in contents.items()})
+    handin = Handin(digests={file: digest(content) for file, content in contents.items()})
     for file, path in kept_files(folder.out, "a1", handin).items():
         write_atomically(path, contents[file], durable=False)
-    account = Account("a1", Person(name or student, folder=student))
+    account = Account("a1", Identity(name or student, folder=student))
     folder.add([Delivery(sent=(Sent(account, handin),), assignment="a1")])

@@ -14,7 +14,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grading.authoring.stubs import stub
+from grading.course.stubs import stub
 from grading.harness.course import Assignment, Course
 
 from .. import Sample, samples

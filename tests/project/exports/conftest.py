@@ -2,13 +2,13 @@ import argparse
 
 import pytest
 
-from grading.commands import export as command
+from grading.commands.export import export_arguments, export_command
 
 
 @pytest.fixture
 def run_export():
     def run_export(*arguments):
-        command.add_arguments(parser := argparse.ArgumentParser())
-        assert command.run(parser.parse_args(map(str, arguments))) == 0
+        export_arguments(parser := argparse.ArgumentParser())
+        assert export_command(parser.parse_args(map(str, arguments))) == 0
 
     return run_export

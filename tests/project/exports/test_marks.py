@@ -1,29 +1,29 @@
 import csv
 import io
-from dataclasses import replace
 
 import pytest
 
 from grading.folder import Folder
+from grading.handins.handin import Handin
+from grading.handins.identity import Identity
+from grading.handins.platforms.base import Recipient
 from grading.harness.errors import UserError
-from grading.ledger.entries import Setup
-from grading.marks.mark import Mark
+from grading.marks.mark import Assessment, Mark
+from grading.record.attempts import Attempt
+from grading.record.deadline import Lateness
+from grading.record.entries import CODE, Item, Setup
+from grading.record.verdicts import ItemMark, Subject
 from solutions.samples.independent.folders import folder_with
 
 
 def mark(student, platform_id, score, status="graded", name="Same Name"):
-    return Mark(
-        assignment="a1",
-        student=student,
-        name=name,
-        email="",
-        platform_id=platform_id,
-        score=score,
-        max_score=40,
-        late_penalty=0,
-        pending=2 if status == "pending" else 0,
-        status=status,
-    )
+    subject = Subject("a1", student)
+    items = {CODE: ItemMark(subject, CODE, 40, automatic=score)}
+    for cell in ("why", "how") if status == "pending" else ():
+        items[Item("notebook", cell)] = ItemMark(subject, Item("notebook", cell), 0, automatic=None)
+    counted = Assessment(Attempt(Handin(), student), "", None, Lateness(), items)
+    recipient = Recipient(student, Identity(name, platform_id=platform_id))
+    return Mark("a1", recipient, [], counted, status, {}, set(), [], "", False)
 
 
 MARKS = [
@@ -51,7 +51,7 @@ CANVAS = """Student,ID,Section,a10 (70),Graphs a1 (71),Current Score
 def export(run_export, tmp_path, monkeypatch):
     def export(target, sheet, *options, marks=MARKS, out="out.csv"):
         folder = folder_with(tmp_path, {"anybody": ""})
-        folder.add([Setup(cells={"code": []}, assignment="a1")])
+        folder.add([Setup(points=0, assignment="a1")])
         monkeypatch.setattr(folder, "marks", lambda _: marks)
         monkeypatch.setattr(folder, "all_marks", list)
         monkeypatch.setattr(Folder, "graded", lambda _: folder)
@@ -154,7 +154,7 @@ def test_canvas_without_a_maximum_gets_the_points(export, capsys):
 
 @pytest.mark.parametrize(("region", "comma", "point"), [("us", ",", "."), ("de", ";", ",")])
 def test_excel(export, region, comma, point):
-    marks = [replace(MARKS[0], name="=Größe"), *MARKS[1:3]]
+    marks = [mark("partly", "1", 25, name="=Größe"), *MARKS[1:3]]
     text = export("excel", None, "--scale", "swiss", "--region", region, marks=marks)
     assert text.replace(comma, "|").splitlines() == [
         "\ufeffstudent|name|email|assignment|status|late_penalty|score|max_score|grade",

@@ -1,7 +1,7 @@
 import pytest
 
-from grading.exports.scales import percent_of, read_scale
 from grading.harness.errors import UserError
+from grading.outputs.exports.scales import percent_of, read_scale
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from grading.spreadsheet import defused, write_csv
+from grading.support.spreadsheet import defused, write_csv
 
 
 def test_numbers_stay_numbers_and_text_stays_text(tmp_path):

@@ -17,7 +17,7 @@ import pytest
 
 from grading import sandbox
 from grading.commands import main
-from grading.run.store import locked
+from grading.record.layout import locked
 
 from ..editing import replace_in
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import pytest
 
+from grading.course.lessons import lessons
 from grading.harness.course import Course
 from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.running import NotebookRunner
 from grading.run.confinement import Confinement
-from grading.run.lesson import lessons
 from grading.run.submission import check_notebook
 
 RIGHT = "def last_digit(number):\n    return number % BASE"

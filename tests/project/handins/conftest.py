@@ -1,17 +1,17 @@
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from grading.folder import Folder
-from grading.handins import read_handins
-from grading.handins.roster import Roster
-from grading.ledger.adding.deliveries import add_download
-from grading.ledger.adding.lists import add_extensions
-from grading.ledger.adding.options import add_options
+from grading.handins.download import read_download
+from grading.handins.lists.roster import Roster
+from grading.record.adding.deliveries import add_download
+from grading.record.adding.lists import add_extensions
+from grading.record.adding.options import add_options
 
-from .samples import WANTED
+from .samples import STARTER
 
 ASSIGNMENT = "a1"
 
@@ -43,21 +43,29 @@ class Found(Work):
     late_share: float = 0
 
 
-def _found(who, handin, **lateness):
-    work = {field.name: getattr(handin, field.name) for field in fields(Work)}
-    person = who.student, who.name, who.email, who.platform_id
-    return Found(*work.values(), *person, tuple(who.warnings), **lateness)
+def _found(student, identity, handin, warnings, **lateness):
+    time = handin.time
+    return Found(
+        *(handin.files, handin.missing, handin.refusal, handin.remarks.notes),
+        *(time and time.moment, bool(time and time.is_claim)),
+        *(handin.marked_late is True, handin.marked_late is False, handin.commit),
+        *(student, identity.name, identity.email, identity.platform_id, tuple(warnings)),
+        **lateness,
+    )
 
 
-def _in_download(source, staging, wanted=WANTED, **known):
-    return [_found(each, each) for each in read_handins(source, wanted, staging, **known).handins]
+def _in_download(source, staging, starter=STARTER, zone=None):
+    return [
+        _found(each.identity.folder, each.identity, each.handin, each.handin.remarks.warnings)
+        for each in read_download(source, starter, staging, zone).received
+    ]
 
 
 def _in_class(source, staging, out, roster, extensions=None, **options):
     folder = Folder(out)
     before = folder.school
     zone = add_options(folder, ASSIGNMENT, {"roster": str(roster), **options}, False).deadline.zone
-    download = read_handins(source, WANTED, staging, zone)
+    download = read_download(source, STARTER, staging, zone)
     add_download(folder, ASSIGNMENT, download, Roster.read(roster, zone), before)
     if extensions:
         add_extensions(folder, ASSIGNMENT, extensions)
@@ -65,7 +73,13 @@ def _in_class(source, staging, out, roster, extensions=None, **options):
     for mark in folder.marks(ASSIGNMENT):
         late = mark.lateness
         yield _found(
-            mark, mark.handin, due=late.due, seconds_late=late.seconds_late, late_share=late.share
+            mark.student,
+            mark.recipient.identity,
+            mark.handin,
+            mark.warnings,
+            due=late.due,
+            seconds_late=late.seconds_late,
+            late_share=late.share,
         )
 
 

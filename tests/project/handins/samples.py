@@ -3,7 +3,10 @@
 import io
 import zipfile
 
-WANTED = ["model.py", "1_graphs.ipynb"]
+from grading.handins.starter import Starter
+
+STARTER = Starter("model.py", notebooks={"1_graphs.ipynb": []})
+WANTED = STARTER.wanted
 
 
 def as_bytes(content):

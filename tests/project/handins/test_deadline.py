@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from grading.handins import Handin
-from grading.handins.deadline import Deadline, add_deadline_arguments
+from grading.commands.grade import add_deadline_arguments
+from grading.handins.handin import Handin, Time
 from grading.harness.errors import UserError
-from grading.ledger.coursework import LATE_OPTIONS
+from grading.record.coursework import LATE_OPTIONS
+from grading.record.deadline import Deadline
 
 from .samples import folder, write
 
@@ -19,8 +20,9 @@ def deadline():
     return Deadline(**OPTIONS)
 
 
-def handed_in(**details):
-    return Handin("slow_7", files={"model.py": Path("model.py")}, **details)
+def handed_in(time=None, time_is_claim=False, **details):
+    stated = time and Time(time, is_claim=time_is_claim)
+    return Handin(files={"model.py": Path("model.py")}, time=stated, **details)
 
 
 @pytest.fixture
@@ -80,7 +82,7 @@ def test_a_claim_is_called_one():
 
 @pytest.mark.parametrize(
     ("details", "share", "needs_review"),
-    [({}, 0, True), ({"marked_on_time": True}, 0, False), ({"marked_late": True}, 0.1, True)],
+    [({}, 0, True), ({"marked_late": False}, 0, False), ({"marked_late": True}, 0.1, True)],
 )
 def test_without_a_time(details, share, needs_review):
     late = deadline().lateness(handed_in(**details))

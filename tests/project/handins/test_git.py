@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grading.handins import find_files
+from grading.handins.download import read_one
 
-from .samples import code, folder, snapshot, write
+from .samples import STARTER, code, folder, snapshot, write
 
 
 def git(repository, *arguments, day=1):
@@ -78,7 +78,7 @@ def test_uncommitted_work_is_graded_as_it_is(gather, tmp_path):
 
 def test_one_folder_is_checked_as_it_is_on_disk(tmp_path):
     pushed(tmp_path / "own")
-    assert code(find_files(tmp_path / "own", ["model.py"], tmp_path / "staging")) == "stub"
+    assert code(read_one(tmp_path / "own", STARTER, tmp_path / "staging").handin) == "stub"
 
 
 def test_a_repositorys_config_is_never_read(gather, tmp_path):

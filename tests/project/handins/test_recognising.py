@@ -1,13 +1,12 @@
 """Work is found by its content, wins over the starter, and is named if it is left out."""
 
 import json
-from functools import partial
 
 import pytest
 
-from grading.handins import find_files
+from grading.course.lessons import lessons, starter_of
+from grading.handins.download import read_one
 from grading.harness.course import Course
-from grading.run.lesson import identify, lessons, starter_of
 
 from .samples import code, folder, zipped
 from .test_git import commit, git
@@ -23,16 +22,15 @@ def notebook(*sources):
 
 
 @pytest.fixture(scope="module")
-def known():
-    given = lessons(A1)
-    return {"identify": partial(identify, given), "starter": starter_of(A1, given)}
+def starter():
+    return starter_of(A1, lessons(A1))
 
 
 @pytest.fixture
-def find(tmp_path, known):
+def find(tmp_path, starter):
     def find(files):
         work = folder(tmp_path / "work", files)
-        return find_files(work, known["starter"].wanted, tmp_path / "staging", **known)
+        return read_one(work, starter, tmp_path / "staging").handin
 
     return find
 
@@ -41,13 +39,13 @@ def find(tmp_path, known):
 def test_a_notebook_is_known_under_any_name(find, name):
     found = find({name: ANSWERED})
     assert list(found.files) == ["1_graphs.ipynb"]
-    assert found.notes == (f"{name} was graded as 1_graphs.ipynb.",)
+    assert found.remarks.notes == (f"{name} was graded as 1_graphs.ipynb.",)
 
 
 @pytest.mark.parametrize("name", ["model.py.html", "model", "homework.txt", "homework.py"])
 def test_code_is_known_under_any_name(find, name):
     found = find({name: WORK, "scratch.py": "print(1)"})
-    assert (code(found), found.left_out) == (WORK, ("scratch.py",))
+    assert (code(found), found.remarks.left_out) == (WORK, ("scratch.py",))
 
 
 @pytest.mark.parametrize("name", ["model.ipynb", "model.py", "Untitled.ipynb"])
@@ -55,7 +53,7 @@ def test_code_is_taken_out_of_a_notebook(find, name):
     files = {name: notebook("!pip install networkx", WORK)}
     found = find(files)
     assert code(found) == f"pass  # !pip install networkx\n\n{WORK}"
-    assert "its code cells were graded as model.py" in found.notes[0]
+    assert "its code cells were graded as model.py" in found.remarks.notes[0]
     assert find(files).digests == found.digests
 
 
@@ -71,16 +69,16 @@ def test_code_is_taken_out_of_a_notebook(find, name):
 )
 def test_an_export_is_named_with_what_to_hand_in(find, name, content, wanted):
     found = find({name: content, "1_graphs.ipynb": ANSWERED})
-    assert (list(found.files), found.left_out) == (["1_graphs.ipynb"], (name,))
-    assert found.notes[0].startswith(name) and f"Hand in {wanted}" in found.notes[0]
+    assert (list(found.files), found.remarks.left_out) == (["1_graphs.ipynb"], (name,))
+    assert found.remarks.notes[0].startswith(name) and f"Hand in {wanted}" in found.remarks.notes[0]
 
 
 @pytest.mark.parametrize("stub", [STUB, f"# My name\n{STUB}", ""], ids=["same", "signed", "empty"])
 @pytest.mark.parametrize("name", ["model-LAPTOP.py", "old/model.py", "mine.py", "model.ipynb"])
 def test_work_wins_over_untouched_code(find, stub, name):
     found = find({"model.py": stub, name: notebook(WORK) if name.endswith("nb") else WORK})
-    assert (code(found), found.warnings) == (WORK, ())
-    assert f"model.py has no answers in it, so {name} counts instead." in found.notes
+    assert (code(found), found.remarks.warnings) == (WORK, ())
+    assert f"model.py has no answers in it, so {name} counts instead." in found.remarks.notes
 
 
 def test_work_wins_over_a_notebook_that_was_only_played_with(find):
@@ -94,18 +92,21 @@ def test_a_file_that_was_changed_keeps_its_place(find, mine):
     found = find({"model.py": mine, "steps.py": WORK})
     assert code(found) == mine
     if "from steps" in str(mine):
-        assert "steps.py" in found.files and not found.notes
+        assert "steps.py" in found.files and not found.remarks.notes
     else:
-        assert found.notes == found.warnings and "Not graded: steps.py" in found.notes[0]
+        assert (
+            found.remarks.notes == found.remarks.warnings
+            and "Not graded: steps.py" in found.remarks.notes[0]
+        )
 
 
-def test_work_on_another_branch_wins_over_an_untouched_dev(gather, tmp_path, known):
+def test_work_on_another_branch_wins_over_an_untouched_dev(gather, tmp_path, starter):
     clone = folder(tmp_path / "class" / "student", {"model.py": STUB})
     git(clone, "init", "--initial-branch=dev", "--template=")
     commit(clone, {}, day=1)
     git(clone, "switch", "-c", "main")
     commit(clone, {"model.py": WORK}, day=2)
-    [found] = gather(clone.parent, wanted=["model.py"], **known).values()
+    [found] = gather(clone.parent, starter=starter).values()
     assert code(found) == WORK
 
 
@@ -117,6 +118,6 @@ def test_of_a_whole_checkout_only_the_students_extras_are_named(find, pack):
     given += ["assignments/a2/notebooks/traversal.ipynb", "solutions/model.py"]
     files = dict.fromkeys([*given, "answers.jpg"], "text") | {"model.py": WORK, "copy.py": STUB}
     found = find(pack({f"course/{path}": content for path, content in files.items()}))
-    [path] = found.left_out
-    assert path.endswith("course/answers.jpg") and not found.warnings
-    assert found.notes == (f"These files were handed in, but not graded: {path}.",)
+    [path] = found.remarks.left_out
+    assert path.endswith("course/answers.jpg") and not found.remarks.warnings
+    assert found.remarks.notes == (f"These files were handed in, but not graded: {path}.",)

@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-from grading.handins import archives, entries
+from grading.handins import archives
+from grading.handins import files as entries
 
 from .samples import code, folder, write, zip_file, zipped
 

@@ -5,12 +5,12 @@ import textwrap
 import pytest
 
 from grading.harness import Mistake
-from grading.harness.causes.findings import findings
-from grading.harness.code.source import Source
-from grading.harness.code.student import Student
 from grading.harness.course import Course
-from grading.harness.limits.watched import Surroundings
-from grading.harness.report.table import report
+from grading.harness.diagnosis.findings import findings
+from grading.harness.execution.student import Student
+from grading.harness.execution.watched import Surroundings
+from grading.harness.report import report
+from grading.harness.source.source import Source
 from grading.run.code import check_code
 from solutions.samples import samples
 

@@ -5,11 +5,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from grading.authoring.build import build
-from grading.authoring.new import write_assignment
 from grading.commands import main
+from grading.course.build import build
+from grading.course.new import write_assignment
 from grading.harness.course import Course
-from grading.harness.report.table import report
+from grading.harness.report import report
 from grading.run.code import check_code
 from grading.run.code import run_pytest as graded_run
 

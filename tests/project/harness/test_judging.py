@@ -9,7 +9,7 @@ import pytest
 
 from grading.harness.course import Course
 from grading.harness.errors import UserError
-from grading.harness.report.table import encodable, report
+from grading.harness.report import encodable, report
 from grading.harness.text import decode
 from grading.run.code import check_code
 

@@ -7,7 +7,7 @@ import pytest
 from grading.harness.course import Course
 from grading.harness.notebooks.cells import read_cells
 from grading.harness.notebooks.own import check_own_notebooks
-from grading.harness.report.notebooks import notebook_report
+from grading.harness.report import notebook_report
 
 RIGHT = "def last_digit(number):\n    return number % BASE"
 WRONG = "def last_digit(number):\n    return 0"

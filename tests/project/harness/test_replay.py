@@ -8,11 +8,11 @@ from textwrap import dedent
 import pytest
 
 from grading.harness.answer import Mistake
-from grading.harness.code.process import Outcome
-from grading.harness.code.student import Student
 from grading.harness.course import Limits
-from grading.harness.limits.watched import Surroundings
-from grading.harness.replay import save_replay
+from grading.harness.execution.student import Student
+from grading.harness.execution.watched import Surroundings
+from grading.harness.outcome import Outcome
+from grading.harness.replay.page import save_replay
 from grading.harness.replay.recording import read_recording
 from grading.harness.worker.tracing import FIRST_STEPS, LAST_STEPS
 

@@ -15,7 +15,7 @@ from grading.harness import Answer, Mistake
         (dict[tuple[int, int], set[int]], {(0, 1): [2]}, {(0, 1): {2}}, {0: [2]}),
         (set[tuple[int, int]], [[0, 1]], {(0, 1)}, [[0]]),
         (tuple[int, ...], [1, 2, 3], (1, 2, 3), [1, None]),
-        (tuple[int, str], [1, "a"], [1, "a"], [1, 2]),
+        (tuple[int, str], [1, "a"], (1, "a"), [1, 2]),
         (Optional[int], None, None, "1"),  # noqa: UP045
         (list[int] | None, [1], [1], 1),
         (float, 2, 2, True),

@@ -5,12 +5,12 @@ import json
 import nbformat
 import pytest
 
-from grading.authoring.notebooks import read_source
-from grading.authoring.prose import translated_notebook
+from grading.course.lessons import lessons
+from grading.course.notebooks import read_source
+from grading.course.prose import translated_notebook
 from grading.harness.language import speaking, tr
-from grading.harness.report.table import report
+from grading.harness.report import report
 from grading.run.code import check_code
-from grading.run.lesson import lessons
 from grading.run.submission import check_submission
 from solutions.samples import points_lost, samples
 

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from grading.authoring.catalogues import Catalogue, catalogues, problems
+from grading.course.catalogues import Catalogue, catalogues, problems
 from grading.harness.course import Course
 
 from .helpers import COURSE, english_in

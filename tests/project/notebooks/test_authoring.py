@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grading.authoring.notebooks import read_source, released_notebooks
+from grading.course.notebooks import read_source, released_notebooks
 from grading.harness.course import Assignment, Limits
 from grading.harness.errors import UserError
 

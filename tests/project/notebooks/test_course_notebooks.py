@@ -13,8 +13,8 @@ from nbgrader.utils import determine_grade, is_grade, is_locked, is_solution
 
 from assignments.toolkit import my_code
 from assignments.toolkit.checks import expect, practise
-from grading.authoring.notebooks import read_source, released_notebooks
-from grading.authoring.stubs import solution_blocks
+from grading.course.markers import blocks
+from grading.course.notebooks import read_source, released_notebooks
 from grading.harness.course import Course
 
 COURSE = Course(Path(__file__).resolve().parents[3])
@@ -110,7 +110,7 @@ def test_no_answer_is_released(assignment, path):
     secrets = [block for cell in cells for block in SECRET.findall(cell.source)]
     secrets += [cell.source for cell in cells if cell.cell_type == "markdown" and is_solution(cell)]
     assert secrets
-    for block in solution_blocks(assignment):
+    for block in (each.body for each in blocks(assignment.reference.read_text("utf-8"))):
         lines = [line for line in block.splitlines() if line.strip()]
         secrets += ["".join(lines[start : start + 3]) for start in range(len(lines) - 2)]
     assert [secret for secret in secrets if squeezed(secret) in text] == []

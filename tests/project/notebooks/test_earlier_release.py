@@ -6,12 +6,13 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from grading.authoring.notebooks import read_source
+from grading.course.lessons import lessons
+from grading.course.notebooks import read_source
 from grading.harness.course import Course
-from grading.harness.limits.watched import Surroundings
+from grading.harness.execution.watched import Surroundings
 from grading.harness.notebooks.cells import as_cell
-from grading.harness.notebooks.running import NotebookRunner, written_answers
-from grading.run.lesson import lessons
+from grading.harness.notebooks.running import NotebookRunner
+from grading.harness.notebooks.verdicts import written_answers
 from grading.run.repair import repair
 from grading.run.submission import check_notebook
 

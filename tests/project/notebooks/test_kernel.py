@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from grading.harness.course import Course
-from grading.harness.limits.watched import Surroundings
+from grading.harness.execution.watched import Surroundings
 from grading.harness.notebooks.kernel import Kernel
 from grading.run.confinement import Confinement
 

@@ -1,6 +1,6 @@
 """The one reader of markers, on which stubs and the search for leaks both rest."""
 
-from grading.authoring.markers import blocks
+from grading.course.markers import blocks
 
 
 def test_a_marker_of_the_other_kind_does_not_hide_a_solution():

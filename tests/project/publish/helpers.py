@@ -2,7 +2,7 @@
 
 import subprocess
 
-from grading.authoring.build import build
+from grading.course.build import build
 from grading.harness.course import Course
 
 FILES = {"a1": "digits.py", "a2": "vowels.py", "a3": "primes.py"}

@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 
+from grading.harness.course import Course
 from grading.harness.errors import UserError
+from grading.publish.contents import release_tree
 
 from .helpers import add_notebook, every_object, files, git, read, refs, start_as_student, write
 
@@ -62,6 +64,21 @@ def test_links_are_left_out(course, target, publish):
     (course / "tests/a1/data").symlink_to(course / "private")
     assert "tests/a1/plan.py" in publish("a1")
     assert "the exam" not in every_object(target)
+
+
+def test_a_course_gets_the_packages_that_it_names_or_imports(course):
+    def given(*names):
+        tree = release_tree(Course(course), list(map(Course(course).assignment, names)))
+        return (tree["requirements.txt"] + tree[".gitignore"]).decode().split()
+
+    [first, *_] = Course(course).assignments()
+    assert not [word for word in given(first.name) if "networkx" in word or "puzzle" in word]
+    write(first.tests / "graphs.py", "import networkx\nimport pytest\n")
+    assert given(first.name).count("networkx") == 1 and "pytest" not in given(first.name)
+    write(course / "assignments/requirements.txt", "networkx>=3\n")
+    write(course / "assignments/gitignore.txt", "drawing-*.svg\n")
+    assert {"networkx>=3", "drawing-*.svg"} <= set(given(first.name)) - {"networkx"}
+    assert "networkx" not in given(first.name)
 
 
 def test_a_teacher_adds_requirements(course, target, publish):

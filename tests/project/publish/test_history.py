@@ -2,7 +2,7 @@
 
 import pytest
 
-from grading.authoring.build import build
+from grading.course.build import build
 from grading.harness.course import Course
 
 from .helpers import (

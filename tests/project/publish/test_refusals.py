@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from grading.authoring.build import build
+from grading.course.build import build
 from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.publish.leaks import refuse_leaks

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from grading.authoring.stubs import solution_blocks
+from grading.course.markers import blocks
 from grading.harness.course import Course
 
 from .helpers import every_object, git, merge, read, save, start_as_student, write
@@ -33,11 +33,8 @@ def run(python, student, *arguments):
 
 def install_requirements(python, student):
     """Only those for the tests: JupyterLab would take most of a minute."""
-    for_tests, _, for_notebooks = read(student / "requirements.txt").partition(
-        "# For the notebooks"
-    )
-    assert "jupyterlab" in for_notebooks
-    packages = re.findall(r"(?m)^\w.*", for_tests)
+    packages = re.findall(r"(?m)^\w.*", read(student / "requirements.txt"))
+    packages.remove("jupyterlab>=4")
     subprocess.run([python, "-m", "pip", "install", "--no-compile", *packages], check=True)
 
 
@@ -51,7 +48,7 @@ def visible_solutions(repository):
     return [
         assignment.name
         for assignment in COURSE.assignments()
-        if any(block in objects for block in solution_blocks(assignment))
+        if any(each.body in objects for each in blocks(assignment.reference.read_text("utf-8")))
     ]
 
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from grading.harness.code.reading import read_file
 from grading.harness.course import Course
+from grading.harness.source.file import read_file
 from grading.questions.observer import observe
 from grading.questions.runs import Runner
 from grading.questions.sheet import sheet_for

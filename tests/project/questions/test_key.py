@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from grading.harness.code.reading import read_file
 from grading.harness.course import Course
+from grading.harness.source.file import read_file
 from grading.questions.drawing import given_lines
 from grading.questions.examples import examples_of
 from grading.questions.runs import Runner

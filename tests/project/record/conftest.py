@@ -3,14 +3,14 @@ import shutil
 
 import pytest
 
-from grading.harness.code.scorecard import Scorecard
+from grading.course.lessons import lessons
 from grading.harness.course import Course
+from grading.harness.judging.scorecard import Scorecard
 from grading.harness.notebooks.cells import read_cells
-from grading.harness.notebooks.running import unjudged, written_answers
-from grading.harness.report.scores import NotebookResult
+from grading.harness.notebooks.verdicts import unjudged, written_answers
+from grading.harness.scores import NotebookResult
+from grading.record.result import Result
 from grading.run.batch import Batch
-from grading.run.lesson import lessons
-from grading.run.result import Result
 
 from .term import Term, add_letters
 
@@ -53,6 +53,8 @@ def real_term(two_assignments, tmp_path, monkeypatch):
 def term(real_term, two_assignments, monkeypatch):
     """No code runs. Notebooks earn only what the teacher gives."""
     monkeypatch.setattr(Batch, "results", quick_results)
-    monkeypatch.setattr("grading.classroom.lessons", lambda each: two_assignments[1][each.name])
+    monkeypatch.setattr(
+        "grading.classroom.grading.lessons", lambda each: two_assignments[1][each.name]
+    )
     monkeypatch.setattr("os.fsync", lambda _: None)
     return real_term

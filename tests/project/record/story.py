@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grading.folder import Folder
-from grading.marking.desk import Change, Desk
+from grading.marking.desk import Desk, Typed
+from grading.record.format import item_named
 
 from .term import DEADLINE
 
@@ -46,7 +47,7 @@ class Story:
         return Event(f"{name} {assignment} {' '.join(map(str, arguments))}", command, **more)
 
     def somebody(self):
-        return self.chance.choice(sorted(Folder(self.term.out).school.people.members) or ["nobody"])
+        return self.chance.choice(sorted(Folder(self.term.out).school.people.by_id) or ["nobody"])
 
     def work(self, assignment):
         self.hour += self.chance.randint(1, 6)
@@ -127,8 +128,8 @@ class Story:
 
         def save():
             if mark := (desk := Desk(self.term.out)).mark(assignment, who):
-                seen = mark.cells[cell].maximum, mark.cells[cell].work
-                assert desk.save([Change(assignment, who, cell, "score", score, *seen)]) == []
+                seen = (item := mark.items[item_named(cell)]).maximum, item.work
+                assert desk.save([Typed(assignment, who, cell, "score", score, *seen)]) == []
 
         return self.grade(f"{who} marked {score}", assignment, about=who, before=save)
 

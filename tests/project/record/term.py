@@ -9,8 +9,8 @@ import zipfile
 from contextlib import closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from grading.authoring.build import build
 from grading.commands import main
+from grading.course.build import build
 from grading.harness.course import Course
 
 LETTERS = {

@@ -13,13 +13,12 @@ from bs4 import BeautifulSoup
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from grading.exports.grades import Policy
+from grading.course.lessons import lessons, starter_of
 from grading.folder import read_marks
 from grading.handins.platforms.moodle import as_html
-from grading.handins.starter import Starter
 from grading.harness.course import Course
-from grading.reports.rendering import remark
-from grading.run.lesson import lessons
+from grading.outputs.exports.grades import Policy
+from grading.outputs.rendering import remark
 
 from .term import DEADLINE, ON_TIME
 from .test_platforms import returned
@@ -339,7 +338,7 @@ def test_a_comment_typed_in_moodle_keeps_its_text_or_is_not_sent(term):
 
 def test_an_earlier_starter_is_a_starter():
     a1 = Course(Path(__file__).parents[3]).assignment("a1")
-    starter = Starter.of(a1, {lesson.file: lesson.cells for lesson in lessons(a1)})
+    starter = starter_of(a1, lessons(a1))
     old = (
         Path(__file__).parents[1].joinpath("notebooks/3_trees_as_first_released.ipynb").read_bytes()
     )

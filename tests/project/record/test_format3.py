@@ -201,8 +201,8 @@ def test_people_are_known_by_all_that_they_were_called(old):
 
 def test_all_that_is_read_is_written_as_it_was(each):
     """Also what no page shows."""
-    from grading.ledger.storage import Ledger
-    from grading.run.store import Store, read_result
+    from grading.record.ledger import Ledger
+    from grading.record.results import Results, read_result
 
     copy = Ledger(each.folder / "copy")
     for name, save in Ledger(each.out).saves.items():
@@ -210,10 +210,13 @@ def test_all_that_is_read_is_written_as_it_was(each):
     results = each.out.glob("results/*/runs/*/result.json")
     results = [path for path in results if "-old" not in path.parent.name]  # those have fewer keys
     for path in results:
-        Store(copy.out, path.parts[-4]).keep(path.parent.name, read_result(path))
+        Results(copy.out, {}).keep(path.parts[-4], path.parent.name, read_result(path))
     for path in (*each.out.glob("ledger/*.json"), *results):
         stored, again = (
             json.loads((out / path.relative_to(each.out)).read_bytes())
             for out in (each.out, copy.out)
         )
+        for sent in (sent for entry in stored.get("entries", ()) for sent in entry.get("sent", ())):
+            if "time" not in sent["handin"]:  # then this says nothing
+                sent["handin"].pop("time_is_claim", None)
         assert again | {"digest": ""} == stored | {"digest": ""}, path  # keys may change places

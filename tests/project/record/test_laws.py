@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 import pytest
 
-from grading import classroom
+from grading.classroom import grading as classroom
 from grading.folder import Folder
-from grading.ledger.entries import Verdict
-from grading.ledger.state import SchoolClass
-from grading.ledger.storage import Ledger, read_marker
 from grading.marks.scoring import Scoring
+from grading.record.entries import Verdict
+from grading.record.ledger import Ledger, read_marker
+from grading.record.school_class import SchoolClass
 
 from .story import ASSIGNMENTS, Story
 from .term import contents, read_csv
@@ -29,8 +29,8 @@ def pytest_generate_tests(metafunc):
 def view(marks):
     return {
         (mark.assignment, mark.student): (
-            *(mark.score, mark.status, mark.work, mark.name, tuple(mark.partners)),
-            tuple((cell.score, cell.text) for cell in mark.cells.values()),
+            *(mark.score, mark.status, mark.counted.attempt.work, mark.name, tuple(mark.partners)),
+            tuple((cell.score, cell.text) for cell in mark.items.values()),
         )
         for mark in marks
     }
@@ -96,7 +96,7 @@ def test_two_copies_give_the_same_class_whichever_is_laid_over_the_other(term, s
             folder = Folder(term.out)
     assert classes[0] == classes[1], "law 1"
     kept = {entry.id for entry in folder.school.entries}
-    assert all(e.id in kept for e in said.values() if e.who in folder.school.people.member_of)
+    assert all(e.id in kept for e in said.values() if e.who in folder.school.people.person_of)
 
     entries = folder.ledger.entries
     shuffled = SchoolClass(story.chance.sample(entries, len(entries)), folder.out)
@@ -210,7 +210,7 @@ def trust_an_older_record(monkeypatch):
 
 
 def refuse_a_second_remove(monkeypatch):
-    monkeypatch.setattr("grading.ledger.removal.removal_of", lambda *_: None)
+    monkeypatch.setattr("grading.record.people.directory.removal_of", lambda *_: None)
     return test_after_a_kill_at_any_write_the_command_can_be_run_again
 
 

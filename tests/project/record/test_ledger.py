@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from grading.marking.desk import Change, Desk
+from grading.marking.desk import Desk, Typed
 
 from .term import DEADLINE, ON_TIME, contents
 
@@ -22,8 +22,8 @@ def letters(term, **passes):
 
 
 def say(term, who, field, value):
-    cell = (desk := Desk(term.out)).mark("letters", who).cells["code/code"]
-    assert desk.save([Change("letters", who, cell.cell, field, value, 10, cell.work)]) == []
+    cell = (desk := Desk(term.out)).mark("letters", who).code
+    assert desk.save([Typed("letters", who, "code/code", field, value, 10, cell.work)]) == []
 
 
 def test_the_newest_of_a_pair_counts(term):

@@ -16,7 +16,8 @@ import pytest
 from playwright.sync_api import expect
 
 from grading.folder import read_marks
-from grading.run.store import locked
+from grading.record.format import item_named
+from grading.record.layout import locked
 
 from .term import ON_TIME
 
@@ -187,7 +188,9 @@ def test_nothing_is_served_or_saved_without_the_token_and_nothing_wrong_with_it(
 
 
 def stored(term, student, cell="last_digit/why"):
-    return next(mark for mark in read_marks(term.out) if mark.student == student).cells[cell]
+    return next(mark for mark in read_marks(term.out) if mark.student == student).items[
+        item_named(cell)
+    ]
 
 
 def test_two_tabs_keep_each_others_work_and_show_a_conflict(term, page):
@@ -253,12 +256,12 @@ def test_no_mark_reaches_an_answer_that_was_not_seen(term, page):
         page.keyboard.type("m1")
         page.keyboard.press("Escape")
         saved(page)
-    scores = [mark.cells["last_digit/why"].score for mark in read_marks(term.out)]
+    scores = [mark.items[item_named("last_digit/why")].score for mark in read_marks(term.out)]
     assert scores == [0.5, 0.25, 1, 0, None, None]
 
 
 def scores(term, cell="last_digit/why"):
-    return [mark.cells[cell].own.score for mark in read_marks(term.out)]
+    return [mark.items[item_named(cell)].own.score for mark in read_marks(term.out)]
 
 
 def test_a_typed_mark_is_stored_or_stays_on_the_screen(term, page):
@@ -316,7 +319,11 @@ def test_what_is_typed_while_an_answer_loads_is_for_that_answer(term, page):
             page.keyboard.type(after)
         saved(page)
     assert scores(term, "code/code") == [None, None, 2.5]
-    assert [m.cells["code/code"].text for m in read_marks(term.out)] == ["", "Said about 2.", ""]
+    assert [m.items[item_named("code/code")].text for m in read_marks(term.out)] == [
+        "",
+        "Said about 2.",
+        "",
+    ]
 
 
 @pytest.mark.parametrize("cell", ["code/code", "last_digit/why"])
@@ -344,7 +351,9 @@ def test_a_letter_keeps_its_remark_and_code_in_it_stays_as_typed(term, page):
             page.keyboard.press("1")
         page.keyboard.type("b1b1b1")
         saved(page)
-    assert [mark.cells["last_digit/why"].text for mark in read_marks(term.out)][1:] == [code] * 4
+    assert [mark.items[item_named("last_digit/why")].text for mark in read_marks(term.out)][1:] == [
+        code
+    ] * 4
     page.goto((term.out / "feedback/digits/Answers_05_5.html").as_uri())
     expect(page.locator(".remark").first).to_have_text(code)
 

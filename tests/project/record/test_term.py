@@ -2,7 +2,7 @@
 
 import pytest
 
-from grading.run.store import Store
+from grading.record.results import Results
 
 from .term import DEADLINE, ON_TIME
 
@@ -27,7 +27,7 @@ def test_a_group_a_rename_a_mail_and_an_interruption(real_term, monkeypatch):
     )
     download = term.moodle({"Red_1": work("letters", 2), "Blue_2": work("letters", 1)})
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "keep", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+        patch.setattr(Results, "keep", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
         term.grade("letters", download, "--roster", sheet, status=130)
     assert {row["grade"] for row in term.export("term")} == {""}
     term.grade("letters")

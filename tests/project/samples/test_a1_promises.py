@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grading.authoring.build import stale_files
+from grading.course.build import stale_files
 from grading.harness.course import Course
 from solutions import model
 from tests.a1.graphs import cell_pairs

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grading.harness.course import Course
-from grading.harness.report.table import report
+from grading.harness.report import report
 from grading.run.code import check_code
 from solutions.samples import points_lost, samples
 
@@ -21,7 +21,7 @@ each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda 
 def test_sample(sample, tmp_path, monkeypatch):
     # How far the experiment gets depends on the machine, and what it finds replaces other words.
     seconds = 4 if sample.experiment else 0
-    monkeypatch.setattr("grading.harness.code.second_look._EXPERIMENT_SECONDS", seconds)
+    monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_SECONDS", seconds)
     result = check_code(sample.assignment, sample.write(tmp_path))
     feedback = report(result)
     assert not result.grader_fault

@@ -1,7 +1,7 @@
 """What is kept between runs, and other classes' folders."""
 
-from grading.ledger.adding.corrections import removal
-from grading.ledger.entries import Options
+from grading.record.adding.corrections import removal
+from grading.record.entries import Options
 from grading.similarity import cache
 from grading.similarity.comparing import compare
 from solutions.samples.independent.folders import hand_in
@@ -54,7 +54,7 @@ def test_a_removed_student_leaves_no_trace(new_class):
     graded = new_class({"a": ORIGINAL, "leaver": ORIGINAL + "print(1)\n"})
     assert graded.compare() == [("a", "leaver")]
     school = graded.folder.school
-    graded.folder.add(removal(school, school.require("leaver")))
+    graded.folder.add(removal(school, school.directory.require("leaver")))
     assert graded.compare(given=None) == []
     assert graded.page == never_there.page
     assert contents(graded.out / "results") == contents(never_there.out / "results")

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from grading.ledger.entries import Groups
+from grading.record.entries import Groups
 from solutions.samples.independent.disguises import disguised
 from solutions.samples.independent.folders import hand_in
 

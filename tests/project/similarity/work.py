@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from grading.authoring.stubs import stub
+from grading.course.stubs import stub
 from grading.harness.course import Course
 from solutions.samples.independent.answers import answers, filled_in
 

@@ -17,8 +17,8 @@ import zipfile
 from pathlib import Path
 
 import nbformat
-
 from grading.ledger.entries import Line
+
 from grading.marking.desk import Change, Desk
 
 HERE = Path(__file__).resolve().parent

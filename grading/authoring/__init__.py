@@ -1,1 +1,0 @@
-"""Derives what students receive from its one source."""

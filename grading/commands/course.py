@@ -1,0 +1,114 @@
+"""The commands that write a course: new, import, build and translate."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from grading.course.build import build, stale_files
+from grading.course.new import write_assignment
+from grading.course.review import review
+from grading.harness.course import Course
+from grading.harness.errors import UserError
+from grading.harness.language import published_language, speaking
+from grading.harness.text import printable
+
+from .options import (
+    add_language_argument,
+    add_protection_argument,
+    announce_protection,
+    chosen_language,
+)
+
+
+def new_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="such as a4; students will edit NAME.py")
+    add_language_argument(parser, "the course's, else en")
+
+
+def new_command(options: Namespace) -> int:
+    """Write a small working assignment to start from, in the course in the current folder."""
+    root, name = Path.cwd(), options.name
+    with speaking(chosen_language(options, Course(root)) or published_language(root), root):
+        written = write_assignment(root, name)
+    for path in dict.fromkeys([*written, *build(Course(root))]):
+        print("Wrote", path.relative_to(root))
+    print(
+        "Edit the first five, run `celltower build`, and try: "
+        f"celltower check {name} solutions/{name}.py"
+    )
+    return 0
+
+
+def import_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", metavar="NAME", help="of the new assignment, in the course in the current folder")
+    add("folder", metavar="FOLDER", type=Path, nargs="?", help="such as source/ps1")
+    add("--solution", type=Path, metavar="FILE", help="your own")
+    add("--tests", type=Path, metavar="FILE", nargs="+", action="extend", help="pytest or unittest")
+    add("--stub", type=Path, metavar="FILE", help="what students start from (default: an outline)")
+    add_language_argument(parser, "the course's, else en")
+    add_protection_argument(parser)
+
+
+def import_command(options: Namespace) -> int:
+    """Make an assignment from your own solution and tests, or from a folder of nbgrader's."""
+    from grading.importer.files import TeachersFiles
+    from grading.importer.importing import adopt, from_exercise, from_nbgrader
+
+    root, files = Path.cwd(), (options.solution, options.tests, options.stub)
+    if any(files) if options.folder else not all(files[:2]):
+        raise UserError("Give either a folder of nbgrader's, or --solution and --tests.")
+    if options.folder:
+        make = partial(from_nbgrader, options.folder.resolve())
+    else:
+        make = partial(from_exercise, TeachersFiles(*files))
+    announce_protection(options)
+    with speaking(chosen_language(options, Course(root)) or published_language(root), root):
+        for line in adopt(root, options.name, make):
+            print(printable(line))
+    return 0
+
+
+def build_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--check", action="store_true", help="write nothing; fail if any is stale")
+
+
+def build_command(options: Namespace) -> int:
+    """Derive the stubs, the sheets' points and the released notebooks, and check for slips."""
+    from grading.run.reference import refuse_failing_reference
+
+    course = Course.find()
+    for doubt in [] if course.is_bundled else review(course):
+        print(f"Warning: {doubt}")
+    changed = stale_files(course) if options.check else build(course)
+    for path in changed:
+        print("Stale:" if options.check else "Wrote", path.relative_to(course.root))
+    for assignment in [] if options.check else course.assignments():
+        refuse_failing_reference(assignment, "The course is not ready", notebooks=True)
+    if not changed:
+        print("Everything is up to date.")
+    return int(options.check and bool(changed))
+
+
+def translate_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("language", help="such as de or fr; a new one gets empty catalogues")
+
+
+def translate_command(options: Namespace) -> int:
+    """Bring a language's catalogues up to date with the English, and list what is to translate."""
+    from babel import localedata
+
+    from grading.course.catalogues import catalogues, problems
+
+    course, language = Course.find(), options.language
+    if not re.fullmatch("(?!en)[a-z]{2}", language) or not localedata.exists(language):
+        raise UserError(f"{language!r} is no language to translate into. Give a code, such as de.")
+    if course.is_bundled:
+        raise UserError("There is no course here. Change to the folder that holds assignments/.")
+    for catalogue in catalogues(course, language):
+        catalogue.write(catalog := catalogue.updated())
+        to_do, path = problems(catalog), catalogue.source.relative_to(course.root)
+        print(f"{path}: {len(to_do)} to translate.", *to_do[:10], sep="\n  ")
+    print("When you have translated them, run `celltower build`.")
+    return 0

@@ -1,0 +1,1 @@
+"""What a teacher writes, and the stubs, notebooks and sheets that are derived from it."""

@@ -1,0 +1,161 @@
+"""Finds an author's slips before students or a class run do. Each names its file and the fix."""
+
+import ast
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from grading.harness.course import MANIFEST, Assignment, Course
+from grading.harness.errors import UserError
+from grading.harness.execution.supplies import modules_of
+from grading.harness.source.file import imported_by
+from grading.harness.text import read_text
+
+from .hidden import tests_in, visible_files
+
+_MAX_DATA_MEGABYTES = 20  # the copy counts towards the disk that a student's code may use
+_PATCHERS = ["patch", "patch.object", "patch.dict", "patch.multiple"]
+_PATCHERS += ["monkeypatch.setattr", "monkeypatch.setitem", "monkeypatch.setenv"]
+_CONSOLE = {"input", "print", "stdin", "stdout", "stderr"}
+
+
+def review(course: Course) -> list[str]:
+    """Raises UserError for what would spoil marks. Returns what is only likely to be a slip."""
+    assignments = course.assignments()
+    if faults := [fault for assignment in assignments for fault in _faults(assignment)]:
+        raise UserError("\n".join(faults))
+    return [doubt for assignment in assignments for doubt in _doubts(assignment, assignments)]
+
+
+def _faults(assignment: Assignment) -> Iterator[str]:
+    manifest = _shown(assignment, assignment.folder / MANIFEST)
+    listed = [test for step in assignment.steps for test in step.tests]
+    files = sorted(assignment.tests.glob("*.py"))
+    for path in filter(is_test_file, files):
+        for test in _unlisted(path, listed):
+            yield (
+                f"{_shown(assignment, path)} has {test}, which has no points. "
+                f"Add `tests.{json.dumps(test) if ':' in test else test} = 1` "
+                f"to a step in {manifest}."
+            )
+        yield from (
+            f"{_shown(assignment, path)}: {fault}"
+            for fault in idle_patches(parsed(path), assignment.file)
+        )
+    visible_files(assignment)  # refuses markers that do not pair up
+    for name in assignment.given:
+        if not (assignment.root / name).is_file():
+            yield f"{manifest} gives out {name}, which is missing. Add it, or correct the name."
+    words = {word for path in files for word in re.findall(r"\w+", read_text(path))}
+    for test in (test for test in listed if test.rpartition("::")[2] not in words):
+        yield (
+            f"{manifest} lists {test}, which is not in tests/{assignment.name}/. Write it, "
+            "or correct the name."
+        )
+    if assignment.reference.is_file():
+        parsed(assignment.reference)
+
+
+def is_test_file(path: Path) -> bool:
+    return path.match("test_*.py") or path.match("*_test.py")
+
+
+def _unlisted(path: Path, listed: list[str]) -> list[str]:
+    known = {name.rpartition("::")[2] for name in listed}
+    return sorted(name for name in tests_in(parsed(path)) - known if "::" not in name)
+
+
+def _doubts(assignment: Assignment, course: list[Assignment]) -> Iterator[str]:
+    manifest, name = _shown(assignment, assignment.folder / MANIFEST), assignment.name
+    if assignment.steps and not (assignment.tests / "__init__.py").is_file():
+        yield f"Add an empty tests/{name}/__init__.py, or tests of two assignments can clash."
+    if not (assignment.folder / "README.md").is_file():
+        yield f"assignments/{name}/README.md is missing, so students get no sheet. Write one."
+    if Path(assignment.file).stem in sys.stdlib_module_names:
+        yield f"{manifest}: {assignment.file} would hide a module of Python's. Choose another file."
+    if assignment.file and any(
+        other.file == assignment.file for other in course[: course.index(assignment)]
+    ):
+        yield (
+            f"{manifest}: an earlier assignment has the file {assignment.file} too. Choose another."
+        )
+    if (
+        sum(path.stat().st_size for path in assignment.data.rglob("*"))
+        > _MAX_DATA_MEGABYTES * 2**20
+    ):
+        yield (
+            f"assignments/{name}/data/ is copied for every student. "
+            f"Keep it under {_MAX_DATA_MEGABYTES} MB."
+        )
+    if assignment.reference.is_file():
+        yield from _doubts_about_the_reference(assignment, manifest)
+
+
+def _doubts_about_the_reference(assignment: Assignment, manifest: str) -> Iterator[str]:
+    tree, reference = parsed(assignment.reference), _shown(assignment, assignment.reference)
+    try:
+        allowed = {*modules_of(assignment), Path(assignment.file).stem}
+    except UserError as error:
+        yield str(error)
+        return
+    for module in (module for module in imported_by(tree) if module not in allowed):
+        if not (
+            assignment.reference.with_name(f"{module}.py").is_file()
+            or f"{module}.py" in assignment.given
+        ):
+            yield (
+                f'{reference} imports {module}. Allow it with `packages = ["{module}"]` at the '
+                f"top of {manifest}."
+            )
+    defined = {getattr(node, "name", "") for node in ast.walk(tree)}
+    tests = "".join(read_text(path) for path in assignment.tests.glob("*.py"))
+    for step in assignment.steps:
+        if step.function not in {*defined, ""} and "run_program" not in tests:
+            yield (
+                f"{manifest} has the function {step.function}, but {reference} does not. "
+                "Correct the name."
+            )
+
+
+def parsed(path: Path) -> ast.Module:
+    try:
+        return ast.parse(read_text(path))
+    except (SyntaxError, ValueError) as error:
+        place = f"line {getattr(error, 'lineno', 1)}"
+        raise UserError(
+            f"Please correct {path}, {place}: {getattr(error, 'msg', error)}."
+        ) from None
+
+
+def _shown(assignment: Assignment, path: Path) -> str:
+    return path.relative_to(assignment.root).as_posix()
+
+
+def idle_patches(tree: ast.Module, file: str) -> Iterator[str]:
+    """Each is a sentence that names the test."""
+    for test in (
+        node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    ):
+        own = [*test.decorator_list, *(test.body if isinstance(test, ast.FunctionDef) else [])]
+        for call in (node for part in own for node in ast.walk(part) if isinstance(node, ast.Call)):
+            if target := _idle_target(call, Path(file).stem):
+                yield (
+                    f"{test.name} puts a mock or a patch in the place of {target}, which the "
+                    "student's code cannot see: it runs in another process. Pass the value in as "
+                    "an argument, or leave the test out."
+                )
+
+
+def _idle_target(call: ast.Call, module: str) -> str:
+    patcher = ast.unparse(call.func)
+    if not (call.args and any(f".{patcher}".endswith(f".{name}") for name in _PATCHERS)):
+        return ""
+    parts = [ast.unparse(each).strip("'") for each in call.args[:2]]
+    if patcher.endswith("setenv"):
+        return f"the variable {parts[0]}"
+    is_dotted = isinstance(call.args[0], ast.Constant)
+    top, *rest = (target := parts[0] if is_dotted else ".".join(parts)).split(".")
+    is_theirs = top in sys.stdlib_module_names or (top == module and "patch" in patcher.split("."))
+    return target if is_theirs and rest and rest[-1] not in _CONSOLE else ""

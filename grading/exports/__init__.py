@@ -1,1 +1,0 @@
-"""From the gradebook to the files that a teacher uploads."""

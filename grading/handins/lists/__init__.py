@@ -1,0 +1,1 @@
+"""The tables that a teacher gives beside a download."""

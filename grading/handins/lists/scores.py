@@ -1,0 +1,97 @@
+"""The teacher's table of marks from elsewhere, such as an exam."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from grading.harness.errors import UserError
+
+from ..identity import Identity
+from ..name_columns import PERSON_HEADINGS, read_person
+from ..tables import Table, letters, read_table, tidy
+
+_SCORE = (
+    r"\w*(points?|punkte?|punktzahl|pkt|score)\w*"
+    r"|(total|gesamt)?(marks?|grade|note|total|summe|result|resultat|ergebnis|bewertung)"
+    r"(max|maximum|of|outof|von)?\d*"
+)
+_NO_SCORE = re.compile(r"n[or]?|num(ber|mer)|class|klasse|gr(oup|uppe)|year|jahr(gang)?|age|alter|")
+_OUT_OF = re.compile(r"(?:\b(?:of|von|max\w*)\W*|/ ?)(\d+(?:[.,]\d+)?)", re.I)
+_NOT_A_STUDENT = re.compile(
+    r"total|sum|summe|average|mean|median|(klassen)?(durch)?schnitt|mittel(wert)?"
+    r"|(min|max)(imum)?(points|punkte)?|pointspossible"
+)
+_NUMBER = re.compile(r"(\d+(?:[.,]\d*)?|[.,]\d+)(?: ?/ ?(\d+(?:[.,]\d+)?))?", re.ASCII)
+_NO_MARK = ("", "-", "–", "—")
+
+
+def read_scores(
+    path: Path, name: str, maximum: float, column: str | None, is_student: Callable[[str], object]
+) -> dict[int, tuple[Identity, float]]:
+    """By row. `name` is that of the exam, which may head its column."""
+    wanted = re.escape(letters(column)) if column else f"{_SCORE}|{re.escape(letters(name))}"
+    table = read_table(path, PERSON_HEADINGS | {"score": wanted})
+    has_headings = bool(table.columns.keys() & PERSON_HEADINGS)
+    index = _column(table, wanted, column, has_headings)
+    heading = tidy(table.header[index]) if table.header else ""
+    if (said := _OUT_OF.search(heading)) and float(said[1].replace(",", ".")) != maximum:
+        raise UserError(f"{path}: {heading!r} is not out of {maximum:g}. Correct it, or --max.")
+    scores = {}
+    for number, row in table.rows.items():
+        cells = [*map(tidy, row), *[""] * index]
+        identity = (
+            read_person(table, row) if has_headings else Identity(tidy(" ".join(cells[:index])))
+        )
+        label = identity.name or next(filter(None, cells), "")
+        if _NOT_A_STUDENT.fullmatch(letters(label)) and not is_student(label):
+            continue
+        try:
+            if any(cells[len(table.header) or index + 1 :]):
+                raise ValueError(
+                    "It has more cells than the others. Put a number like 4,5 in quotes."
+                )
+            if cells[index] not in _NO_MARK:
+                if not identity.name:
+                    raise ValueError(f"There is no name beside {cells[index]!r}. Add it.")
+                scores[number] = identity, _score(cells[index], maximum)
+        except ValueError as error:
+            raise table.error(number, error) from None
+    if not scores:
+        raise UserError(
+            f"There are no marks in {path}. Give a row for each student, with a number."
+        )
+    return scores
+
+
+def _column(table: Table, wanted: str, column: str | None, has_headings: bool) -> int:
+    fits = [i for i, heading in enumerate(table.header) if re.fullmatch(wanted, letters(heading))]
+    if not fits and not column:
+        taken = set(table.columns.values())
+        taken |= {
+            i for i, each in enumerate(table.header) if each and _NO_SCORE.fullmatch(letters(each))
+        }
+        cells = ((i, cell) for row in table.rows.values() for i, cell in enumerate(row))
+        fits = sorted({i for i, cell in cells if i not in taken and _NUMBER.fullmatch(tidy(cell))})
+    if len(fits) == 1 and (has_headings or fits[0]):
+        return fits[0]
+    if headings := ", ".join(repr(tidy(each)) for each in table.header if tidy(each)):
+        raise UserError(
+            f"Say with --column which column of {table.path} has the marks: {headings}."
+        )
+    raise UserError(
+        f"It is open which column of {table.path} has the marks. Give it a first row with the "
+        "headings Name and Points, and put a number like 4,5 in quotes."
+    )
+
+
+def _score(text: str, maximum: float) -> float:
+    if not (match := _NUMBER.fullmatch(text)):
+        raise ValueError(f"{text!r} is not a number of points. Write one, or leave the cell empty.")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", match[1]):
+        raise ValueError(f"{text!r} could have decimals or thousands. Round it to two decimals.")
+    score, out_of = (float(each.replace(",", ".")) for each in (match[1], match[2] or f"{maximum}"))
+    if out_of != maximum:
+        raise ValueError(f"{text!r} is not out of {maximum:g}. Correct it, or --max.")
+    if score > maximum:
+        raise ValueError(f"{text} is above the maximum of {maximum:g}. Correct it, or --max.")
+    return round(score, 4)

@@ -1,1 +1,0 @@
-"""Says why a student's code failed. Nothing here changes a mark."""

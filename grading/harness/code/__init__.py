@@ -1,1 +1,0 @@
-"""Runs the graded tests against a student's file, which is in another process."""

@@ -1,0 +1,1 @@
+"""Connects pytest to the student's process, and enters each test's verdict."""

@@ -1,0 +1,286 @@
+"""Connects one pytest run to the students' files and their scorecards."""
+
+import sys
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from ..answer import Mistake
+from ..course import MANIFEST, Assignment, read_manifest
+from ..errors import UserError
+from ..execution.student import Student
+from ..execution.watched import Surroundings
+from ..importing.handles import remote
+from ..importing.link import Link
+from ..importing.stand_in import Finder, StandIn
+from ..scores import OPEN, Check, CodeResult, StepResult
+from .graded import Graded, never_ran, title_of
+from .rerun import Idle, rerun
+
+# The harness holds the student's deadline. This one only ends a test that hangs by itself.
+BACKSTOP_SECONDS = 1800
+GRADER = pytest.StashKey["Grader"]()
+
+
+class Grader:
+    """A pytest plugin. It grades `file`, or else each assignment's file in the course."""
+
+    def __init__(
+        self,
+        seed: int,
+        surroundings: Surroundings | None,
+        file: Path | None,
+        postpones: bool = False,
+        in_class: Assignment | None = None,
+    ) -> None:
+        """If it `postpones`, a slow step that uses a broken one is left without a result.
+
+        `in_class` is the assignment with the rules that hold there. Its reference can stand in.
+        """
+        self._in_class = in_class
+        self._trial: Student | None = None  # while tests run once more, on other code
+        self._trial_errors: list[BaseException] = []
+        self._postpones = postpones
+        self.on_failure: Callable[[StepResult, Check, int], None] = lambda step, check, seed: None
+        self._seed = seed
+        self._surroundings = surroundings
+        self._file = file
+        self.interrupted = False
+        self._opened: dict[Path, Graded] = {}  # by folder of tests
+        self._graded: dict[Path, Graded] = {}  # those that have tests in this run
+        self._entered: Graded | None = None
+        self._for_folder, self._for_test = pytest.MonkeyPatch(), pytest.MonkeyPatch()
+        self._compared: tuple[object, ...] = ()
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [each.student.assignment for each in self._graded.values()]
+
+    def results(self) -> list[CodeResult]:
+        return [each.scorecard.finish(each.student) for each in self._graded.values()]
+
+    def first_failure(self) -> tuple[Student, Check, Mistake] | None:
+        """The one that the report explains first, of those that have a call."""
+        for each in self._graded.values():
+            for step in sorted(each.scorecard.result.steps, key=lambda step: bool(step.waits_for)):
+                for check in (check for check in step.checks if check.can_replay):
+                    return each.student, check, each.scorecard.mistakes[check.name]
+        return None
+
+    def grades(self, item: pytest.Item) -> bool:
+        return item.path.parent in self._graded
+
+    @pytest.fixture(scope="module")
+    @staticmethod
+    def student(request: pytest.FixtureRequest) -> Student:
+        grader = request.config.stash[GRADER]
+        return grader._trial or grader._graded[request.path.parent].student
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
+        """A conftest.py may import the student's file too."""
+        self.pytest_configure(early_config)
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        if GRADER in config.stash:
+            return
+        config.stash[GRADER] = self
+        files = {self._in_class.file} if self._in_class else set()
+        for manifest in config.rootpath.glob(f"assignments/*/{MANIFEST}"):
+            with suppress(UserError):  # it is named when its tests are collected
+                files.add(read_manifest(manifest).file)
+        finder = Finder({Path(file).stem for file in files}, self._link_for)
+        sys.meta_path.insert(0, finder)
+        config.add_cleanup(partial(self._leave, finder))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """If the student's file keeps tests from loading, they fail, and pytest goes on."""
+        graded = None
+        with suppress(UserError):
+            graded = (
+                self._open(collector.path.parent) if isinstance(collector, pytest.Module) else None
+            )
+        report = yield
+        if graded and report.failed and (error := graded.link.last_failure):
+            self._graded[graded.folder], graded.uncollected = graded, error
+            report.outcome, report.result = "passed", []
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, obj: object) -> list[pytest.Item] | None:
+        """A student's `test_prime` is no test of ours."""
+        return [] if remote(obj) else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        try:
+            for item in items:
+                self._register(item)
+        except UserError as error:
+            raise pytest.UsageError(str(error)) from None
+        if all(map(self.grades, items)):
+            items.sort(key=self._position)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        self._for_test.undo()
+        is_test = self.grades(item) and not isinstance(item, Idle)
+        if is_test and (graded := self._open(item.path.parent)):
+            step, student = graded.find(item)[0], self._trial or graded.student
+            may_wait = self._postpones and not self._trial
+            student.begin(step.function, bool(may_wait and graded.scorecard.blocker(step, student)))
+            self._compared = ()
+            graded.begin(item, student, self._for_test)
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._compared = op, left, right
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(
+        self, item: pytest.Item, nextitem: pytest.Item | None
+    ) -> Generator[None, object, object]:
+        """After the last test of a step that has failed."""
+        outcome = yield
+        if graded := self._graded.get(item.path.parent):
+            step = graded.find(item)[0]
+            others = (each.pictures for each in graded.scorecard.result.steps if each is not step)
+            step.pictures = len(graded.student.pictures) - sum(others)
+            is_last = not (nextitem and self._step(nextitem) is step) or item.session.shouldfail
+            if is_last and (step.status == "failed" or step.is_postponed):
+                graded.look.at(step, partial(self._rerun, item, nextitem))
+                failed = [check for check in step.checks if check.status == "failed"]
+                if failed and not graded.student.unusable:
+                    self.on_failure(step, failed[0], self._seed)
+        self._for_test.undo()
+        return outcome
+
+    def _rerun(
+        self,
+        last: pytest.Item,
+        upcoming: pytest.Item | None,
+        checks: Sequence[Check],
+        student: Student,
+    ) -> Generator[BaseException | None]:
+        graded = self._graded[last.path.parent]
+        beside = (item for item in last.session.items if item.path.parent == graded.folder)
+        names = {item: graded.name(item) for item in beside}
+        tests = ([item for item in names if names[item] == check.name] for check in checks)
+        self._trial = student
+        try:
+            yield from rerun(list(filter(None, tests)), upcoming, self._trial_errors)
+        finally:
+            self._trial = None
+
+    def _step(self, item: pytest.Item) -> StepResult | None:
+        return self._graded[item.path.parent].find(item)[0] if self.grades(item) else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """A test earns its points only when it is known to have passed."""
+        if not (graded := self._graded.get(item.path.parent)):
+            return (yield)
+        # unittest hands over its error here, and pytest would take long over the traceback.
+        original = (vars(item).pop("_excinfo", None) or [call.excinfo])[0]
+        error = original.value if original else None
+        if error is None and call.when == "call":
+            error = never_ran(item)
+        if error or call.when == "call":
+            call.excinfo = self._judged(graded, item, error, call.when == "call")
+        report = yield
+        if call.excinfo is None and report.failed:  # a strict xfail that has passed
+            self._judged(graded, item, RuntimeError(str(report.longrepr)), False)
+        call.excinfo = original or call.excinfo  # for --pdb
+        return report
+
+    def _judged(
+        self, graded: Graded, item: pytest.Item, error: BaseException | None, is_the_test: bool
+    ) -> pytest.ExceptionInfo[BaseException] | None:
+        """Enter the error, and return what pytest is to report."""
+        # Of a test that is switched off, and has no points:
+        rest = _outcome("", skip=True) if error and not is_the_test else None
+        error = graded.meaning(item, error, self._compared)
+        if self._trial:
+            self._trial_errors += filter(None, [error])
+            return _outcome("", skip=False) if error else rest
+        step, check = graded.enter(item, error, item.runtest if is_the_test else None)
+        is_left_out = step.bonus and check.status == "not started"  # which does not fail the run
+        return _outcome(check.message, is_left_out or check.status in OPEN) if error else rest
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        """To a student, a failure in a fixture is a failure like any other."""
+        is_graded = getattr(report, "keywords", {}).get("graded")
+        return ("failed", "F", "FAILED") if is_graded and report.failed else None
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.interrupted = excinfo.type is KeyboardInterrupt  # not pytest's own subclass
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
+
+    def pytest_sessionfinish(self) -> None:
+        self._for_test.undo()
+        for graded in self._opened.values():
+            graded.close()
+            if graded.uncollected:
+                self._session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _leave(self, finder: Finder) -> None:
+        self._for_folder.undo()
+        sys.meta_path.remove(finder)
+        for name in [name for name, module in sys.modules.items() if type(module) is StandIn]:
+            del sys.modules[name]
+
+    def _link_for(self, folder: Path) -> Link | None:
+        return graded.link if (graded := self._open(folder)) else None
+
+    def _open(self, folder: Path) -> Graded | None:
+        """None unless it holds an assignment's tests."""
+        manifest = folder.parent.parent / "assignments" / folder.name / MANIFEST
+        if folder not in self._opened and folder.parent.name == "tests" and manifest.is_file():
+            assignment = self._in_class or read_manifest(manifest)
+            file = self._file or assignment.root / assignment.file
+            student = Student(assignment, file, self._seed, self._surroundings)
+            self._opened[folder] = Graded(student, folder, bool(self._in_class))
+        if (graded := self._opened.get(folder)) and graded is not self._entered:
+            self._for_folder.undo()
+            self._entered = graded
+            graded.enter_folder(self._for_folder)
+        return graded
+
+    def _register(self, item: pytest.Item) -> None:
+        if not (graded := self._opened.get(item.path.parent) or self._open(item.path.parent)):
+            return
+        self._graded[graded.folder] = graded
+        step, check = graded.find(item)
+        graded.collected.add(check.name)
+        if set(getattr(item, "fixturenames", ())) - {"student", "request"}:
+            graded.scorecard.slow.add(check.name)
+        item.extra_keyword_matches.update([step.function, f"step{step.number}"])
+        check.title = title_of(item)
+        item.keywords["graded"] = True
+        item.add_marker(pytest.mark.timeout(BACKSTOP_SECONDS))
+
+    def _position(self, item: pytest.Item) -> tuple[float, str, int]:
+        graded = self._graded[item.path.parent]
+        assignment, names = (
+            graded.student.assignment,
+            [c.name for c in graded.scorecard.result.checks],
+        )
+        return assignment.order, assignment.name, names.index(graded.name(item))
+
+
+def _outcome(message: str, skip: bool) -> pytest.ExceptionInfo[BaseException]:
+    """The message alone. pytest would take longer over a traceback than over the test."""
+    try:
+        raise (pytest.skip if skip else pytest.fail).Exception(message, pytrace=False)
+    except BaseException:
+        return pytest.ExceptionInfo.from_current()

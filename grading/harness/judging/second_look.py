@@ -1,0 +1,149 @@
+"""What follows when a step has failed: its cause is sought, or it is tried with stand-ins."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from functools import cached_property, partial
+
+from ..answer import Call, Mistake, NotStarted
+from ..diagnosis.experiment import Budget, Trial, repairs
+from ..diagnosis.rules import Case, explained
+from ..execution.student import Student
+from ..execution.supplies import modules_of
+from ..scores import Check, StepResult
+from ..source.file import SyntaxMistake
+from ..source.source import Source
+from .scorecard import Scorecard
+from .stand_ins import MOST_STAND_INS, is_begun, with_stand_ins
+
+# Runs these checks' tests on that student, and yields each one's first error, or None.
+Rerun = Callable[[Sequence[Check], Student], Generator[BaseException | None]]
+_EXPERIMENT_SECONDS = 1.5  # for the whole file
+_MOST_EXPLAINED = 2  # in a step of plain asserts, each of which is a cause of its own
+_MENDING_SECONDS = 20  # ample, since a mark must not depend on the machine
+
+
+class SecondLook:
+    def __init__(self, student: Student, scorecard: Scorecard, has_reference: bool) -> None:
+        self._student, self._scorecard = student, scorecard
+        self._has_reference = has_reference
+        self._budget = Budget(_EXPERIMENT_SECONDS)
+        self._mends: dict[tuple[object, ...], dict[str, str]] = {}
+        self._step_functions = {step.function for step in student.assignment.steps}
+        self.last_calls: dict[str, Call] = {}  # by failed test
+
+    def at(self, step: StepResult, rerun: Rerun) -> None:
+        if not (source := self._student.source) or self._student.unusable:
+            return
+        if not self._scorecard.blocker(step, self._student):
+            self._explain(step, source, rerun)
+            return
+        for check in step.checks:  # no guess is worth anything behind a broken step
+            if (mistake := self._scorecard.mistakes.get(check.name)) and mistake.is_guess:
+                self._scorecard.revise(check, mistake.but(advice=""))
+        if self._student.assignment.follow_through and is_begun(source, step.function):
+            with suppress(Mistake, RecursionError):  # the file cannot take a stand-in
+                self._follow_through(step, source, rerun)
+
+    def _explain(self, step: StepResult, source: Source, rerun: Rerun) -> None:
+        student, mistakes = self._student, self._scorecard.mistakes
+        failed = [check for check in step.checks if check.name in mistakes]
+        passed = (each for each in self._scorecard.result.steps if each.status == "passed")
+        trusted = set().union(*(student.used_by(each.function) for each in passed)) - {
+            step.function
+        }
+        calls = self._failed_calls(step)
+        is_program = any(call.is_program for call in calls)
+        used = (
+            {each.name for each in source.definitions}
+            if is_program
+            else student.used_by(step.function)
+        )
+        trial: Trial | None = self._trial(step, rerun)
+        known: dict[str, Mistake] = {}
+        for check in failed:
+            mistake = mistakes[check.name]
+            if isinstance(mistake, NotStarted | SyntaxMistake):
+                continue
+            whole = next((each for each in known.values() if each.repair), None)
+            if earlier := known.get(mistake.cause) or (whole if whole and whole.is_whole else None):
+                self._scorecard.revise(check, mistake.but(cause=earlier.cause))
+                continue
+            if len(known) >= _MOST_EXPLAINED and mistake.call and mistake.call.operation:
+                continue
+            case = Case(mistake, student, source, used - trusted, calls, trial, self._budget)
+            known[mistake.cause], trial = explained(case), None
+            self._scorecard.revise(check, known[mistake.cause])
+
+    def _failed_calls(self, step: StepResult) -> list[Call]:
+        mistakes = self._scorecard.mistakes
+        names = (check.name for check in step.checks if check.name in mistakes)
+        return list(filter(None, (mistakes[n].call or self.last_calls.get(n) for n in names)))
+
+    def _trial(self, step: StepResult, rerun: Rerun) -> Trial:
+        """The failed tests first, and the quick ones: there may be no time for the rest."""
+        slow = self._scorecard.slow
+        return partial(
+            rerun, sorted(step.checks, key=lambda c: (c.status == "passed", c.name in slow))
+        )
+
+    def _mended(self, broken: StepResult, shared: set[str], rerun: Rerun) -> dict[str, str]:
+        """A slip in a helper is the first step's that uses it. The reference has no such helper.
+
+        So later steps get the helper with the one edit that makes that step pass, if there is one.
+        """
+        if (key := (broken.number, *sorted(shared))) not in self._mends:
+            calls, trial = self._failed_calls(broken), self._trial(broken, rerun)
+            found = (
+                repairs(self._student, shared, calls, trial, Budget(_MENDING_SECONDS))
+                if calls
+                else []
+            )
+            whole = [each for each in found if each.passes_all][:1]
+            self._mends[key] = {getattr(each.edit.unit, "name", ""): each.after for each in whole}
+        return self._mends[key]
+
+    def _follow_through(self, step: StepResult, source: Source, rerun: Rerun) -> None:
+        """Only passed or failed leaves this run, since the student's code sees the stand-in."""
+        student = self._student
+        used, earlier = (
+            student.used_by(step.function),
+            self._scorecard.result.steps[: step.number - 1],
+        )
+        broken = [each for each in earlier if each.function in used and each.status == "failed"]
+        broken = [each for each in broken if is_begun(source, each.function)]
+        broken.sort(key=lambda each: each.score / (each.points or 1))
+        if not (chosen := broken[:MOST_STAND_INS]):
+            return
+        if not self._has_reference:
+            step.may_earn_more = True
+            return
+        names = set().union(*(student.functions_of(each.function) for each in chosen))
+        direct = source.used_by(step.function, without=names) - names
+        helpers = {each.name for each in source.definitions if each.name in direct}
+        mended, reference = dict[str, str](), self._reference
+        for each in chosen:
+            if shared := helpers & student.used_by(each.function) - self._step_functions:
+                mended |= self._mended(each, shared, rerun)
+        patched = reference and with_stand_ins(source, reference, names, step.function, mended)
+        if not patched:
+            return
+        with closing(student.variant(patched, Student)) as second:
+            passes = [error is None for error in rerun(step.checks, second)]
+        if step.is_postponed and not all(passes):
+            return
+        step.has_own_slip = not all(passes) and chosen == broken
+        if (
+            sum(check.points for check, ok in zip(step.checks, passes, strict=True) if ok)
+            > step.score
+        ):
+            step.follows = sorted(each.number for each in chosen)
+            for check, has_passed in zip(step.checks, passes, strict=True):
+                if has_passed and check.status != "passed":
+                    self._scorecard.carry(check)
+
+    @cached_property
+    def _reference(self) -> Source | None:
+        assignment = self._student.assignment
+        with suppress(Mistake):
+            return Source(assignment.reference, assignment.file, modules_of(assignment))
+        return None

@@ -1,0 +1,104 @@
+"""Puts the reference's version of a broken step in the place of the student's.
+
+The stand-in lives in a namespace of its own, with only what it needs, so that the student's code
+finds no other part of the reference, least of all the step under test.
+"""
+
+import ast
+import marshal
+import re
+from collections.abc import Collection, Mapping
+from copy import copy
+
+from ..source.source import Source, binds
+from ..stubs import stub_line
+
+MOST_STAND_INS = 2
+_FEWEST_WORDS = 4  # of a function's body that is more than junk
+
+
+def is_begun(source: Source, name: str) -> bool:
+    """Whether the student's function does anything with what it is given."""
+    if broken := [each for each in source.main.unreadable.values() if each.function == name]:
+        heading, *body = re.sub(r'(?s)""".*?"""|#[^\n]*', "", broken[0].text).split("\n")
+        parameters, words = set(re.findall(r"\w+", heading)), re.findall(r"\w+", "\n".join(body))
+        return len(words) >= _FEWEST_WORDS and not parameters.isdisjoint(words)
+    function = next((each for each in reversed(source.definitions) if each.name == name), None)
+    if not isinstance(function, ast.FunctionDef):
+        methods = (getattr(each, "name", name) for each in (function.body if function else []))
+        return any(is_begun(source, method) for method in methods if method != name)
+    work = [
+        each for each in function.body if not ast.unparse(each).startswith(("'", '"', "print("))
+    ]
+    nodes = [node for statement in work for node in ast.walk(statement)]
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    given = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
+    size = sum(isinstance(node, ast.expr | ast.stmt) for node in nodes)
+    return size >= _FEWEST_WORDS and not stub_line(function) and (not given or bool(given & used))
+
+
+def with_stand_ins(
+    source: Source,
+    reference: Source,
+    names: Collection[str],
+    under_test: str,
+    mended: Mapping[str, str],
+) -> Source | None:
+    """None if they would need the step under test. `mended` has other code for some helpers."""
+    needed = _needed(reference, names, under_test)
+    if needed is None:
+        return None
+    code = marshal.dumps(compile(ast.Module(needed, []), "<stand-in>", "exec"))
+    loading = f"__import__('marshal').loads({code!r})"
+    making = f"'__ours__' in globals() or exec({loading}, __ours__ := {{'__name__': __name__}})"
+    patches = {
+        statement: ast.parse(mended[name]).body
+        for statement in source.top_level
+        if (name := getattr(statement, "name", "")) in mended
+    }
+    for own in (each for each in source.definitions if each.name in names):
+        top = source.parent_of(own) or own
+        path = own.name if top is own else f"{top.name}.{own.name}"
+        if top in source.top_level and (top is own or isinstance(top, ast.ClassDef)):
+            binding = f"{path} = __ours__[{top.name!r}]{path.removeprefix(top.name)}"
+            patches.setdefault(top, [top]).extend(ast.parse(f"{making}\n{binding}").body)
+    return source.patched(patches)
+
+
+def _needed(reference: Source, names: Collection[str], under_test: str) -> list[ast.stmt] | None:
+    reached = set().union(*map(reference.used_by, names))
+    for statement in reversed(reference.top_level):  # what constants and classes need in turn
+        if not isinstance(statement, ast.FunctionDef | ast.If) and _gives(statement, reached):
+            more = {
+                node.id
+                for node in ast.walk(_only(statement, reached))
+                if isinstance(node, ast.Name)
+            }
+            reached |= set().union(*map(reference.used_by, more))
+    if under_test in reached:
+        return None
+    return [_only(each, reached) for each in reference.top_level if _gives(each, reached)]
+
+
+def _gives(statement: ast.stmt, names: set[str]) -> bool:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        methods = statement.body if isinstance(statement, ast.ClassDef) else []
+        return any(getattr(each, "name", "") in names for each in (statement, *methods))
+    is_future = getattr(statement, "module", "") == "__future__"
+    return is_future or (
+        not isinstance(statement, ast.If) and any(binds(statement, n) for n in names)
+    )
+
+
+def _only(statement: ast.stmt, names: set[str]) -> ast.stmt:
+    """A class without the methods that are not needed."""
+    if not isinstance(statement, ast.ClassDef):
+        return statement
+    body = [
+        each
+        for each in statement.body
+        if not isinstance(each, ast.FunctionDef) or each.name in names or each.name.startswith("__")
+    ]
+    shorter = copy(statement)
+    shorter.body = body or ast.parse("pass").body
+    return shorter

@@ -1,1 +1,0 @@
-"""The results of grading, and how the terminal shows them."""

@@ -1,0 +1,1 @@
+"""The student's files as text and as syntax. Nothing here runs them."""

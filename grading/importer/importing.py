@@ -1,0 +1,173 @@
+"""Makes the assignment, tries it, and puts it into the course."""
+
+import ast
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from grading.course.build import build, empty_table
+from grading.course.lessons import lessons
+from grading.course.manifest import manifest_text
+from grading.course.new import TAKEN, begin_course, next_order, refuse_taken
+from grading.course.notebooks import read_source
+from grading.course.packages import packages_for
+from grading.course.review import idle_patches, parsed
+from grading.harness.course import MANIFEST, Assignment, Course, Limits
+from grading.harness.errors import UserError
+from grading.harness.language import current, published_language, tr
+from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.source.file import imported_by
+from grading.harness.text import counted, decode, read_text
+from grading.run.reference import check_solved, check_untouched, placed_checks
+
+from .files import TeachersFiles, Tree, plain_files
+from .survey import surveyed
+
+Maker = Callable[[Assignment], Assignment]  # it writes the teacher's files into the course
+
+
+def adopt(root: Path, name: str, make: Maker) -> Iterator[str]:
+    """Yield the lines of a report."""
+    if not re.fullmatch(r"[A-Za-z][\w-]{0,39}", name, re.A) or name in TAKEN:
+        raise UserError(f"{name!r} cannot name an assignment. Use letters, digits, _ and -.")
+    refuse_taken(root, [f"{top}/{name}" for top in ("assignments", "tests", "solutions/notebooks")])
+    title = re.sub("[_-]", " ", name[0].upper() + name[1:])
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        stage = Path(folder).resolve()
+        is_new = not Course(root).assignments()
+        begin_course(stage, current() if is_new else published_language(root))
+        empty = Assignment(stage, name, title, next_order(root), "", (), Limits())
+        _write(stage, {f"assignments/{name}/{MANIFEST}": manifest_text(empty).encode()})
+        try:
+            assignment = _finished(make(empty))
+        except UserError as error:
+            raise UserError(str(error).replace(f"{stage}/", "").replace(f"{stage}\\", "")) from None
+        written = _copy(stage, root)
+        yield from (f"Wrote {path}" for path in written if not path.endswith("__init__.py"))
+        yield from _advice(assignment)
+
+
+def from_exercise(exercise: TeachersFiles, empty: Assignment) -> Assignment:
+    tree, given = exercise.files(empty.name)
+    _write(empty.root, tree)
+    for path in sorted(empty.tests.glob("*.py")):
+        if faults := list(idle_patches(parsed(path), exercise.file)):
+            raise UserError("\n".join([f"Nothing was imported. In {path.name}:", *faults]))
+    assignment = replace(empty, file=exercise.file, given=tuple(given), packages=exercise.packages)
+    return replace(surveyed(assignment, exercise.tree, exercise.words), follow_through=True)
+
+
+def from_nbgrader(folder: Path, empty: Assignment) -> Assignment:
+    if not (sources := sorted(folder.glob("[!.]*.ipynb"))):
+        raise UserError(
+            f"There is no notebook in {folder}. Give the folder of one assignment, such as "
+            "source/ps1, or give --solution and --tests."
+        )
+    cells = [cell for path in sources for cell in read_source(path).cells]
+    if not any("BEGIN SOLUTION" in cell.source or cell.metadata.get("nbgrader") for cell in cells):
+        raise UserError(f"No cell in {folder} is marked for nbgrader. Give a folder from source/.")
+    trees = (syntax_tree(as_python(cell.source)) for cell in cells if cell.cell_type == "code")
+    modules = (module for tree in trees for module in imported_by(tree or ast.Module([], [])))
+    place = f"assignments/{empty.name}/notebooks"
+    data = {
+        f"{place}/{path.relative_to(folder).as_posix()}": path.read_bytes()
+        for top in sorted(folder.iterdir())
+        for path in plain_files(top)
+        if path.suffix != ".ipynb"
+    }
+    own = {f"solutions/notebooks/{empty.name}/{path.name}": path.read_bytes() for path in sources}
+    _write(empty.root, data | own)
+    return replace(empty, given=tuple(data), packages=packages_for(modules))
+
+
+def _finished(assignment: Assignment) -> Assignment:
+    """Raises UserError unless the solution earns full marks."""
+    _write_pages(assignment)
+    build(Course(assignment.root))
+    for _, check in placed_checks(assignment, check_solved(assignment)):
+        if check.status != "passed":
+            message = check.secret or check.message
+            cause = message.partition("CannotCross: ")[2] or message
+            raise UserError(f"Nothing was imported: your solution fails {check.name}.\n{cause}")
+    untouched = check_untouched(assignment, lessons(assignment))
+    _write_pages(assignment := replace(assignment, stub_may_score=bool(untouched.score)))
+    build(Course(assignment.root))
+    return assignment
+
+
+def _write_pages(assignment: Assignment) -> None:
+    task = tr("Work through the notebooks. Run `pytest` to see your score.")
+    if assignment.file:
+        task = tr(
+            "Write your code in `{file}`. Run `pytest` to see your score, and what to do next.",
+            file=assignment.file,
+        )
+    pages = {
+        MANIFEST: manifest_text(assignment),
+        "README.md": f"# {assignment.title}\n\n{task}\n\n{empty_table(current())}",
+    }
+    if assignment.file:
+        hint = tr("Read the first test that fails, and work out its example by hand.")
+        pages["hints.md"] = f"# {tr('Hints')}\n\n{hint}\n"
+    _write(assignment.folder, {name: text.encode() for name, text in pages.items()})
+
+
+def _write(root: Path, tree: Tree) -> None:
+    for name, content in tree.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+
+
+def _copy(stage: Path, root: Path) -> list[str]:
+    """All of it or, if anything is in the way or goes wrong, none."""
+    paths = [path.relative_to(stage) for top in stage.iterdir() for path in plain_files(top)]
+    new = sorted(path for path in paths if not (root / path).exists())
+    for path in set(paths) - set(new):
+        is_same = (root / path).is_file() and read_text(root / path) == decode(
+            (stage / path).read_bytes()
+        )
+        if not (is_same or path.name == "__init__.py"):
+            raise UserError(
+                f"Nothing was imported: {path} exists already, and would have to change. "
+                "Move it, or run the command in another folder."
+            )
+    made = {folder for path in new for folder in path.parents if not (root / folder).exists()}
+    try:
+        _write(root, {str(path): (stage / path).read_bytes() for path in new})
+    except BaseException:
+        for path in new:
+            with suppress(OSError):
+                (root / path).unlink()
+        for folder in made:
+            shutil.rmtree(root / folder, ignore_errors=True)
+        raise
+    return [path.as_posix() for path in new]
+
+
+def _advice(assignment: Assignment) -> Iterator[str]:
+    name, folder = assignment.name, f"assignments/{assignment.name}"
+    tests = {test: points for step in assignment.steps for test, points in step.tests.items()}
+    yield "\nYour solution earns full marks. You may want to:"
+    yield f"- Write the task in {folder}/README.md."
+    if tests:
+        yield (
+            f"- Change the points in {folder}/{MANIFEST}. Each test has 1 point: "
+            f"{assignment.code_points:g} in {counted(len(assignment.steps), 'step')}."
+        )
+    if off := [test for test, points in tests.items() if not points]:
+        yield f"- Look at these, which are switched off and earn 0: {', '.join(off)}."
+    if assignment.own_stub.is_file():
+        yield f"- Read solutions/stubs/{assignment.file}, which students start from."
+    if assignment.given:
+        yield f"- Check the files that students get too: {', '.join(assignment.given)}."
+    if assignment.stub_may_score:
+        yield "- Ask for more in some tests: what students start from earns points already."
+    if assignment.limits != Limits():
+        seconds = assignment.limits.seconds_per_call
+        yield f"- Check the time limit. Your solution is slow, so a call may take {seconds:g} s."
+    solved = f"solutions/{assignment.file or f'notebooks/{name}'}"
+    yield f"After a change, run `celltower build`. Try: celltower check {name} {solved}"

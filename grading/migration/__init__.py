@@ -1,1 +1,0 @@
-"""Reads folders of formats 1 and 2, and makes entries of them. See migrating.py."""

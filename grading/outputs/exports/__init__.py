@@ -1,0 +1,1 @@
+"""From final marks to the files that a teacher uploads."""

@@ -1,0 +1,66 @@
+"""The zip that takes each student's feedback back to the platform."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grading.folder import Folder
+from grading.handins.platforms.base import Recipient
+from grading.harness.language import tr
+from grading.harness.report import notebook_report, report
+from grading.harness.text import printable
+from grading.marks.mark import Mark
+from grading.support.files import OUR_ZIP
+
+from ..feedback import feedback_page, short_summary
+from ..listing import read_listing
+from ..notebooks import Exercises, read_exercises
+
+
+@dataclass
+class Feedback:
+    """Collects the files of one assignment. Each is made from the marks as they stand."""
+
+    title: str
+    exercises: Exercises
+    language: str
+    marks: Mapping[str, Mark]  # by student
+    files: dict[str, bytes] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, folder: Folder, assignment: str) -> "Feedback":
+        coursework = folder.school.assignments[assignment]
+        exercises = read_exercises(folder.out, assignment, as_spoken=True)
+        marks = {mark.student: mark for mark in folder.marks(assignment)}
+        return cls(coursework.heading, exercises, coursework.language, marks)
+
+    def page(self, to: Recipient, name: str = "") -> bytes:
+        page = feedback_page(self.title, self.marks[to.student], self.exercises, name)
+        return page.encode("utf-8", "replace")
+
+    def annotated(self, to: Recipient) -> str:
+        """The student's code, with the feedback above it and the line comments in it."""
+        mark = self.marks[to.student]
+        parts = [self.title, "\n".join(short_summary(mark, self.exercises))]
+        if mark.result:
+            parts.append(report(mark.result.code))
+            parts += [notebook_report(mark.result.notebooks)] if mark.result.notebooks else []
+        lines = [f"# {line}".rstrip() for line in printable("\n\n".join(parts)).split("\n")]
+        listing = read_listing(mark)
+        for name, code in listing.files.items():
+            lines += ["", f"# ---- {name} ----"]
+            for line in code:
+                indent = line.text[: len(line.text) - len(line.text.lstrip())]
+                said = (tr("Your teacher: {comment}", comment=text) for text in line.comments)
+                lines += [f"{indent}# >>> {printable(text)}" for text in said]
+                lines.append(line.text)
+        return "\n".join([*lines, ""])
+
+    def leave_out(self, to: Recipient, why: str) -> None:
+        self.remarks.append(f"{to.student}: no feedback in the zip, {why}.")
+
+
+def is_ours(path: Path) -> bool:
+    """Whether an earlier export wrote this zip. Any other may be the teacher's download."""
+    return path.read_bytes().endswith(OUR_ZIP)

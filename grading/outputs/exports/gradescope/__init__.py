@@ -1,0 +1,73 @@
+"""A Gradescope autograder: the teacher's course as it is now, and this grader."""
+
+import io
+import json
+import stat
+import sys
+import zipfile
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from grading.handins.files import is_clutter
+from grading.harness.course import Assignment
+
+_HERE = Path(__file__).resolve().parent
+_PACKAGE = _HERE.parents[2]
+_DISTRIBUTION = "celltower-course"
+_SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.py"}
+_PROJECT = """\
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+
+[project]
+name = "{name}"
+version = "{version}"
+dependencies = {dependencies}
+scripts.celltower = "grading.commands:main"
+
+[tool.hatch.build.targets.wheel]
+packages = ["grading"]
+"""
+
+
+def autograder_zip(assignment: Assignment) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in _files(assignment):
+            person = zipfile.ZipInfo(name)
+            person.create_system = 3  # Unix, so that the mode counts if this runs on Windows
+            person.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
+            archive.writestr(person, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _files(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
+    for name, source in _SCRIPTS.items():
+        # Read as text, because a checkout on Windows has line endings that break a script.
+        yield name, (_HERE / source).read_text(encoding="utf-8")
+    yield "assignment.txt", assignment.name
+    yield "python-version.txt", f"{sys.version_info.major}.{sys.version_info.minor}"
+    yield "grader/pyproject.toml", _project(assignment)
+    yield from _folder(_PACKAGE, "grader/grading", without="bundled")
+    yield from _folder(assignment.root / "assignments", "course/assignments")
+    yield from _folder(assignment.root / "solutions", "course/solutions")
+    yield from _folder(assignment.root / "tests", "course/tests", without="project")
+
+
+def _project(assignment: Assignment) -> str:
+    needs = [need for need in metadata.requires(_DISTRIBUTION) or [] if "extra ==" not in need]
+    needs += assignment.packages
+    version = metadata.version(_DISTRIBUTION)
+    return _PROJECT.format(name=_DISTRIBUTION, version=version, dependencies=json.dumps(needs))
+
+
+def _folder(folder: Path, name: str, without: str = "") -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.iterdir()):
+        if is_clutter(path.name) or path.name == without:
+            continue
+        if path.is_dir():
+            yield from _folder(path, f"{name}/{path.name}")
+        else:
+            yield f"{name}/{path.name}", path.read_bytes()

@@ -1,0 +1,100 @@
+"""One assignment and its students, as `SchoolClass` computes them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from grading.handins.handin import Handin
+from grading.handins.lists.extensions import read_until
+from grading.harness.language import ENGLISH
+
+from .attempts import Attempt, Sighting
+from .deadline import Deadline, Lateness
+from .entries import Account, Entry, Key, Options, RosterRow, Setup
+from .people.people import Person
+
+LATE_OPTIONS = ("deadline", "timezone", "late_penalty", "grace")
+Kind = TypeVar("Kind", bound=Entry)
+
+
+@dataclass(eq=False)
+class Student:
+    """A person in one assignment."""
+
+    id: str  # the person's, unless their account brings another
+    person: Person
+    account: Account  # by which a new entry refers to them
+    keys: set[Key]  # their own accounts, and their Moodle group's
+    team_keys: set[Key] = field(default_factory=set)
+    partners: list[str] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)  # the team's, the oldest first
+    sightings: list[Sighting] = field(default_factory=list)  # their own, or their Moodle group's
+    extension: str = ""  # the teacher's
+    rows: list[RosterRow] = field(default_factory=list)  # of the newest rosters that have them
+    is_unlisted: bool = False  # there is a roster, and it lacks them
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def standing(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if not attempt.is_withdrawn]
+
+    @property
+    def sent(self) -> list[Attempt]:
+        """Their own hand-ins as each delivery had them, however often."""
+        return [seen.attempt for seen in self.sightings if seen.attempt]
+
+
+@dataclass
+class Coursework:
+    """One assignment, as this class took it."""
+
+    name: str
+    entries: list[Entry]
+    students: dict[str, Student] = field(default_factory=dict)  # in the order of their ids
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [entry for entry in self.entries if isinstance(entry, kind)]
+
+    @cached_property
+    def setup(self) -> Setup:
+        return [Setup(), *self.all(Setup)][-1]
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        return {name: value for each in self.all(Options) for name, value in each.values.items()}
+
+    @cached_property
+    def deadline(self) -> Deadline:
+        names = LATE_OPTIONS if self.options.get("deadline") else ["timezone"]
+        return Deadline(**{name: self.options.get(name) for name in names})
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.setup.points is not None
+
+    @property
+    def title(self) -> str:
+        return self.setup.title
+
+    @property
+    def language(self) -> str:
+        return str(self.options.get("language") or ENGLISH)
+
+    @property
+    def heading(self) -> str:
+        """Of a student's feedback."""
+        title = self.setup.spoken_title or self.title
+        return f"{self.name}: {title}" if title else self.name
+
+    def lateness(self, student: Student, handin: Handin) -> Lateness:
+        deadline, granted = self.deadline, [student.extension, *(r.extension for r in student.rows)]
+        due, zone = deadline.due, deadline.zone
+        ends = [read_until(text, due, zone) for text in granted if text] if due else []
+        return deadline.lateness(handin, max(ends, default=None))
+
+    def student(self, person: Person) -> Student | None:
+        return self._by_person.get(person)
+
+    @cached_property
+    def _by_person(self) -> dict[Person, Student]:
+        return {student.person: student for student in self.students.values()}

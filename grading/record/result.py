@@ -1,0 +1,50 @@
+"""What the grader found in one hand-in."""
+
+from dataclasses import dataclass, field
+
+from grading.harness.scores import CodeResult, NotebookResult, grader_fault, total
+
+from .entries import CODE, Item
+
+
+@dataclass
+class Result:
+    code: CodeResult
+    notebooks: list[NotebookResult] = field(default_factory=list)
+    # The points of each test cell, by notebook.
+    auto_scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    # The notebooks for the formgrader, by file name. They are stored as files of their own.
+    autograded: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def score(self) -> float:
+        """With the bonus, without the written answers."""
+        return total([self.code.score, *(notebook.score for notebook in self.notebooks)])
+
+    @property
+    def max_score(self) -> float:
+        return total([self.code.max_score, *(notebook.max_score for notebook in self.notebooks)])
+
+    @property
+    def full_marks(self) -> bool:
+        """In all that is marked automatically."""
+        return self.code.full_marks and all(n.status == "passed" for n in self.notebooks)
+
+    @property
+    def grader_fault(self) -> str:
+        in_notebooks = (check for notebook in self.notebooks for check in notebook.checks)
+        return self.code.grader_fault or grader_fault(in_notebooks)
+
+    @property
+    def item_scores(self) -> dict[Item, float | None]:
+        """None is a mark that is still open, and never a zero."""
+        scores = {CODE: None if self.code.grader_fault else self.code.score}
+        for notebook in self.notebooks:
+            is_unknown = notebook.status == "grader fault"
+            for cell, score in self.auto_scores[notebook.name].items():
+                scores[Item(notebook.name, cell)] = None if is_unknown else score
+            for answer in notebook.written:
+                scores[Item(notebook.name, answer.name)] = (
+                    None if answer.points and (answer.text or is_unknown) else 0
+                )
+        return scores

@@ -1,1 +1,0 @@
-"""From results and marks to what people read."""
