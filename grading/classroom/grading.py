@@ -26,8 +26,8 @@ from grading.record.entries import Revocation, Setup
 from grading.record.layout import Layout
 from grading.record.results import is_intact, result_name
 from grading.run.batch import Batch
+from grading.run.pool import workspace
 from grading.run.reference import refuse_failing_reference
-from grading.run.workspace import workspace
 from grading.support.stamps import recall, remember, stamp
 
 from .erasing import drop_unused_results

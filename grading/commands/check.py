@@ -41,7 +41,7 @@ def check_command(options: Namespace) -> int:
 def _check(assignment: Assignment, options: Namespace) -> int:
     from grading.harness.execution.supplies import modules_of
     from grading.harness.report import encodable
-    from grading.outputs.check import as_gradescope, as_text
+    from grading.outputs.terminal import as_gradescope, as_text
     from grading.record.result import Result
     from grading.run.code import check_code
 

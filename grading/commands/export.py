@@ -11,7 +11,7 @@ from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.language import speaking
 from grading.harness.text import counted, printable
-from grading.support.files import write_atomically, zipped
+from grading.support.files import is_zip_with, write_atomically, zipped
 
 from .ending import catch_up, list_changes, say
 
@@ -79,6 +79,7 @@ def export_command(options: Namespace) -> int:
     if options.feedback:
         _check_out(options, "--feedback", options.feedback, (".zip",))
     from grading.folder import Folder
+    from grading.outputs.exports.feedback import OUR_ZIP
 
     folder = Folder.graded(options.folder)
     has_typed = folder.take_typed()
@@ -86,7 +87,7 @@ def export_command(options: Namespace) -> int:
     write_atomically(options.out, export.content)
     lines = [*export.remarks, f"Wrote {options.out}: {export.summary}."]
     if feedback:
-        write_atomically(options.feedback, zipped(feedback.files))
+        write_atomically(options.feedback, zipped(feedback.files, OUR_ZIP))
         summary = f"Wrote {options.feedback}: {counted(len(feedback.files), 'file')}."
         lines += [*feedback.remarks, f"{summary} {PLATFORMS[options.target].how_to_upload}"]
     for line in lines:
@@ -108,14 +109,14 @@ def _end(folder: "Folder", has_typed: bool) -> None:
 
 
 def _check_out(options: Namespace, flag: str, path: Path, endings: tuple[str, ...]) -> None:
-    from grading.outputs.exports.feedback import is_ours
+    from grading.outputs.exports.feedback import OUR_ZIP
 
     if path.is_dir() or path.suffix.lower() not in endings:
         raise UserError(f"{flag} needs the name of a file that ends in {endings[0]}.")
     precious = [options.sheet] if "sheet" in options else []
     if "folder" in options:
         precious += [options.folder / name for name in ("grades.csv", "changes.csv")]
-    is_download = flag == "--feedback" and path.exists() and not is_ours(path)
+    is_download = flag == "--feedback" and path.exists() and not is_zip_with(path, OUR_ZIP)
     if is_download or (path.exists() and any(p.exists() and p.samefile(path) for p in precious)):
         raise UserError(f"This would overwrite {path}. Give {flag} a new name.")
 

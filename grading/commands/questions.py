@@ -24,7 +24,7 @@ def questions_arguments(parser: ArgumentParser) -> None:
 def questions_command(options: Namespace) -> int:
     """Write a sheet of questions on each student's own code, and a key."""
     from grading.folder import Folder
-    from grading.questions.choosing import QUESTIONS
+    from grading.questions.sheet import QUESTIONS
     from grading.questions.writing import TABLE, write_questions
     from grading.run.pool import GraderFault
 

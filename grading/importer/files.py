@@ -13,10 +13,9 @@ from grading.course.review import is_test_file, parsed
 from grading.harness.errors import UserError
 from grading.harness.source.file import imported_by
 from grading.harness.text import read_text
+from grading.support.files import Tree
 
 from .skeleton import skeleton
-
-Tree = dict[str, bytes]  # by path in the course
 
 
 class TeachersFiles:

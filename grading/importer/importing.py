@@ -23,8 +23,9 @@ from grading.harness.notebooks.statements import as_python, syntax_tree
 from grading.harness.source.file import imported_by
 from grading.harness.text import counted, decode, read_text
 from grading.run.reference import check_solved, check_untouched, placed_checks
+from grading.support.files import write_tree
 
-from .files import TeachersFiles, Tree, plain_files
+from .files import TeachersFiles, plain_files
 from .survey import surveyed
 
 Maker = Callable[[Assignment], Assignment]  # it writes the teacher's files into the course
@@ -41,7 +42,7 @@ def adopt(root: Path, name: str, make: Maker) -> Iterator[str]:
         is_new = not Course(root).assignments()
         begin_course(stage, current() if is_new else published_language(root))
         empty = Assignment(stage, name, title, next_order(root), "", (), Limits())
-        _write(stage, {f"assignments/{name}/{MANIFEST}": manifest_text(empty).encode()})
+        write_tree(stage, {f"assignments/{name}/{MANIFEST}": manifest_text(empty).encode()})
         try:
             assignment = _finished(make(empty))
         except UserError as error:
@@ -53,7 +54,7 @@ def adopt(root: Path, name: str, make: Maker) -> Iterator[str]:
 
 def from_exercise(exercise: TeachersFiles, empty: Assignment) -> Assignment:
     tree, given = exercise.files(empty.name)
-    _write(empty.root, tree)
+    write_tree(empty.root, tree)
     for path in sorted(empty.tests.glob("*.py")):
         if faults := list(idle_patches(parsed(path), exercise.file)):
             raise UserError("\n".join([f"Nothing was imported. In {path.name}:", *faults]))
@@ -80,7 +81,7 @@ def from_nbgrader(folder: Path, empty: Assignment) -> Assignment:
         if path.suffix != ".ipynb"
     }
     own = {f"solutions/notebooks/{empty.name}/{path.name}": path.read_bytes() for path in sources}
-    _write(empty.root, data | own)
+    write_tree(empty.root, data | own)
     return replace(empty, given=tuple(data), packages=packages_for(modules))
 
 
@@ -113,13 +114,7 @@ def _write_pages(assignment: Assignment) -> None:
     if assignment.file:
         hint = tr("Read the first test that fails, and work out its example by hand.")
         pages["hints.md"] = f"# {tr('Hints')}\n\n{hint}\n"
-    _write(assignment.folder, {name: text.encode() for name, text in pages.items()})
-
-
-def _write(root: Path, tree: Tree) -> None:
-    for name, content in tree.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content)
+    write_tree(assignment.folder, {name: text.encode() for name, text in pages.items()})
 
 
 def _copy(stage: Path, root: Path) -> list[str]:
@@ -137,7 +132,7 @@ def _copy(stage: Path, root: Path) -> list[str]:
             )
     made = {folder for path in new for folder in path.parents if not (root / folder).exists()}
     try:
-        _write(root, {str(path): (stage / path).read_bytes() for path in new})
+        write_tree(root, {str(path): (stage / path).read_bytes() for path in new})
     except BaseException:
         for path in new:
             with suppress(OSError):

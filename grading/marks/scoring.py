@@ -16,7 +16,7 @@ from grading.record.results import Results, is_intact
 from grading.record.verdicts import ItemMark, Kind, Subject, standing, work_digests
 
 from .mark import Assessment, Mark, MarkStatus
-from .whereabouts import loose_ends, whereabouts
+from .unplaced import loose_ends, whereabouts
 
 
 class Scoring:

@@ -16,8 +16,7 @@ from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
 from grading.harness.text import decode, read_text
-
-Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
+from grading.support.files import Tree
 
 CORRECTED = ".new"  # the ending of a corrected copy of a file that students edit
 

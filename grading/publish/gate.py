@@ -16,6 +16,7 @@ from grading.run.reference import (
     refuse_failing_reference,
     require_full_marks,
 )
+from grading.support.files import write_tree
 
 from .contents import release_tree
 
@@ -32,9 +33,7 @@ def refuse_wrong_marks(course: Course, assignments: Sequence[Assignment]) -> Non
     """Grades among the files that students get, so a test that needs any other is found out."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve()
-        for path, content in release_tree(course, assignments).items():
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_bytes(content)
+        write_tree(root, release_tree(course, assignments))
         for assignment in assignments:
             released = read_manifest(root / "assignments" / assignment.name / MANIFEST)
             _require_full_marks(assignment, check_solved(assignment, released))

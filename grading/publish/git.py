@@ -6,8 +6,7 @@ import subprocess
 from pathlib import Path
 
 from grading.harness.errors import UserError
-
-from .contents import Tree
+from grading.support.files import Tree
 
 EMAIL = "course@celltower.invalid"
 _COMMITTER = f"Course <{EMAIL}> 946684800 +0000"

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import published_language
+from grading.support.files import Tree
 
-from .contents import Tree, keeping_students_files, release_tree, solution_tree
+from .contents import keeping_students_files, release_tree, solution_tree
 from .git import Repository
 from .leaks import refuse_leaks
 from .target import MAIN, SOLUTION, TAGS

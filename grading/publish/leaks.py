@@ -13,8 +13,7 @@ from grading.course.stubs import stub
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.text import decode, shorten
-
-from .contents import Tree
+from grading.support.files import Tree
 
 # In characters, without spaces. Shorter text is too common to prove anything.
 SHORTEST_EXCERPT = 80

@@ -5,8 +5,9 @@ import re
 from grading.course.prose import translated_code, translated_notebook
 from grading.harness.course import Course
 from grading.harness.language import ENGLISH, PUBLISHED_LANGUAGE, speaking, tr
+from grading.support.files import Tree
 
-from .contents import Tree, students_edit
+from .contents import students_edit
 
 
 def language_of(published: Tree) -> str:

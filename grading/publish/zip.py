@@ -1,9 +1,7 @@
 """A release for students who have no git: checked like a tag, with other first steps."""
 
-import io
 import re
 import secrets
-import zipfile
 from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
@@ -11,9 +9,9 @@ from pathlib import Path
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import ENGLISH, speaking, tr
-from grading.support.files import write_atomically
+from grading.support.files import Tree, is_zip_with, write_atomically, zipped
 
-from .contents import Tree, release_tree
+from .contents import release_tree
 from .gate import refuse_stale_files, refuse_wrong_marks
 from .leaks import refuse_leaks
 from .translation import translated
@@ -61,7 +59,7 @@ def publish_zip(
     course: Course, path: Path, through: str, language: str, dry_run: bool
 ) -> list[str]:
     """Each zip unpacks into a folder with a new name, so that none can overwrite any work."""
-    if path.exists() and not _is_ours(path):
+    if path.exists() and not is_zip_with(path, _OURS):
         raise UserError(f"{path} exists, and publishing did not make it. Choose another name.")
     tree, released = checked_release(course, through, language, _first_steps)
     tree = {name: data for name, data in tree.items() if not name.startswith((".git", "README."))}
@@ -69,20 +67,9 @@ def publish_zip(
         tree["README.md"] = _front_page(released).encode()
     if dry_run:
         return [*sorted(tree), "This was a dry run. Nothing went out."]
-    top, content = f"{through}-{date.today()}-{secrets.token_hex(2)}", io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = _OURS
-        for name, data in sorted(tree.items()):
-            archive.writestr(f"{top}/{name}", data)
-    write_atomically(path, content.getvalue())
+    top = f"{through}-{date.today()}-{secrets.token_hex(2)}"
+    write_atomically(path, zipped({f"{top}/{name}": data for name, data in tree.items()}, _OURS))
     return [f"Wrote {path}. Students unpack it, and read {top}/README.md."]
-
-
-def _is_ours(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return archive.comment == _OURS
 
 
 def _front_page(released: Sequence[Assignment]) -> str:

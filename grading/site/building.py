@@ -1,10 +1,8 @@
 """Writes the site. A file keeps its name and its date unless it changes, so browsers keep it."""
 
-import io
 import json
 import re
 import sys
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,9 +14,9 @@ from grading.course.packages import imports_in
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import known, published_language, speaking, tr
-from grading.publish.contents import Tree, imported_packages, own_files
+from grading.publish.contents import imported_packages, own_files
 from grading.publish.zip import checked_release
-from grading.support.files import digest, write_atomically
+from grading.support.files import Tree, digest, write_atomically, zipped
 
 from .contents import contents, first_steps
 from .libraries import FOR_NOTEBOOKS, FOR_TESTS, editor_files, library_files, turtle_files
@@ -101,7 +99,7 @@ def _files(
     archives: dict[str, Tree],
     language: str,
 ) -> Tree:
-    zips = {name: _zipped(files) for name, files in archives.items()}
+    zips = {name: zipped(files, is_dated=False) for name, files in archives.items()}
     places = {name: f"python/{name}-{digest(data)[:10]}.zip" for name, data in zips.items()}
     page = {path.name: path.read_bytes() for path in (_HERE / "page").iterdir() if path.is_file()}
     template, page = page.pop("index.html").decode(), page | editor_files()
@@ -132,14 +130,6 @@ def _files(
     shipped = (each for each in for_tests if f"{each}/__init__.py" in archives["libraries"])
     record["preload"] = sorted({"pytest", "bs4", "grading.harness.plugin", *shipped})
     return files | {_RECORD: json.dumps(record, ensure_ascii=False).encode()}
-
-
-def _zipped(files: Tree) -> bytes:
-    """The same files give the same bytes."""
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, data in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def _write(folder: Path, files: Tree, earlier: list[str]) -> None:

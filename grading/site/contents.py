@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from grading.harness.course import Assignment
 from grading.harness.language import tr
 from grading.harness.notebooks.cells import as_cell
-from grading.publish.contents import Tree
+from grading.support.files import Tree
 from grading.support.markup import heading
 
 _markdown = MarkdownIt("js-default", {"html": True}).render

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from grading.publish.contents import Tree
+from grading.support.files import Tree
 
 FOR_TESTS, FOR_NOTEBOOKS = ("pytest", "beautifulsoup4"), ("ipython",)
 _BROWSER = {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix"}

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grading.harness.errors import UserError
-from grading.publish.contents import Tree
+from grading.support.files import Tree
 
 VERSION = "314.0.8"
 _FITTING = re.compile(r"314\.\d+\.\d+|0\.29\.\d+")

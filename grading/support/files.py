@@ -3,11 +3,13 @@
 import hashlib
 import io
 import os
+import stat
+import time
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Container
 from pathlib import Path
 
-OUR_ZIP = b"Feedback from celltower"
+Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
 
 
 def digest(content: bytes) -> str:
@@ -36,10 +38,28 @@ def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
         partial.unlink(missing_ok=True)
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = OUR_ZIP
-        for name, data in sorted(files.items()):
-            archive.writestr(name, data)
+def write_tree(root: Path, tree: Tree) -> None:
+    for name, content in tree.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+
+
+def zipped(
+    tree: Tree, comment: bytes = b"", programs: Container[str] = (), is_dated: bool = True
+) -> bytes:
+    """`programs` may be run. Without dates, the same files give the same bytes on any system."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.comment = comment
+        for name, data in sorted(tree.items()):
+            member = (
+                zipfile.ZipInfo(name, time.localtime()[:6]) if is_dated else zipfile.ZipInfo(name)
+            )
+            member.create_system = 3  # Unix, so that the mode counts
+            member.external_attr = (stat.S_IFREG | (0o755 if name in programs else 0o644)) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return content.getvalue()
+
+
+def is_zip_with(path: Path, comment: bytes) -> bool:
+    """By which we know a zip of our own, and may overwrite it."""
+    return path.is_file() and path.read_bytes().endswith(comment)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from grading.folder import Folder
 from grading.handins.platforms.base import Recipient
@@ -10,11 +9,12 @@ from grading.harness.language import tr
 from grading.harness.report import notebook_report, report
 from grading.harness.text import printable
 from grading.marks.mark import Mark
-from grading.support.files import OUR_ZIP
 
 from ..feedback import feedback_page, short_summary
 from ..listing import read_listing
 from ..notebooks import Exercises, read_exercises
+
+OUR_ZIP = b"Feedback from celltower"  # any other zip may be the teacher's download
 
 
 @dataclass
@@ -59,8 +59,3 @@ class Feedback:
 
     def leave_out(self, to: Recipient, why: str) -> None:
         self.remarks.append(f"{to.student}: no feedback in the zip, {why}.")
-
-
-def is_ours(path: Path) -> bool:
-    """Whether an earlier export wrote this zip. Any other may be the teacher's download."""
-    return path.read_bytes().endswith(OUR_ZIP)

@@ -7,7 +7,7 @@ _MAX_CHARACTERS = 200_000  # of one task
 _LEAST = 25  # that a write counts as, or a flood of short ones would keep Stop waiting
 
 
-class Screen(io.TextIOBase):
+class Page(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self) -> None:

@@ -26,7 +26,7 @@ from grading.harness.notebooks.cells import parse_cells
 from grading.harness.text import decode, read_text
 from grading.harness.worker.turtles import windowless
 
-from .screen import Screen, show
+from .screen import Page, show
 
 ROOT = Path.cwd()
 _PYTEST = ["-qq", "--color=no", "--capture=sys", "--disable-plugin-autoload", "-Wignore"]
@@ -41,7 +41,7 @@ def perform(request: str) -> str:
         (ROOT / name).write_text(text, encoding="utf-8")
     if task != "cell":
         _forget_modules()
-    with redirect_stdout(screen := Screen()), redirect_stderr(screen):
+    with redirect_stdout(screen := Page()), redirect_stderr(screen):
         return json.dumps(_TASKS[task](*arguments))
 
 

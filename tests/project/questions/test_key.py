@@ -12,10 +12,10 @@ import pytest
 
 from grading.harness.course import Course
 from grading.harness.source.file import read_file
-from grading.questions.drawing import given_lines
 from grading.questions.examples import examples_of
 from grading.questions.runs import Runner
 from grading.questions.sheet import sheet_for
+from grading.questions.writing import given_lines
 from solutions.samples import samples
 
 NTH = ["first", "second", "third", "fourth", "fifth", "sixth"]

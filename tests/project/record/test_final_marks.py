@@ -8,7 +8,7 @@ import pytest
 
 from grading.folder import read_marks
 from grading.run.batch import Batch
-from grading.run.workspace import workspace
+from grading.run.pool import workspace
 
 from .term import DEADLINE, contents
 

@@ -2,7 +2,7 @@
 
 from grading.record.adding.corrections import removal
 from grading.record.entries import Options
-from grading.similarity import cache
+from grading.similarity import works as cache
 from grading.similarity.comparing import compare
 from solutions.samples.independent.folders import hand_in
 

@@ -5,9 +5,8 @@ from itertools import combinations
 
 from bs4 import BeautifulSoup
 
-from grading.similarity.alignment import aligned
-from grading.similarity.cache import Cache
-from grading.similarity.works import works_of
+from grading.similarity.side_by_side import aligned
+from grading.similarity.works import Cache, works_of
 from solutions.samples.independent.disguises import disguised
 from solutions.samples.independent.folders import hand_in
 from solutions.samples.sample_class import demo_code

@@ -1,16 +1,14 @@
 """A Gradescope autograder: the teacher's course as it is now, and this grader."""
 
-import io
 import json
-import stat
 import sys
-import zipfile
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
 from grading.handins.files import is_clutter
 from grading.harness.course import Assignment
+from grading.support.files import zipped
 
 _HERE = Path(__file__).resolve().parent
 _PACKAGE = _HERE.parents[2]
@@ -33,14 +31,8 @@ packages = ["grading"]
 
 
 def autograder_zip(assignment: Assignment) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in _files(assignment):
-            person = zipfile.ZipInfo(name)
-            person.create_system = 3  # Unix, so that the mode counts if this runs on Windows
-            person.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
-            archive.writestr(person, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+    files = {n: each.encode() if isinstance(each, str) else each for n, each in _files(assignment)}
+    return zipped(files, programs=_SCRIPTS)
 
 
 def _files(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:

@@ -1,21 +1,73 @@
-"""Lines up the functions of a pair, wherever each stands, and tells the copied from the alike."""
+"""A pair as the page shows it: their functions lined up, and the shared lines shaded."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from grading.harness.text import decode, printable, shorten
 
 from .fingerprints import PASSAGE
-from .listing import ComparedLine, listing
 from .works import Work
 
+MOST_LINES = 160
+LONGEST_LINE = 200
+
+Shade = Literal["rare", "usual", ""]
 _SAME_SHARE = 0.75  # of a function's passages that its counterpart has
 _OWN_AMOUNT = 20  # of those that nobody outside the pair's circle has: about two lines
 
 
+class ComparedLine(NamedTuple):
+    file: str
+    number: int
+    text: str
+    shade: Shade
+    follows_gap: bool
+
+
+def listing(work: Work, other: Work, rare: frozenset[int]) -> tuple[list[ComparedLine], int]:
+    """The lines, and how many more there are. In long work, the shared ones have priority."""
+    shared = work.passages & other.passages
+    shades: dict[tuple[str, int], Shade] = {}
+    texts = {file.name: decode(file.content).split("\n") for file in work.files}
+    for file in work.files:
+        own = file.fingerprint
+        shades |= {(file.name, n): "" for n in _with_surroundings(set(own.lines), texts[file.name])}
+        shades |= {(file.name, n): "usual" for n in own.lines_with(shared)}
+        shades |= {(file.name, n): "rare" for n in own.lines_with(shared & rare)}
+    shown = set(sorted(shades, key=lambda place: (not shades[place], place))[:MOST_LINES])
+    lines = [
+        ComparedLine(
+            name, n, _safe(texts[name][n - 1]), shades[name, n], (name, n - 1) not in shown
+        )
+        for name, n in sorted(shown)
+    ]
+    return lines, len(shades) - len(lines)
+
+
+def _with_surroundings(own: set[int], text: list[str]) -> set[int]:
+    """Add the heading of each line's function, and the comments before it: they tell much."""
+    numbers = set(own)
+    lead_in: list[int] = []
+    for number, line in enumerate(map(str.strip, text), start=1):
+        if number in own:
+            numbers.update(lead_in)
+            lead_in = []
+        elif line.startswith("def "):
+            lead_in = [number]
+        elif line.startswith("#"):
+            lead_in.append(number)
+    return numbers
+
+
+def _safe(line: str) -> str:
+    return shorten(printable(line[: LONGEST_LINE + 1]), LONGEST_LINE)
+
+
 @dataclass(eq=False)
-class Block:
+class Section:
     """The student's own lines of one function."""
 
     lines: list[ComparedLine] = field(default_factory=list)
@@ -30,18 +82,18 @@ class Alignment(NamedTuple):
 def aligned(work: Work, other: Work, theirs: frozenset[int]) -> Alignment:
     """`theirs` has the passages that only these two have, and those who are listed with them."""
     (ours, our_rest), (others, other_rest) = _blocks(work, other), _blocks(other, work)
-    partners: dict[Block, Block] = {}
+    partners: dict[Section, Section] = {}
     for a, b in sorted(product(ours, others), key=lambda ab: -len(ab[0].passages & ab[1].passages)):
         is_akin = a.passages & b.passages or a.lines[0].text == b.lines[0].text
         if is_akin and a not in partners and b not in partners.values():
             partners[a] = b
-    pairs = [(block, partners.get(block, Block())) for block in ours]
-    pairs += [(Block(), block) for block in others if block not in partners.values()]
+    pairs = [(block, partners.get(block, Section())) for block in ours]
+    pairs += [(Section(), block) for block in others if block not in partners.values()]
     return Alignment([_shaded(a, b, theirs) for a, b in pairs], our_rest + other_rest)
 
 
 def _shaded(
-    a: Block, b: Block, theirs: frozenset[int]
+    a: Section, b: Section, theirs: frozenset[int]
 ) -> tuple[list[ComparedLine], list[ComparedLine]]:
     shared = a.passages & b.passages
     is_whole = len(shared) >= _SAME_SHARE * min(len(a.passages), len(b.passages))
@@ -51,7 +103,7 @@ def _shaded(
     return first, second
 
 
-def _blocks(work: Work, other: Work) -> tuple[list[Block], int]:
+def _blocks(work: Work, other: Work) -> tuple[list[Section], int]:
     lines, rest = listing(work, other, frozenset())
     blocks = list(_by_function(lines))
     homes = {(line.file, line.number): block for block in blocks for line in block.lines}
@@ -64,13 +116,13 @@ def _blocks(work: Work, other: Work) -> tuple[list[Block], int]:
     return blocks, rest
 
 
-def _by_function(lines: list[ComparedLine]) -> Iterator[Block]:
-    block = Block()
+def _by_function(lines: list[ComparedLine]) -> Iterator[Section]:
+    block = Section()
     for line in lines:
         heading = re.match(r"( *)def (\w+\(self)?", line.text)
         is_new = heading and (not heading[1] or heading[2])  # an inner function is part of its own
         if block.lines and (is_new or line.file != block.lines[0].file):
             yield block
-            block = Block()
+            block = Section()
         block.lines.append(line)
     yield from [block] if block.lines else []
