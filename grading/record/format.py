@@ -46,22 +46,23 @@ KINDS: dict[str, type[e.Entry]] = {
     "change": e.Change,
 }
 
-# Every field, in the order in which it is stored. One with a minus is not stored.
+# Every field, in the order in which it is stored: an upgrade makes ids from that text.
+# A field with a minus is not stored.
 _ENTRY = "id assignment -is_inherited"
-_VERDICT = f"{_ENTRY} who cell=item handin author work is_shared replaces"
+_VERDICT = f"who cell=item {_ENTRY} handin author work is_shared replaces"
 _IN_THE_LEDGER: dict[type, str] = {
     e.Delivery: f"{_ENTRY} source sent roster is_roster_alone unplaced",
     e.Groups: f"{_ENTRY} groups",
     e.Extensions: f"{_ENTRY} extensions",
     e.Options: f"{_ENTRY} values digests",
-    e.Withdrawal: f"{_ENTRY} who work",
-    e.Merge: f"{_ENTRY} keep other",
-    e.Removal: f"{_ENTRY} keys ids traits addresses texts seen heirs",
-    e.Revocation: f"{_ENTRY} target",
+    e.Withdrawal: f"who work {_ENTRY}",
+    e.Merge: f"keep other {_ENTRY}",
+    e.Removal: f"keys {_ENTRY} ids traits addresses texts seen heirs",
+    e.Revocation: f"target {_ENTRY}",
     e.Score: f"{_VERDICT} score extra maximum",
     e.Comment: f"{_VERDICT} text line",
-    e.Flag: f"{_ENTRY} who notebook is_set",
-    e.Change: f"{_ENTRY} who what before after why grounds",
+    e.Flag: f"who notebook {_ENTRY} is_set",
+    e.Change: f"who what before after why {_ENTRY} grounds",
     e.Account: "assignment person=identity platform old_id=person_id old_id_here=student_id",
     e.RosterRow: "account time time_is_day group is_draft is_reopened extension",
     e.Extension: "until who name",

@@ -12,7 +12,7 @@ from ..text import shorten
 from .names import misplaced  # first, since a hidden name is behind many other errors
 from .scene import Scene, name_the_slip
 
-from . import kinds, loops, positions  # isort: skip  # noqa: F401 - they fill the table of slips
+from . import loops, positions, wrong_types  # isort: skip  # noqa: F401 - they fill the table of slips
 
 _ADVICE = {  # where no slip is recognised
     "IndexError": translatable(

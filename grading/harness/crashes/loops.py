@@ -3,8 +3,8 @@
 import ast
 
 from ..language import tr
-from .kinds import IN_PLACE, called_name
 from .scene import Scene, slip, text
+from .wrong_types import IN_PLACE, called_name
 
 _HARMLESS = {"len", "print", "range", "sorted", "set", "list", "choice", "sum", "min", "max"}
 

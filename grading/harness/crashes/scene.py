@@ -1,6 +1,6 @@
 """What was there when the code failed, and the table of the slips that this can show.
 
-To add a slip, write a function in names.py, kinds.py, positions.py or loops.py. It gets the scene,
+To add a slip, write a function in names.py, wrong_types.py or the like. It gets the scene,
 and returns advice if it recognises its slip there. The first that does is used.
 """
 

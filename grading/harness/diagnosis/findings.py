@@ -11,8 +11,8 @@ from typing import TypeGuard
 
 from ..answer import Mistake
 from ..crashes.explaining import wrapped
-from ..crashes.kinds import IN_PLACE, called_name
 from ..crashes.scene import text
+from ..crashes.wrong_types import IN_PLACE, called_name
 from ..execution.student import Student
 from ..language import tr
 from ..source.source import Source

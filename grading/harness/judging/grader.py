@@ -185,7 +185,7 @@ class Grader:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """A test earns its points only when it is known to have passed."""
-        if not (graded := self._graded.get(item.path.parent)):
+        if isinstance(item, Idle) or not (graded := self._graded.get(item.path.parent)):
             return (yield)
         # unittest hands over its error here, and pytest would take long over the traceback.
         original = (vars(item).pop("_excinfo", None) or [call.excinfo])[0]

@@ -1,10 +1,10 @@
 """Runs tests once more within a pytest run, unseen by its report."""
 
-from collections.abc import Callable, Generator, Sequence
-from functools import partial
+from collections.abc import Generator, Sequence
 from itertools import chain, pairwise
 
 import pytest
+from _pytest.runner import runtestprotocol  # no public call gives a test new fixtures
 
 
 class Idle(pytest.Item):
@@ -22,14 +22,13 @@ def rerun(
     Fixtures are made anew, before and after. `upcoming` is the test that the run goes on with.
     """
     _end_fixtures(upcoming)
-    tests = _collected_anew(tests)
     following, upcoming = dict(pairwise(chain(*tests))), None
     try:
         for items in tests:
             errors.clear()
             for item in items:
                 upcoming = following.get(item)
-                _run(item, upcoming)
+                runtestprotocol(item, log=False, nextitem=upcoming)
                 if errors:
                     break
             error = next(iter(errors), None)
@@ -41,29 +40,7 @@ def rerun(
         _end_fixtures(upcoming)
 
 
-def _collected_anew(tests: Sequence[Sequence[pytest.Item]]) -> list[list[pytest.Item]]:
-    """An item runs only once, since it keeps the values of its fixtures."""
-    parents = dict.fromkeys(item.parent for item in chain(*tests))
-    collectors = (parent for parent in parents if isinstance(parent, pytest.Collector))
-    found = (item for parent in collectors for item in parent.collect())
-    new = {item.nodeid: item for item in found if isinstance(item, pytest.Item)}
-    for item in chain(*tests):
-        new.setdefault(item.nodeid, item).own_markers = item.own_markers
-    return [[new[item.nodeid] for item in items] for items in tests]
-
-
 def _end_fixtures(upcoming: pytest.Item | None) -> None:
     """pytest has kept those that the upcoming test shares with the last one."""
     if upcoming and upcoming.parent:
-        _run(Idle.from_parent(upcoming.parent, name="idle"), None)
-
-
-def _run(item: pytest.Item, following: pytest.Item | None) -> None:
-    def passes(when: str, hook: Callable[[], object]) -> bool:
-        call = pytest.CallInfo.from_call(hook, when, (pytest.exit.Exception, KeyboardInterrupt))  # type: ignore[arg-type]
-        return is_idle or bool(hooks.pytest_runtest_makereport(item=item, call=call).passed)
-
-    hooks, is_idle = item.ihook, isinstance(item, Idle)
-    if passes("setup", partial(hooks.pytest_runtest_setup, item=item)) and not is_idle:
-        passes("call", partial(hooks.pytest_runtest_call, item=item))
-    passes("teardown", partial(hooks.pytest_runtest_teardown, item=item, nextitem=following))
+        runtestprotocol(Idle.from_parent(upcoming.parent, name="idle"), log=False)

@@ -83,7 +83,8 @@ def snapshot(value: object, room: int = 2000) -> Any:
             return table(dict.items(item), depth - 1)
         for base in _COLLECTIONS:
             if issubclass(kind, base):
-                return base(copies(base.__iter__(item), depth))
+                taken = copies(base.__iter__(item), depth)
+                return base(map(_hashable, taken) if base in (set, frozenset) else taken)
         if kind in (FunctionType, BuiltinFunctionType, MethodType):
             return Thing("function", getattr(item, "__name__", ""))
         if issubclass(kind, type | ModuleType):

@@ -123,7 +123,7 @@ class Program:
                     exec(edit[1], names)
 
     def _refuel(self) -> Iterator[bool]:
-        """In an experiment, each round of a loop takes one. See causes/edits.py."""
+        """In an experiment, each round of a loop takes one. See diagnosis/edits.py."""
         fuel = repeat(True, self._fuel)
         if self._fuel:
             self._builtins["__more__"] = partial(next, fuel, False)

@@ -72,6 +72,13 @@ def test_a_slip_costs_its_own_step(times, slip):
     assert check(replace(times, follow_through=False), slip + TRIPLE).score == 0
 
 
+def test_cases_that_can_be_collected_only_once_follow_through_too(times):
+    test = times.root / "tests/times/test_times.py"
+    cases = 'import pytest\n@pytest.mark.parametrize("n", zip([1, 2]))\n'
+    replace_in(test, "def test_triple(student)", f"{cases}def test_triple(student, n)")
+    assert check(times, SLIP + TRIPLE).score == 4
+
+
 @pytest.mark.parametrize(("triple", "score"), [("n", 4), ("1", 0)])
 def test_a_hang_behind_a_broken_step_is_waited_for_only_if_points_depend_on_it(
     times, monkeypatch, triple, score

@@ -106,6 +106,24 @@ def test_every_page_and_table_is_made_again_from_the_ledger(each):
     assert not added(each, saves)
 
 
+@pytest.mark.parametrize(("number", "upgraded"), list(enumerate(reversed(ZIPS), 1)))
+def test_an_older_folder_gives_its_marks_the_ids_that_this_commit_gave(old, number, upgraded):
+    """Else each would be there twice, once two upgraded copies are laid over each other."""
+
+    def ids():
+        saves = contents(old.out / "ledger").values()
+        found = (entry for save in saves for entry in json.loads(save)["entries"])
+        return {e["id"] for e in found if "-old" in e["id"] and e["kind"] in ("score", "comment")}
+
+    shutil.rmtree(old.out)
+    shutil.unpack_archive(HERE / upgraded, old.out)
+    wanted = ids()
+    shutil.rmtree(old.out)
+    shutil.unpack_archive(HERE.with_name(f"format{number}") / "marks.zip", old.out)
+    rebuild(old, "exam1.csv")
+    assert ids() >= wanted != set()
+
+
 def test_it_is_read_without_a_change(old):
     before, rows = contents(old.out), read_csv(old.later / "grades.csv")
     marks = {

@@ -15,6 +15,7 @@ from grading.support.markup import marked_up
             "C:\\new\\*.py",
             "`open",
         ),
+        *("x **2 + y**2", "ls *.py and test_*.py", "a[0] + b\n~~~~~^~~\nTypeError", "fs[i](a%20b)"),
         "f(*a, **b) or g(*c, **d)",
         "[run](javascript:alert(1))",
     ],
