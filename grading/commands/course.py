@@ -76,7 +76,7 @@ def build_arguments(parser: ArgumentParser) -> None:
 
 def build_command(options: Namespace) -> int:
     """Derive the stubs, the sheets' points and the released notebooks, and check for slips."""
-    from grading.run.reference import refuse_failing_reference
+    from grading.run.reference import refuse_failing_reference, single_witnessed
 
     course = Course.find()
     for doubt in [] if course.is_bundled else review(course):
@@ -86,6 +86,8 @@ def build_command(options: Namespace) -> int:
         print("Stale:" if options.check else "Wrote", path.relative_to(course.root))
     for assignment in [] if options.check else course.assignments():
         refuse_failing_reference(assignment, "The course is not ready", notebooks=True)
+        for line in single_witnessed(assignment):
+            print(printable(line))
     if not changed:
         print("Everything is up to date.")
     return int(options.check and bool(changed))

@@ -17,6 +17,8 @@ def manifest_text(assignment: Assignment) -> str:
         "title": assignment.title,
         "order": assignment.order if assignment.order < math.inf else None,
         "file": assignment.file or None,
+        "file_at": assignment.file_at or None,
+        "tests_at": assignment.tests_at or None,
         "packages": assignment.packages or None,
         "given": assignment.given or None,
         "follow_through": assignment.follow_through or None,

@@ -11,14 +11,12 @@ from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.execution.supplies import modules_of
 from grading.harness.source.file import imported_by
+from grading.harness.suite import is_test_file
 from grading.harness.text import read_text
 
 from .hidden import tests_in, visible_files
 
 _MAX_DATA_MEGABYTES = 20  # the copy counts towards the disk that a student's code may use
-_PATCHERS = ["patch", "patch.object", "patch.dict", "patch.multiple"]
-_PATCHERS += ["monkeypatch.setattr", "monkeypatch.setitem", "monkeypatch.setenv"]
-_CONSOLE = {"input", "print", "stdin", "stdout", "stderr"}
 
 
 def review(course: Course) -> list[str]:
@@ -33,17 +31,13 @@ def _faults(assignment: Assignment) -> Iterator[str]:
     manifest = _shown(assignment, assignment.folder / MANIFEST)
     listed = [test for step in assignment.steps for test in step.tests]
     files = sorted(assignment.tests.glob("*.py"))
-    for path in filter(is_test_file, files):
+    for path in (path for path in files if is_test_file(path.name)):
         for test in _unlisted(path, listed):
             yield (
                 f"{_shown(assignment, path)} has {test}, which has no points. "
                 f"Add `tests.{json.dumps(test) if ':' in test else test} = 1` "
                 f"to a step in {manifest}."
             )
-        yield from (
-            f"{_shown(assignment, path)}: {fault}"
-            for fault in idle_patches(parsed(path), assignment.file)
-        )
     visible_files(assignment)  # refuses markers that do not pair up
     for name in assignment.given:
         if not (assignment.root / name).is_file():
@@ -56,10 +50,6 @@ def _faults(assignment: Assignment) -> Iterator[str]:
         )
     if assignment.reference.is_file():
         parsed(assignment.reference)
-
-
-def is_test_file(path: Path) -> bool:
-    return path.match("test_*.py") or path.match("*_test.py")
 
 
 def _unlisted(path: Path, listed: list[str]) -> list[str]:
@@ -131,31 +121,3 @@ def parsed(path: Path) -> ast.Module:
 
 def _shown(assignment: Assignment, path: Path) -> str:
     return path.relative_to(assignment.root).as_posix()
-
-
-def idle_patches(tree: ast.Module, file: str) -> Iterator[str]:
-    """Each is a sentence that names the test."""
-    for test in (
-        node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    ):
-        own = [*test.decorator_list, *(test.body if isinstance(test, ast.FunctionDef) else [])]
-        for call in (node for part in own for node in ast.walk(part) if isinstance(node, ast.Call)):
-            if target := _idle_target(call, Path(file).stem):
-                yield (
-                    f"{test.name} puts a mock or a patch in the place of {target}, which the "
-                    "student's code cannot see: it runs in another process. Pass the value in as "
-                    "an argument, or leave the test out."
-                )
-
-
-def _idle_target(call: ast.Call, module: str) -> str:
-    patcher = ast.unparse(call.func)
-    if not (call.args and any(f".{patcher}".endswith(f".{name}") for name in _PATCHERS)):
-        return ""
-    parts = [ast.unparse(each).strip("'") for each in call.args[:2]]
-    if patcher.endswith("setenv"):
-        return f"the variable {parts[0]}"
-    is_dotted = isinstance(call.args[0], ast.Constant)
-    top, *rest = (target := parts[0] if is_dotted else ".".join(parts)).split(".")
-    is_theirs = top in sys.stdlib_module_names or (top == module and "patch" in patcher.split("."))
-    return target if is_theirs and rest and rest[-1] not in _CONSOLE else ""

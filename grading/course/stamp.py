@@ -18,9 +18,10 @@ def tests_stamp(assignment: Assignment, seed: int) -> str:
     files = [path for path in files if path != assignment.folder / MANIFEST]
     files += [*assignment.notebook_sources, *_test_files(assignment)]
     files += [root / name for name in assignment.given]
-    files += [assignment.reference] if assignment.follow_through and assignment.file else []
+    files += [assignment.reference] if assignment.file else []
     manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages
-    return stamp(sys.version, seed, current(), manifest, assignment.follow_through, *files)
+    rules = assignment.follow_through, assignment.tests_at, assignment.file_at
+    return stamp(sys.version, seed, current(), manifest, rules, *files)
 
 
 def _test_files(assignment: Assignment) -> list[Path]:

@@ -1,16 +1,16 @@
 """What a student's code answered, and how a test says that it is wrong."""
 
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from .dialogue import Dialogue, turns_of
 from .drawing import Stroke, first_difference, lines_of, side_by_side
 from .language import Message, tr
-from .operation import Operation
 from .shapes import converted
 from .shapes import fits as fits
+from .suite import Suite
 from .text import printable, shorten
 
 
@@ -27,8 +27,8 @@ class Call:
     typed: tuple[str, ...] | None = None  # lines for input()
     files: tuple[tuple[str, bytes], ...] = ()  # that the test has written
     is_program: bool = False  # the whole file, in place of `code`
-    operation: Operation | None = None  # in place of `code`, for a test that imports the file
-    done: Collection[int] | None = field(default=None, compare=False)  # of its story, by now
+    operands: list[Any] | None = field(default=None, compare=False)  # see importing/link.py
+    test: tuple[Suite, int] | None = None  # in place of `code`: a teacher's own, by its number
 
 
 class Mistake(AssertionError):
@@ -63,6 +63,7 @@ class Mistake(AssertionError):
         self.line = 0  # at which it crashed
         self.repair = ""  # an edit that passes, for the teacher alone
         self.picture = ""  # SVG, for the feedback page
+        self.share = 0.0  # of its points, that the test gives all the same
         self.is_whole = False  # that edit passes all the step's tests
         super().__init__(self._text())
 

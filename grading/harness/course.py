@@ -17,6 +17,7 @@ _PACKAGE = re.compile(r"[A-Za-z][\w.-]*([ <>=!~,]+[\w.*]+)*")
 Names, Paths = list[str], list[Path]
 _OPTIONAL: dict[str, Any] = {"order": int, "limits": dict, "packages": Names, "given": Paths}
 _OPTIONAL |= {"follow_through": bool, "stub_may_score": bool, "hidden_points": float}
+_OPTIONAL |= {"tests_at": Path, "file_at": Path}
 _INSIDE = re.compile(r"(?!solutions/)([^./\\:][^/\\:]*/)*[^./\\:][^/\\:]*")
 _BUNDLED = Path(__file__).resolve().parents[1] / "bundled"
 
@@ -66,6 +67,9 @@ class Assignment:
     given: tuple[str, ...] = ()  # more files for students, by their path in the course
     stub_may_score: bool = False
     hidden_points: float | None = None  # in a published manifest: of the tests that it leaves out
+    # Where plain tests find themselves and the file while they run, if not as in the course:
+    tests_at: str = ""
+    file_at: str = ""
 
     @property
     def is_script(self) -> bool:
@@ -174,6 +178,8 @@ def read_manifest(path: Path) -> Assignment:
         given=tuple(manifest.get("given", ())),
         stub_may_score=manifest.get("stub_may_score", False),
         hidden_points=manifest.get("hidden_points"),
+        tests_at=manifest.get("tests_at", ""),
+        file_at=manifest.get("file_at", ""),
     )
 
 
@@ -197,6 +203,7 @@ _KINDS = {
     bool: "true or false",
     list: "written as [[step]]",
     dict: "a table",
+    Path: 'a folder, such as "lesson/tests" or "."',
     Names: 'a list of packages, such as ["numpy"]',
     Paths: 'a list of files in the course, outside solutions/, such as ["prices.csv"]',
 }
@@ -205,6 +212,8 @@ _KINDS = {
 def _is_of_kind(value: Any, kind: Any) -> bool:
     if kind is float:
         return type(value) in (int, float) and 0 <= value < math.inf
+    if kind is Path:
+        return value == "." or _is_of_kind([value], Paths)
     if pattern := {Names: _PACKAGE, Paths: _INSIDE}.get(kind):
         return type(value) is list and all(type(v) is str and pattern.fullmatch(v) for v in value)
     return type(value) is kind

@@ -18,6 +18,7 @@ class Crash:
     variables: dict[str, Any] = field(default_factory=dict)  # snapshots
     columns: Any = ()  # of the expression that failed, in its line
     classes: Any = ()  # the names of the exception's
+    caller: Any = ()  # the file, the line and the variables of a teacher's own test
 
 
 @dataclass
@@ -25,19 +26,7 @@ class Screen:
     printed: str = ""
     turns: Any = ()  # of a dialogue, as in worker/console.py
     drawn: Any = ()  # by turtles, as in worker/turtles.py
-    warned: Any = ""  # on stderr
-
-
-@dataclass
-class Effects:
-    """What the code did besides giving a value."""
-
-    used_random: bool = False
-    status: Any = None  # that a program gave to sys.exit
-    # Of an operation, as in worker/objects.py:
-    asks: Any = None  # it is not over, and calls back
-    changed: Any = ()  # its operands
-    chance: Any = None  # the state of `random` after it
+    warned: str = ""  # on the stderr of a program that a test has started
 
 
 @dataclass
@@ -53,10 +42,10 @@ class Outcome:
     shown: str = ""  # the value, before it became plain data
     error: str = ""  # the name of an exception, or "input", "timeout", "slow", "disk" or "died"
     ended: bool = False  # the process is of no more use
+    used_random: bool = False
     seen: Any = None  # by whatever watched the call
     crash: Crash = field(default_factory=Crash)
     screen: Screen = field(default_factory=Screen)
-    effects: Effects = field(default_factory=Effects)
     cost: Cost = field(default_factory=Cost)
 
     @property
@@ -82,8 +71,8 @@ class Outcome:
         match name, value:
             case "plain", _:
                 self.value = decode(value)
-            case "ended", _:
-                self.ended = bool(value)
+            case "ended" | "used_random", _:
+                setattr(self, name, bool(value))
             case "fuel", int():
                 self.cost.fuel = value
             case "lines", list():
@@ -92,11 +81,9 @@ class Outcome:
                 self.crash.variables = dict(decode(value))
             case ("value" | "seen", _) | ("shown" | "error", str()):
                 setattr(self, name, value)
-            case ("columns" | "classes", list()) | ("message" | "name", str()):
+            case ("columns" | "classes" | "caller", list()) | ("message" | "name", str()):
                 setattr(self.crash, name, value)
-            case ("turns" | "drawn" | "warned", _) | ("printed", str()):
+            case ("turns" | "drawn", _) | ("printed" | "warned", str()):
                 setattr(self.screen, name, value)
-            case "used_random" | "status" | "asks" | "changed" | "chance", _:
-                setattr(self.effects, name, value)
             case _:
                 raise ValueError(name)

@@ -9,6 +9,9 @@ from .language import tr, tr_count, translatable
 Status = Literal["passed", "failed", "not started", "not run", "postponed", "grader fault"]
 OPEN: tuple[Status, ...] = ("not run", "postponed")  # there is no verdict
 GRADER_FAULT = translatable("Could not check. The grader is at fault, not you.")
+_UNCONFIRMED = translatable(
+    "This test passed, but a second run could not confirm that. Your teacher decides."
+)
 POSTPONED = translatable("Not checked yet. This is slow, and uses a step that does not work.")
 
 
@@ -27,10 +30,17 @@ class Check:
     repair: str = ""  # an edit that passes, for the teacher alone
     secret: str = ""  # why a hidden test failed, for the teacher alone
     part: float = 0  # of its points, that a failed check earns
+    doubt: str = ""  # why its pass was not confirmed, for the teacher alone
+    is_hidden: bool = False  # as a whole
 
     @property
     def score(self) -> float:
         return self.points if self.status == "passed" else self.part
+
+    def call_into_doubt(self, why: str) -> None:
+        """It earns nothing, unless the teacher decides otherwise."""
+        self.status, self.part, self.is_follow_through = "failed", 0, False
+        self.message, self.cause, self.doubt = tr(_UNCONFIRMED), _UNCONFIRMED, why
 
     def blame_grader(self, reason: str) -> None:
         self.status, self.message = "grader fault", f"{tr(GRADER_FAULT)}\n\n{reason}"

@@ -3,15 +3,18 @@
 import ast
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from importlib.metadata import packages_distributions
+from itertools import takewhile
 from pathlib import Path
 
 from grading.course.markers import SOLUTION, blocks
 from grading.course.packages import packages_for
-from grading.course.review import is_test_file, parsed
+from grading.course.review import parsed
 from grading.harness.errors import UserError
 from grading.harness.source.file import imported_by
+from grading.harness.suite import is_test_file
 from grading.harness.text import read_text
 from grading.support.files import Tree
 
@@ -29,9 +32,12 @@ class TeachersFiles:
             parsed(path)
         if solution.resolve() in map(Path.resolve, tests):
             raise UserError(f"{solution} is given as the solution and as tests. Give two files.")
-        self.words = set(re.findall(r"\w+", "\n".join(map(_text, tests))))
+        self._text = "\n".join(map(_text, tests))
+        self.words = set(re.findall(r"\w+", self._text))
         self.tree = parsed(solution)
-        self.file = f"{self._module()}.py"
+        *package, module = self._module().split(".")
+        self.file = f"{module}.py"
+        self._root, self.file_at, self.tests_at = self._layout(package)
         if not self.file[:-3].isidentifier() or self.file[:-3] in sys.stdlib_module_names:
             raise UserError(f"Students could not import a file named {self.file}. Rename it.")
         self._given = self._helpers([solution, *filter(None, [stub])])
@@ -42,53 +48,83 @@ class TeachersFiles:
     def files(self, name: str) -> tuple[Tree, list[str]]:
         """With the paths of those that the manifest must list as given."""
         own = {f"solutions/{self.file}": self._solution, f"solutions/stubs/{self.file}": self._stub}
-        conftests = [p for test in self._tests if (p := test.with_name("conftest.py")).is_file()]
+        beside = (folder / "conftest.py" for folder in self._folders(self._tests[0]))
+        conftests = [path for path in beside if path.is_file()][:1]
         helpers = [p for p in self._helpers([*self._tests, *conftests]) if p not in self._given]
         own |= {f"tests/{name}/{path.name}": path for path in [*helpers, *conftests]}
         for path in self._tests:
-            place = f"tests/{name}/{'' if is_test_file(path) else 'test_'}{path.stem}.py"
+            place = f"tests/{name}/{'' if is_test_file(path.name) else 'test_'}{path.stem}.py"
             if own.setdefault(place, path).resolve() != path.resolve():  # type: ignore[union-attr]
                 raise UserError(f"Two files of tests are named {path.name}. Rename one.")
         tree = {place: _text(path).encode() for place, path in own.items() if path}
         if not (self._stub or blocks(_text(self._solution), SOLUTION)):
             tree[f"solutions/stubs/{self.file}"] = skeleton(self.tree, self.words).encode()
-        data = {path.name: path for path in self._given} | self._data([self._solution])
-        for place, path in self._data([*self._tests, *conftests]).items():
+        data = {path.name: path for path in self._given} | self._data([self._solution], False)
+        testing = [*self._tests, *conftests, *helpers]
+        data |= self._data(testing, from_root=True) if self.tests_at != "." else {}
+        for place, path in self._data(testing, from_root=False).items():
             data[f"tests/{name}/{place}" if "__file__" in self.words else place] = path
         tree |= {place: path.read_bytes() for place, path in data.items()}
         return tree | {f"tests/{name}/__init__.py": b""}, sorted(data)
 
     def _module(self) -> str:
-        """What the tests import the solution as, or start it as."""
+        """What the tests import the solution as, with its package, or start it as."""
         defined = {getattr(node, "name", getattr(node, "id", "")) for node in ast.walk(self.tree)}
         named = [path.stem for path in filter(None, [self._stub, self._solution])]
         named += [re.sub(r"^test_|_test$", "", path.stem) for path in self._tests]
         fits: dict[str, int] = {}
         for test in self._tests:
             for node in ast.walk(parsed(test)):
-                if isinstance(node, ast.ImportFrom) and node.module:
-                    fits[node.module] = sum(alias.name in defined for alias in node.names)
+                if isinstance(node, ast.ImportFrom):
+                    package = (
+                        _packages_around(test)[: -node.level + 1 or None] if node.level else []
+                    )
+                    module = ".".join([*package, *filter(None, [node.module])])
+                    fits[module] = sum(alias.name in defined for alias in node.names)
+                    inner = (each.name for each in node.names if each.name in {*named} - defined)
+                    fits |= {f"{module}.{each}".lstrip("."): len(defined) for each in inner}
                 for alias in node.names if isinstance(node, ast.Import) else ():
                     used = re.findall(rf"\b{alias.asname or alias.name}\.(\w+)", _text(test))
                     fits[alias.name] = len(defined.intersection(used))
             fits = dict.fromkeys(re.findall(r"(\w+)\.py[\"']", _text(test)), 0) | fits
         foreign = {*sys.stdlib_module_names, *packages_distributions()} - set(named)
         own = [module for module in fits if module.partition(".")[0] not in foreign]
-        best = max(
-            own,
+        return max(
+            filter(None, own),
             key=lambda module: (
-                module in named[: -len(self._tests)],
+                module.rpartition(".")[2] in named[: -len(self._tests)],
                 fits[module],
                 module in named,
             ),
             default=named[0],
         )
-        if "." in best:
-            raise UserError(
-                f"The tests import {best}, but students hand in a single file. "
-                f"Let them import {best.rpartition('.')[2]}."
+
+    def _layout(self, package: list[str]) -> tuple[Path, str, str]:
+        """The folder in which the teacher runs pytest. From there, those of the file and the tests."""
+        home, root = self._tests[0].resolve().parent, self._solution.resolve().parent
+        if not package and root.name in self.words and not home.is_relative_to(root):
+            package = (
+                [root.name] if self._solution.name == self.file and root.name.isidentifier() else []
             )
-        return best
+        if package and list(root.parts[-len(package) :]) == package:
+            root = root.parents[len(package) - 1]
+        elif package or not home.is_relative_to(root):
+            root = [home, *home.parents][len(_packages_around(self._tests[0]))]
+        if not home.is_relative_to(root):
+            root = home
+        place = home.relative_to(root).as_posix()
+        return (
+            root,
+            "/".join(package),
+            place if re.fullmatch(r"\.|(?!solutions)\w[\w/ -]*", place) else ".",
+        )
+
+    def _folders(self, test: Path) -> list[Path]:
+        """From its own up to the root."""
+        return [
+            test.parent,
+            *(p for p in test.resolve().parents[1:] if p.is_relative_to(self._root)),
+        ]
 
     def _helpers(self, files: list[Path]) -> list[Path]:
         """The modules beside these files that they import."""
@@ -104,21 +140,37 @@ class TeachersFiles:
                     waiting.append(path)
         return found
 
-    def _data(self, files: list[Path]) -> dict[str, Path]:
-        """Whatever lies beside these files, and is named in one of their texts."""
+    def _data(self, files: list[Path], from_root: bool) -> dict[str, Path]:
+        """Whatever lies beside these files, or in the root, and is named in one of their texts."""
         found = {}
         for file in files:
-            texts = (
-                node.value for node in ast.walk(parsed(file)) if isinstance(node, ast.Constant)
-            )
-            named = {
-                text.removeprefix("./").partition("/")[0] for text in texts if type(text) is str
-            }
-            for top in (path for path in file.parent.iterdir() if path.name in named):
-                for path in plain_files(top):
-                    if path.suffix != ".py":
-                        found[path.relative_to(file.parent).as_posix()] = path
+            folder = self._root if from_root else file.parent
+            named = {text.removeprefix("./").partition("/")[0] for text in _patterns(parsed(file))}
+            patterns = [text for text in named if re.fullmatch(r"[\w*-]*\*[\w*-]*\.\w+", text)]
+            for top in folder.iterdir():
+                is_named = top.name in named or any(
+                    fnmatchcase(top.name, each) for each in patterns
+                )
+                is_tests = self._tests[0].resolve().is_relative_to(top.resolve())
+                for path in plain_files(top) if is_named else ():
+                    place = path.relative_to(folder).as_posix()
+                    if path.suffix != ".py" and not (is_tests and path.name not in self._text):
+                        found[place] = path
         return found
+
+
+def _packages_around(file: Path) -> list[str]:
+    inside = takewhile(lambda folder: (folder / "__init__.py").is_file(), file.resolve().parents)
+    return [folder.name for folder in inside][::-1]
+
+
+def _patterns(tree: ast.Module) -> Iterator[str]:
+    """Its texts, and for f"case{n}.in" the pattern case*.in."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and type(node.value) is str:
+            yield node.value
+        elif isinstance(node, ast.JoinedStr):
+            yield "".join(str(p.value) if isinstance(p, ast.Constant) else "*" for p in node.values)
 
 
 def plain_files(top: Path) -> list[Path]:

@@ -15,14 +15,13 @@ from grading.course.manifest import manifest_text
 from grading.course.new import TAKEN, begin_course, next_order, refuse_taken
 from grading.course.notebooks import read_source
 from grading.course.packages import packages_for
-from grading.course.review import idle_patches, parsed
 from grading.harness.course import MANIFEST, Assignment, Course, Limits
 from grading.harness.errors import UserError
 from grading.harness.language import current, published_language, tr
 from grading.harness.notebooks.statements import as_python, syntax_tree
 from grading.harness.source.file import imported_by
 from grading.harness.text import counted, decode, read_text
-from grading.run.reference import check_solved, check_untouched, placed_checks
+from grading.run.reference import check_solved, check_untouched, placed_checks, single_witnessed
 from grading.support.files import write_tree
 
 from .files import TeachersFiles, plain_files
@@ -55,10 +54,8 @@ def adopt(root: Path, name: str, make: Maker) -> Iterator[str]:
 def from_exercise(exercise: TeachersFiles, empty: Assignment) -> Assignment:
     tree, given = exercise.files(empty.name)
     write_tree(empty.root, tree)
-    for path in sorted(empty.tests.glob("*.py")):
-        if faults := list(idle_patches(parsed(path), exercise.file)):
-            raise UserError("\n".join([f"Nothing was imported. In {path.name}:", *faults]))
     assignment = replace(empty, file=exercise.file, given=tuple(given), packages=exercise.packages)
+    assignment = replace(assignment, file_at=exercise.file_at, tests_at=exercise.tests_at)
     return replace(surveyed(assignment, exercise.tree, exercise.words), follow_through=True)
 
 
@@ -91,8 +88,7 @@ def _finished(assignment: Assignment) -> Assignment:
     build(Course(assignment.root))
     for _, check in placed_checks(assignment, check_solved(assignment)):
         if check.status != "passed":
-            message = check.secret or check.message
-            cause = message.partition("CannotCross: ")[2] or message
+            cause = check.secret or check.message
             raise UserError(f"Nothing was imported: your solution fails {check.name}.\n{cause}")
     untouched = check_untouched(assignment, lessons(assignment))
     _write_pages(assignment := replace(assignment, stub_may_score=bool(untouched.score)))
@@ -150,7 +146,7 @@ def _advice(assignment: Assignment) -> Iterator[str]:
     yield f"- Write the task in {folder}/README.md."
     if tests:
         yield (
-            f"- Change the points in {folder}/{MANIFEST}. Each test has 1 point: "
+            f"- Change the points in {folder}/{MANIFEST}. There are "
             f"{assignment.code_points:g} in {counted(len(assignment.steps), 'step')}."
         )
     if off := [test for test, points in tests.items() if not points]:
@@ -164,5 +160,6 @@ def _advice(assignment: Assignment) -> Iterator[str]:
     if assignment.limits != Limits():
         seconds = assignment.limits.seconds_per_call
         yield f"- Check the time limit. Your solution is slow, so a call may take {seconds:g} s."
+    yield from single_witnessed(assignment)
     solved = f"solutions/{assignment.file or f'notebooks/{name}'}"
     yield f"After a change, run `celltower build`. Try: celltower check {name} {solved}"

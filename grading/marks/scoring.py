@@ -69,6 +69,9 @@ class Scoring:
         counted = max(reversed(rivals), key=lambda each: each.at_most) if rivals[1:] else rivals[0]
         handin, lateness = counted.attempt.handin, counted.lateness
         doubts = {item: doubt for item, each in counted.items.items() if (doubt := each.doubt)}
+        for item, doubt in counted.result.doubts.items() if counted.result else ():
+            if item in counted.items and not counted.items[item].is_by_teacher:
+                doubts.setdefault(item, doubt)
         is_entered = self.coursework.setup.is_entered
         status = "review" if is_entered and doubts else _status(counted, doubts)
         if status == "graded" and (doubt := _doubt_about_zero(counted)):

@@ -54,6 +54,7 @@ def summary(
 
 def as_text(result: Result, notes: Sequence[str]) -> str:
     parts = [*map(printable, notes), report(result.code)]
+    parts += [f"For your eye: {printable(doubt)}" for doubt in result.doubts.values()]
     if result.notebooks:
         parts += [
             notebook_report(result.notebooks),
@@ -91,6 +92,7 @@ def _code_test(step: StepResult, check: Check) -> dict[str, Any]:
     function = tr("Bonus: {title}", title=function) if step.bonus else function
     name = f"{step.number} {function}: {check.title}"
     test = _test(name, check.score, 0 if step.bonus else check.points, output)
+    test |= {"visibility": "after_published"} if check.is_hidden else {}
     return test | {"status": "passed" if check.status == "passed" else "failed"}
 
 

@@ -1,6 +1,7 @@
 """Calls that are small enough to follow by hand, made from those of the tests."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -10,8 +11,11 @@ from grading.harness.answer import Call, Mistake
 from grading.harness.course import Assignment
 from grading.harness.execution.student import Student
 from grading.harness.judging.grader import Grader
+from grading.harness.suite import Suite
 from grading.run.code import as_published, run_pytest
 from grading.run.confinement import Confinement
+from grading.run.reaching import needs_one_process
+from grading.run.second_witness import MOST_REQUESTS, testimonies
 
 from .variants import Example, with_variants
 
@@ -23,24 +27,52 @@ class _Listener(Grader):
 
     def pytest_runtest_teardown(self) -> None:
         for graded in self._graded.values():
-            for call in graded.student.outcomes:
-                self.calls[call.shown, call.typed, call.operation] = call
+            self.calls |= {(c.shown, c.typed): c for c in graded.student.outcomes if not c.test}
 
 
 def examples_of(assignment: Assignment) -> list[list[Example]]:
     """One list for each function. Hidden tests give none, since students read them."""
     with as_published(assignment) as (published, root):
-        run_pytest(listener := _Listener(published), published, root)
+        suite, listener = Suite(published, root / "tests" / published.name), _Listener(published)
+        if suite.uses_fixture:
+            run_pytest(listener, published, root)
+        calls = [*listener.calls.values(), *_calls_of_plain_tests(suite)]
     reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
     with closing(reference):
         own = {each.name for each in reference.source.definitions} if reference.source else set()
         groups: dict[frozenset[str], dict[Example, None]] = defaultdict(dict)
-        for call in listener.calls.values():
+        for call in calls:
             for example in _spelled_out(call):
                 if (names := _mentioned(example.code) & own) or not example.code:
                     groups[frozenset(names)][example] = None
         found = (_valid(reference, with_variants(list(group))) for group in groups.values())
         return list(filter(None, found))
+
+
+def _calls_of_plain_tests(suite: Suite) -> Iterator[Call]:
+    """As the second witness has seen them. Any text of the tests may be a program's input."""
+    assignment = suite.assignment
+    if assignment.is_script and not suite.uses_fixture:
+        for node in (node for tree in suite.trees.values() for node in ast.walk(tree)):
+            with suppress(ValueError, TypeError, SyntaxError):
+                value = (
+                    ast.literal_eval(node) if isinstance(node, ast.List | ast.Constant) else None
+                )
+                if typed := tuple(
+                    value.splitlines() if isinstance(value, str) else map(str, value)
+                ):
+                    yield Call("", "", 0, typed=typed, is_program=True)
+    tests = (name for step in assignment.steps for name in step.tests)
+    names = [name for name in tests if not needs_one_process(suite, name)]
+    names = [
+        name for name in names if not (suite.uses_fixture and "student" in suite.reached_by(name))
+    ]
+    reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
+    for testimony in testimonies(reference, suite, names, MOST_REQUESTS).values():
+        for lines in testimony.stories:
+            for number, line in enumerate(lines):
+                needed = [each for each in lines[:number] if re.match(r"\w+( = |[.[])", each)]
+                yield Call("", "\n".join([*needed, line]), 0)
 
 
 def _spelled_out(call: Call) -> Iterator[Example]:
@@ -49,8 +81,7 @@ def _spelled_out(call: Call) -> Iterator[Example]:
     if call.is_program:
         yield Example("", typed)
         return
-    story = call.operation.whole_story if call.operation else []
-    code = "\n".join(each.line for each in story) or f"{call.setup}\n{call.code}"
+    code = f"{call.setup}\n{call.code}"
     with suppress(SyntaxError, ValueError, RecursionError):
         tree = _Inliner(call.variables).visit(ast.parse(code))
         calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
@@ -102,6 +133,6 @@ def _valid(reference: Student, examples: list[Example]) -> list[Example]:
         with suppress(Mistake, ValueError):  # the latter if it ends in no expression
             outcome = reference.outcome_of(call)
             hangs += outcome.error == "timeout"
-            if not (outcome.error or outcome.effects.used_random):
+            if not (outcome.error or outcome.used_random):
                 valid.append(replace(example, expected=outcome.shown))
     return valid

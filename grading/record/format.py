@@ -47,7 +47,7 @@ KINDS: dict[str, type[e.Entry]] = {
 }
 
 # Every field, in the order in which it is stored: an upgrade makes ids from that text.
-# A field with a minus is not stored.
+# A field with a minus is not stored. One with a question mark is stored only if it is set.
 _ENTRY = "id assignment -is_inherited"
 _VERDICT = f"who cell=item {_ENTRY} handin author work is_shared replaces"
 _IN_THE_LEDGER: dict[type, str] = {
@@ -82,7 +82,7 @@ _IN_A_RESULT: dict[type, str] = {
     scores.StepResult: "number title function bonus checks waits_for follows has_own_slip "
     "may_earn_more pictures",
     scores.Check: "name title points status message cause repeats can_replay is_follow_through "
-    "advice repair secret part",
+    "advice repair secret part doubt? is_hidden?",
     scores.NotebookResult: "name checks written problem notes",
     scores.WrittenAnswer: "name points text",
 }
@@ -275,7 +275,11 @@ def _converter(table: dict[type, str], omit_defaults: bool) -> Converter:
     def overrides(kind: type) -> dict[str, Any]:
         pairs = (word.partition("=") for word in table[kind].split())
         found = {
-            (name or stored).lstrip("-"): override(rename=stored, omit=stored[0] == "-")
+            (name or stored).strip("-?"): override(
+                rename=stored.rstrip("?"),
+                omit=stored[0] == "-",
+                omit_if_default=stored[-1] == "?" or None,
+            )
             for stored, _, name in pairs
         }
         if unknown := found.keys() ^ {each.name for each in fields(kind)}:
@@ -283,7 +287,7 @@ def _converter(table: dict[type, str], omit_defaults: bool) -> Converter:
         return found
 
     def writer(kind: type) -> Callable[[Any], Any]:
-        order = [word.partition("=")[0] for word in table[kind].split()]
+        order = [word.partition("=")[0].rstrip("?") for word in table[kind].split()]
         write: Callable[[Any], dict[str, Any]] = make_dict_unstructure_fn(
             kind, made, _cattrs_omit_if_default=omit_defaults, **overrides(kind)
         )

@@ -36,6 +36,16 @@ class Result:
         return self.code.grader_fault or grader_fault(in_notebooks)
 
     @property
+    def doubts(self) -> dict[Item, str]:
+        """Why points were withheld that only one witness gave."""
+        first = [check.doubt for check in self.code.checks if check.doubt]
+        more = f" Tests in doubt, which earn nothing: {len(first)}."
+        found = {CODE: first[0] + more} if first else {}
+        for notebook in self.notebooks:
+            found |= {Item(notebook.name, c.name): c.doubt for c in notebook.checks if c.doubt}
+        return found
+
+    @property
     def item_scores(self) -> dict[Item, float | None]:
         """None is a mark that is still open, and never a zero."""
         scores = {CODE: None if self.code.grader_fault else self.code.score}

@@ -16,12 +16,14 @@ import pytest
 from grading.course.hidden import as_students_see_it, visible_files
 from grading.harness.course import MANIFEST, Assignment
 from grading.harness.execution.supplies import copy_data
+from grading.harness.judging.graded import Graded
 from grading.harness.judging.grader import Grader
 from grading.harness.judging.scorecard import Scorecard
 from grading.harness.language import speaking, tr, translatable
 from grading.harness.scores import GRADER_FAULT, OPEN, Check, CodeResult
 
 from .confinement import Confinement
+from .second_witness import doubts
 
 _HIDDEN = translatable(
     "A hidden test fails. Which cases does the task allow that you have not tried?"
@@ -34,11 +36,14 @@ def check_code(
 ) -> CodeResult:
     """Whatever a student reads comes from a run in which their code has seen no hidden test."""
     with speaking(None, assignment.root):
-        whole = _check(assignment, assignment.root, file, seed, private)
+        result, graded = _check(assignment, assignment.root, file, seed, private)
+        unconfirmed = doubts(graded) if graded else {}
         with as_published(assignment) as (published, root):
-            if published is assignment:
-                return whole
-            return _told_as(whole, _check(published, root, file, seed, private))
+            if published is not assignment:
+                result = _told_as(result, _check(published, root, file, seed, private)[0])
+        for check in (check for check in result.checks if check.name in unconfirmed):
+            check.call_into_doubt(unconfirmed[check.name])
+        return result
 
 
 @contextmanager
@@ -74,9 +79,11 @@ def _told_as(whole: CodeResult, seen: CodeResult) -> CodeResult:
             other = visible.get(check.name)
             title = other.title if other else tr("Hidden test {number}", number=next(hidden))
             if other and other.status == check.status:
-                step.checks[place] = replace(other, is_follow_through=check.is_follow_through)
+                step.checks[place] = replace(
+                    other, is_follow_through=check.is_follow_through, part=check.part
+                )
             elif check.status == "passed":
-                check.title = title
+                check.title, check.is_hidden = title, not other
             else:
                 is_ours = check.status == "grader fault"
                 message = tr(GRADER_FAULT) if is_ours else tr(_HIDDEN)
@@ -88,16 +95,18 @@ def _told_as(whole: CodeResult, seen: CodeResult) -> CodeResult:
                     message,
                     check.name,
                     secret=check.message,
+                    part=check.part,
+                    is_hidden=not other,
                 )
     return replace(whole, notes=seen.notes, pictures=seen.pictures)
 
 
 def _check(
     assignment: Assignment, root: Path, file: Path, seed: int, private: Sequence[Path]
-) -> CodeResult:
+) -> tuple[CodeResult, Graded | None]:
     """With the tests that lie in `root`."""
     if not any(step.tests for step in assignment.steps):
-        return Scorecard(assignment, seed).result
+        return Scorecard(assignment, seed).result, None
     # A slow step behind a broken one is waited for only if follow-through leaves points open.
     for postpones in (assignment.follow_through, False):
         grader = Grader(
@@ -112,7 +121,7 @@ def _check(
         if check.status in OPEN:
             reason = f"The manifest lists {check.name}, but tests/{assignment.name} lacks it."
             check.blame_grader(reason if finished else log[-2000:])
-    return result
+    return result, next(iter(grader.graded), None)
 
 
 def run_pytest(grader: Grader, assignment: Assignment, root: Path, *more: str) -> tuple[int, str]:

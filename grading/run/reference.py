@@ -16,6 +16,7 @@ from grading.record.result import Result
 from grading.support.stamps import recall, remember, stamp
 
 from .code import check_code
+from .second_witness import beyond_reach
 
 
 def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bool = False) -> None:
@@ -37,6 +38,18 @@ def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bo
         require_full_marks(assignment, result, outcome)
         with suppress(OSError):
             remember(note, state, notebooks)
+
+
+def single_witnessed(assignment: Assignment) -> Iterator[str]:
+    """Lines for the teacher, on the tests that the second witness cannot run."""
+    beyond = beyond_reach(assignment)
+    if beyond:
+        yield (
+            f"{assignment.name}: these tests run only in one process with the student's code. "
+            "A hand-in that passes one and reaches for the tests goes to review."
+        )
+    for why in dict.fromkeys(beyond.values()):
+        yield f"  {', '.join(name for name in beyond if beyond[name] == why)}: {why}"
 
 
 def check_solved(assignment: Assignment, among: Assignment | None = None) -> Result:

@@ -191,14 +191,6 @@ def _words(outcome: Outcome, call: str, source: Source, limits: Limits) -> tuple
                     file=source.name,
                 ),
             )
-        case "AgreesToAll":
-            return (
-                tr(
-                    "Your {name} says yes to every comparison, so no test can judge it.",
-                    name=outcome.crash.message,
-                ),
-                tr("`__eq__` and `__contains__` must give False for what does not fit."),
-            )
         case "disk":
             return (
                 tr("{call} wrote too much to the disk, and was stopped.", call=call),

@@ -107,6 +107,8 @@ def repairs(
     student: Student, suspects: set[str], calls: Sequence[Call], trial: Trial, budget: Budget
 ) -> list[Repair]:
     """One for each line. `calls` are those that failed, and `suspects` the functions to edit."""
+    if any(call.test and not call.test[0].preloads for call in calls):
+        return []  # those tests read the file itself, which no edit reaches
     budget.start()
     experiment = _Experiment(
         student, suspects, any(call.is_program for call in calls), trial, budget
@@ -195,6 +197,8 @@ class _Experiment:
         def is_promising(outcome: Outcome) -> bool:
             if outcome.error == "fuel":
                 return may_be_hungry and wrong.error != "fuel"
+            if call.test:
+                return outcome.value == 1  # it earns all its points
             line = (
                 self._source.statement_at(outcome.crash.lines[-1]) if outcome.crash.lines else None
             )
@@ -251,7 +255,7 @@ class _Experiment:
 def _visible(outcome: Outcome) -> object:
     return (
         outcome.error,
-        repr((outcome.value, outcome.effects.changed, outcome.screen.drawn)),
+        repr((outcome.value, outcome.screen.drawn)),
         outcome.screen.printed if outcome.value is None else "",
     )
 

@@ -27,14 +27,18 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
     if not (call and source and student.is_apart and call in student.outcomes):
         return mistake
     first = student.outcomes[call]
-    # A program had a process of its own, and objects cannot be compared between two.
-    if call.is_program or (call.operation and not call.operation.is_plain):
-        return mistake
-    if first.ended and not _suspects(source, student.used_by(student.function)):
-        return mistake  # it would only hang once more
+    suspects = _suspects(source, student.used_by(student.function))
+    if call.is_program or ((first.ended or call.test) and not suspects):
+        return mistake  # it had a process of its own, or a second run is costly
     alone = student.alone(call, watch="state")
+    changed = alone.seen if isinstance(alone.seen, list) else []
     if _same(alone, first):
-        return mistake
+        # A whole test makes several calls, which may share a default or a class's variable.
+        shared = [suspects[name] for name in suspects if "." in name and name in changed]
+        if not (call.test and shared and mistake.is_guess):
+            return mistake
+        look = tr("Look at {place}", place=source.quote(shared[0][0]))
+        return mistake.but(advice=f"{look}\n{wrapped(shared[0][1])}", is_guess=False)
     if not _same(student.alone(call), alone):
         return mistake.but(
             footnote=tr(
@@ -44,9 +48,9 @@ def reproduced(mistake: Mistake, student: Student, test: Callable[[], object]) -
             )
         )
     earlier = student.history[: student.history.index(call)] if call in student.history else []
-    is_right_alone = not alone.error and student.accepts(test, call, alone)
-    changed = alone.seen if isinstance(alone.seen, list) else []
-    suspects = _suspects(source, student.used_by(student.function))
+    is_right_alone = not alone.error and (
+        alone.value == 1 if call.test else student.accepts(test, call, alone)
+    )
     name = next((name for name in suspects if name in changed), None) or next(iter(suspects), "")
     place, advice = suspects.get(
         name, (0, tr("Something in your file keeps its value from one call to the next."))

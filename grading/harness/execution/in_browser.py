@@ -19,6 +19,8 @@ from typing import Any, NoReturn
 
 from ..course import Assignment
 from ..outcome import Outcome
+from ..source.source import Source
+from ..suite import Suite
 from ..worker.channel import Reply
 from .process import ThisProcess
 
@@ -56,19 +58,21 @@ def ending(is_theirs: Callable[[str], bool]) -> Iterator[Callable[[], NoReturn]]
 
 
 class InBrowser(ThisProcess):
-    def __init__(self, assignment: Assignment, path: str) -> None:
-        super().__init__(assignment, path)
+    def __init__(self, assignment: Assignment, source: Source, suite: Suite | None) -> None:
+        super().__init__(assignment, source, suite)
+        self.names.add("__main__")
         self._page: Any = import_module("page")
         self._megabytes = assignment.limits.megabytes
         self._program.end_with = self._end_with
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         outcomes: list[Outcome] = []
+        self._test = os.environ.get("PYTEST_CURRENT_TEST")
         kept = random.getstate(), sys.getrecursionlimit(), os._exit
         signal.signal(signal.SIGINT, self._on_signal)
         os._exit = lambda status: self._program.abort("SystemExit")
         try:
-            with self._inside():
+            with self.entered():
                 while requests[len(outcomes) :] and not (outcomes and outcomes[-1].ended):
                     outcomes.append(self._limited(requests[len(outcomes)], seconds))
         finally:
@@ -79,13 +83,9 @@ class InBrowser(ThisProcess):
 
     def _limited(self, request: bytes, seconds: float) -> Outcome:
         """Code that Python cannot interrupt ends the worker. The next one is told where."""
-        place, statements, *_ = marshal.loads(request)
-        is_loading = place == "top level"
-        where = (
-            str([*statements.co_lines()][-1:])
-            if is_loading
-            else os.environ.get("PYTEST_CURRENT_TEST")
-        )
+        place, statements, _, variables, *_ = marshal.loads(request)
+        where = variables.get("number") if place == "test" else self._test
+        where = [*statements.co_lines()][-1:] if place == "top level" else where
         if error := self._page.arm(f"{place} {where}", seconds * _SLOWER, self._megabytes):
             return Outcome(error=error, ended=True)
         self._stacks: list[list[FrameType]] = []

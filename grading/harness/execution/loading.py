@@ -14,13 +14,17 @@ from ..crashes.explaining import explain
 from ..language import tr
 from ..outcome import Outcome
 from ..source.source import Source, binds
+from ..suite import Suite
 from .in_browser import InBrowser
-from .process import Answerer, OwnProcess, ThisProcess
+from .process import OwnProcess, ThisProcess
 from .requests import NOTHING, Request
 from .supplies import file_stamps, modules_of, package_folders
 from .watched import Surroundings
 
 _PATIENCE = 10  # loading may take as long as this many calls
+TOP_LEVEL = "<top level>"
+CALLS_PER_TEST = 3  # a teacher's own test has the time of so many
+_COLLECTING_SECONDS = 5  # the tests may import large packages
 _MAX_RESTARTS = 20
 _IMPORT_SECONDS = 60  # for the manifest's packages
 _ENDINGS = ("timeout", "MemoryError", "died", "disk")
@@ -43,13 +47,13 @@ class Loader:
         self._loaded_files: dict[Path, object] = {}
         self.hanging: set[str] = set()  # functions
         self.unusable: Mistake | None = None
-        self.answerer: Answerer | None = None
+        self._suite: Suite | None = None  # whose tests the running process holds
+        self.collection = Outcome()  # of those tests
 
     def twin(self, source: Source | None = None, limits: Limits | None = None) -> "Loader":
         """For a process of its own. With other code, only what ended the process stays left out."""
         assignment = replace(self._assignment, limits=limits or self._assignment.limits)
         other = Loader(assignment, source or self._source, self._seed, self._surroundings)
-        other.answerer = self.answerer
         other._skipped = {
             statement: mistake
             for statement, mistake in self._skipped.items()
@@ -61,26 +65,40 @@ class Loader:
     def is_running(self) -> bool:
         return self._process is not None
 
-    def start(self, as_program: bool = False) -> None:
+    def start(self, as_program: bool = False, suite: Suite | None = None) -> None:
         """A new process, in which nothing of the student's has run yet."""
+        assignment, source = self._assignment, self._source
+        self._suite = suite
         if self._surroundings is None:
-            self._process = ThisProcess(self._assignment, self._source.path)
+            self._process = ThisProcess(assignment, source, suite)
         elif platform.system() == "Emscripten":
-            self._process = InBrowser(self._assignment, self._source.path)
+            self._process = InBrowser(assignment, source, suite)
         else:
-            self._process = OwnProcess(self._assignment, self._source.path, self._surroundings)
-        self._process.answerer = self.answerer
-        packages, helpers = modules_of(self._assignment), self._source.helpers
-        if packages or helpers:
+            self._process = OwnProcess(assignment, source.path, self._surroundings, suite)
+        packages, helpers = modules_of(assignment), source.helpers
+        if packages or helpers or suite:
             options = {
                 "folders": package_folders() if packages else [],
                 "packages": packages,
                 "helpers": {module: file.whole for module, file in helpers.items()},
-                "whole": self._source.main.whole if as_program else None,
+                "whole": source.main.whole if as_program else None,
+                "plan": suite and self._laid_out(suite),
             }
             [outcome] = self.ask([("prepare", None, None, {}, 0, options)], _IMPORT_SECONDS)
             if error := outcome.error:
                 raise RuntimeError(f"The packages {packages} could not be imported ({error}).")
+
+    def _laid_out(self, suite: Suite) -> dict[str, object]:
+        assert self._process is not None
+        source = self._source
+        files = {name: "\n".join(lines).encode() for name, lines in source.files.items()}
+        self.write_files({str(suite.file.with_name(name)): files[name] for name in files})
+        suite.lay_out(self._process.scratch)
+        return suite.plan() | {"origin": source.path, "wants_reports": self.is_reference}
+
+    @property
+    def is_reference(self) -> bool:
+        return Path(self._source.path) == self._assignment.reference.resolve()
 
     def write_files(self, files: Mapping[str, bytes]) -> None:
         assert self._process is not None
@@ -98,17 +116,22 @@ class Loader:
         if self._process is not None and self.files() != self._loaded_files:
             self.close()
 
-    def load(self) -> None:
-        """Raises Mistake if nothing could import the file."""
+    def load(self, suite: Suite | None = None) -> None:
+        """With the tests of the `suite`, if any. Raises Mistake if nothing could import the file."""
+        if suite is not self._suite:
+            self.close()
         restarts, seconds = 0, 0.0
+        statements = self._source.statements if not suite or suite.preloads else []
         while self._process is None and self.unusable is None:
-            self.start()
-            for statement, code in self._source.statements:
+            self.start(suite=suite)
+            for statement, code in statements:
                 if self._process is not None and statement not in self._skipped:
                     seconds += self._run(statement, code, give_up=restarts >= _MAX_RESTARTS)
                 if seconds > _PATIENCE * self._assignment.limits.seconds_per_call:
                     self.unusable = self._explain(Outcome(error="timeout"), statement)
                     break
+            if suite and self._process and not self.unusable:
+                self._collect()
             restarts += 1
             self._loaded_files = self.files()
         if self.unusable is not None:
@@ -117,6 +140,9 @@ class Loader:
 
     def ask(self, requests: Sequence[Request], seconds: float) -> list[Outcome]:
         assert self._process is not None
+        if requests[0][0] == "test":
+            requests = [(*each[:-1], each[-1] | {"seconds": seconds}) for each in requests]
+            seconds *= CALLS_PER_TEST
         outcomes = self._process.ask([marshal.dumps(request) for request in requests], seconds)
         if outcomes[-1].ended:
             self.close()
@@ -129,7 +155,7 @@ class Loader:
                 if outcome.crash.lines
                 else function
             )
-            self.hanging.add(stuck_in or "<top level>")
+            self.hanging.add(stuck_in or TOP_LEVEL)
 
     def why_missing(self, name: str) -> Mistake | None:
         """The failure of the statement that would have given the name its value."""
@@ -150,6 +176,14 @@ class Loader:
         if self._process is not None:
             self._process.close()
             self._process = None
+
+    def _collect(self) -> None:
+        limits, request = self._assignment.limits, ("test", NOTHING, NOTHING, {}, self._seed, {})
+        [self.collection] = self.ask([request], max(limits.seconds_per_call, _COLLECTING_SECONDS))
+        if self.collection.ended:
+            self.unusable = explain(
+                self.collection, tr("Loading the tests"), self._source, limits, ""
+            )
 
     def _run(self, statement: ast.stmt, code: CodeType, give_up: bool) -> float:
         """Return the seconds that it took."""

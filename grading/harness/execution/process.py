@@ -1,25 +1,26 @@
 """Talks to the process in which the student's file runs."""
 
 import json
-import marshal
+import os
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from ..course import Assignment
 from ..outcome import Outcome
-from ..worker.channel import ANSWER
+from ..source.source import Source
+from ..suite import Suite
 from ..worker.program import Program
-from .supplies import copy_data
+from .supplies import copy_data, package_folders
 from .watched import Python, Surroundings, Watched
 
 WORKER = Path(__file__).parents[1] / "worker"
 _START_SECONDS = 30
+_PYTESTS_MEGABYTES = 32
+_CURRENT_TEST = "PYTEST_CURRENT_TEST"
 # By its path, so that the course is not on sys.path.
 IMPORT_WORKER = (
     "import sys; sys.modules['_worker'] = type(sys)('_worker');"
@@ -29,21 +30,17 @@ IMPORT_WORKER = (
 _PYTHON = Python(("-S", "-P", "-X", "utf8"), f"{IMPORT_WORKER}; import _worker.server")
 
 
-# Gets a question, and the means to carry out operations meanwhile. It gives the answer.
-Answerer = Callable[[Any, Callable[[Any], Outcome]], Any]
-
-
 class OwnProcess:
-    answerer: Answerer | None = None
-
-    def __init__(self, assignment: Assignment, path: str, surroundings: Surroundings) -> None:
-        megabytes = assignment.limits.megabytes
+    def __init__(
+        self, assignment: Assignment, path: str, surroundings: Surroundings, suite: Suite | None
+    ) -> None:
+        megabytes = assignment.limits.megabytes + (_PYTESTS_MEGABYTES if suite else 0)
         module, given = Path(assignment.file).stem, str(assignment.folder.parent)
         code = f"from _worker.server import main; main{(path, module, given, str(megabytes))!a}"
-        self._process = Watched(surroundings, megabytes)
+        self._process = Watched(surroundings, megabytes, bool(suite and suite.starts_programs))
         self.scratch = self._process.scratch
         copy_data(assignment, self.scratch)
-        self._process.start_worker(_PYTHON, code, _START_SECONDS)
+        self._process.start_worker(_with_pytest() if suite else _PYTHON, code, _START_SECONDS)
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         """Each request has its own `seconds`. None is answered after one that ends the process."""
@@ -57,29 +54,6 @@ class OwnProcess:
         self._process.close()
 
     def _receive(self, seconds: float) -> Outcome:
-        """The time that the test takes to answer questions counts too."""
-        outcome, start, spent = self._next(seconds), time.process_time(), 0.0
-        endings: list[Outcome] = []
-
-        def tell(*answer: Any) -> None:
-            self._process.send([ANSWER + marshal.dumps(answer)])
-
-        def perform(story: object) -> Outcome:
-            tell("perform", story)
-            inner = endings[0] if endings else self._receive(seconds - spent)
-            endings.extend([inner] if inner.ended else [])
-            return inner
-
-        while outcome.effects.asks and self.answerer and not outcome.ended:
-            spent += outcome.cost.seconds
-            answer = self.answerer(outcome.effects.asks, perform)
-            if (left := seconds - spent - (time.process_time() - start)) > 0:
-                tell(*answer)
-            outcome = endings[0] if endings else self._next(left)
-        outcome.cost.seconds += spent
-        return outcome
-
-    def _next(self, seconds: float) -> Outcome:
         reply = self._process.receive(seconds)
         outcome = Outcome.from_reply(reply) if isinstance(reply, bytes) else Outcome(error=reply)
         outcome.cost.seconds = self._process.meter.restart()
@@ -89,50 +63,61 @@ class OwnProcess:
         return outcome
 
 
-class ThisProcess:
-    """For the debugger: the same requests and replies, with no limits and no protection."""
+def _with_pytest() -> Python:
+    more = f"sys.path += {package_folders()!a}; sys.dont_write_bytecode = True"
+    return Python(_PYTHON.options, f"{_PYTHON.imports}; {more}; import _worker.witness")
 
-    answerer: Answerer | None = None
 
-    def __init__(self, assignment: Assignment, path: str) -> None:
+class Room:
+    """A folder within this process, with a sys.path and some modules of its own."""
+
+    def __init__(self, assignment: Assignment, suite: Suite | None) -> None:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name)
         copy_data(assignment, self.scratch)
-        self._names = {Path(assignment.file).stem: ModuleType("")}
-        with self._inside():
-            self._program = Program(path, Path(assignment.file).stem)
-            self._names = self._program.modules
-        self._program.objects.send_and_wait = self._asked
-
-    def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
-        with self._inside():
-            return [self._answer(request) for request in requests]
+        self.names = {Path(assignment.file).stem}  # of its modules and packages
+        if suite:
+            self.names |= {Path(name).stem for name in [*suite.texts, *assignment.given]}
+            self.names |= {"tests", *suite.place.parts[:1], *suite.file.parts[:1]}
+        self._own: tuple[Any, ...] = {}, sys.path[:], sys.meta_path[:], None
 
     @contextmanager
-    def _inside(self) -> Iterator[None]:
-        """Its folder and its modules, which the tests and other programs must not meet."""
-        before = dict(sys.modules)
-        sys.modules.update(self._names)
+    def entered(self) -> Iterator[None]:
+        outer = self._swap(*self._own)
         try:
             with chdir(self.scratch):
                 yield
         finally:
-            for name in self._names:
-                sys.modules.pop(name, None)
-            sys.modules.update({name: before[name] for name in self._names if name in before})
+            self._own = self._swap(*outer)
+
+    def close(self) -> None:
+        self._folder.cleanup()
+
+    def _swap(self, modules: Any, path: Any, finders: Any, test: str | None) -> tuple[Any, ...]:
+        names = [name for name in list(sys.modules) if name.partition(".")[0] in self.names]
+        taken = {name: sys.modules.pop(name) for name in names}
+        before = taken, sys.path, sys.meta_path, os.environ.pop(_CURRENT_TEST, None)
+        sys.modules.update(modules)
+        sys.path, sys.meta_path = path, finders
+        os.environ.update({_CURRENT_TEST: test} if test else {})
+        return before
+
+
+class ThisProcess(Room):
+    """For the debugger: the same requests and replies, with no limits and no protection."""
+
+    def __init__(self, assignment: Assignment, source: Source, suite: Suite | None) -> None:
+        super().__init__(assignment, suite)
+        self.names |= source.helpers.keys()
+        with self.entered():
+            self._program = Program(source.path, Path(assignment.file).stem)
+
+    def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
+        with self.entered():
+            return [self._answer(request) for request in requests]
 
     def _answer(self, request: bytes) -> Outcome:
         outcome = Outcome.from_reply(json.dumps(self._program.answer(request)))
         if outcome.error in ("KeyboardInterrupt", "BdbQuit"):
             raise KeyboardInterrupt
         return outcome
-
-    def _asked(self, question: dict[str, Any]) -> Any:
-        def perform(story: Any) -> Outcome:
-            return Outcome.from_reply(json.dumps(self._program.objects.perform(story)))
-
-        assert self.answerer
-        return self.answerer(question["asks"], perform)
-
-    def close(self) -> None:
-        self._folder.cleanup()

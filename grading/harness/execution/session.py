@@ -15,12 +15,11 @@ from ..course import AFTER_A_HANG, Assignment, Limits
 from ..crashes import explaining as crashes
 from ..dialogue import Dialogue
 from ..language import tr
-from ..operation import Operation
 from ..outcome import Outcome
 from ..source.source import Source
+from ..suite import Suite
 from ..text import shorten
-from .loading import Loader
-from .process import Answerer
+from .loading import TOP_LEVEL, Loader
 from .requests import Request, request_for
 from .supplies import modules_of
 from .watched import Surroundings
@@ -63,9 +62,8 @@ class Session:
         self._is_second_look = False
         self._endless: dict[tuple[str, ...], list[int]] = {}
         self.called: dict[str, set[str]] = {}  # by each step's function: the names in its calls
-        self.reached: dict[str, set[str]] = {}  # likewise: what its operations have called
+        self.reached: dict[str, set[str]] = {}  # likewise: what its plain tests name
         self._seconds_left: float | None = None
-        self._done: set[int] = set()  # the operations that the running process has carried out
         self._packages = modules_of(assignment)
         try:
             self.source = Source(
@@ -118,35 +116,21 @@ class Session:
 
     def outcome_of(self, call: Call) -> Outcome:
         """In the running process, and with no look into a failure."""
+        if self.source is None:
+            raise self._unreadable.with_traceback(None)
         self._get_ready(call)
         return self._ask([self._request(call)])[0]
 
-    def operate(self, call: Call, answerer: Answerer) -> tuple[Outcome, Mistake | None]:
-        """For a test that imports the file. The mistake is what it means if nothing catches it."""
+    def collect(self, suite: Suite) -> Outcome:
+        """Of a teacher's own tests, in one process with the file. Raises Mistake as a call does."""
         if self.source is None:
             raise self._unreadable.with_traceback(None)
-        assert call.operation
-        self._loader.answerer = answerer
-        self._get_ready(call)
-        [outcome] = self._ask([self._request(replace(call, done=self._done))])
-        self._done.update(each.number for each in call.operation.story(self._done))
-        typed = tuple(call.operation.typed) if "input" in call.operation.patched else None
-        call = replace(call, files=tuple(self._files.items()), typed=typed)
-        if call.operation and call.operation.line:
-            self.history.append(call)
-            self.outcomes[call] = outcome
-        return outcome, self.explain(outcome, call) if outcome.error else None
+        self._get_ready(Call("", "", 0, test=(suite, 0)))
+        return self._loader.collection
 
-    def pass_over(self, operation: Operation) -> None:
-        """The last one has turned out to tell the student nothing."""
-        operation.line = ""
-        if self.outcomes and next(reversed(self.outcomes)).operation is operation:
-            self.outcomes.popitem()
-            del self.history[-1:]
-
-    def files(self) -> dict[Path, object]:
-        """In the folder of the running process, with what tells whether they have changed."""
-        return self._loader.files() if self.source else {}
+    @property
+    def is_reference(self) -> bool:
+        return bool(self.source) and self._loader.is_reference
 
     def accepts(self, test: Callable[[], object], call: Call, outcome: Outcome) -> bool:
         """Whether the test that has just failed would have taken this outcome of its call."""
@@ -262,7 +246,7 @@ class Session:
         if call.is_program or (self._has_run_a_program and call.code != READ_FILE):
             self._loader.close()
         if not self._loader.is_running:
-            self.history, self._unwritten, self._done = [], dict(self._files), set()
+            self.history, self._unwritten = [], dict(self._files)
             self._has_run_a_program = call.is_program
         self._make_ready(self._loader, call, self._unwritten)
         self._unwritten = {}
@@ -271,7 +255,7 @@ class Session:
         if call.is_program:
             loader.start(as_program=True)
         else:
-            loader.load()
+            loader.load(call.test[0] if call.test else None)
         loader.write_files(files)
 
     def _request(self, call: Call, is_repeat: bool = False, watch: str = "") -> Request:
@@ -279,8 +263,10 @@ class Session:
         return request_for(call, self.source, self._packages, is_repeat, watch)
 
     def _ask(self, requests: list[Request]) -> list[Outcome]:
-        seconds = self.assignment.limits.seconds_per_call
-        if self._seconds_left is not None or self._loader.hanging & self.used_by(self.function):
+        seconds, used = self.assignment.limits.seconds_per_call, self.used_by(self.function)
+        if requests[0][0] == "test" and not self.function:  # a script, or tests of all sorts
+            used = used | {TOP_LEVEL}
+        if self._seconds_left is not None or self._loader.hanging & used:
             seconds *= AFTER_A_HANG
         if self._seconds_left is not None and self._seconds_left <= 0:
             raise Postponed
@@ -309,12 +295,8 @@ class Session:
 
     def explain(self, outcome: Outcome, call: Call) -> Mistake:
         assert self.source is not None
-        is_missing = outcome.error == "NameError" or (call.operation and not outcome.crash.lines)
-        if (
-            is_missing
-            and outcome.crash.name
-            and (known := self._loader.why_missing(outcome.crash.name))
-        ):
+        is_missing = outcome.error == "NameError" or (call.test and not outcome.crash.lines)
+        if is_missing and (known := self._loader.why_missing(outcome.crash.name)):
             return known
         if outcome.error in ("input", "EOFError") and call.typed is not None:
             outcome.error = "more input"
@@ -332,16 +314,13 @@ class Session:
 
 def footnote(outcome: Outcome, call: Call) -> str:
     lines = []
-    if before := call.operation.lines_before() if call.operation else []:
-        lines += [tr("Before that, the test ran:"), *(f"    {line}" for line in before)]
     if call.typed is not None and (outcome.screen.printed or outcome.screen.turns):
         drawing = Dialogue.of(outcome.screen.printed, outcome.screen.turns).drawn()
         lines += [tr("This was on the screen:"), *(f"    {line}" for line in drawing.split("\n"))]
     elif printed := outcome.screen.printed.splitlines():
         lines += [tr("Your code printed:"), *(f"    {shorten(line, 90)}" for line in printed[:6])]
         lines += ["    ..."] if len(printed) > 6 else []
-    has_a_seed = not call.operation or isinstance(call.operation.chance, int)
-    if outcome.effects.used_random and has_a_seed and not (call.setup or before):
+    if outcome.used_random and not call.setup:
         lines.append(
             tr("To see the same again, call random.seed({seed}) just before.", seed=call.seed)
         )

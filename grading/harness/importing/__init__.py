@@ -1,9 +1,6 @@
-"""Tests that simply import the student's file.
+"""A test in this process, which imports the student's file and has its code run in theirs.
 
-The import gives a stand-in. Whatever a test does with it becomes an Operation, which the student's
-process carries out (worker/objects.py). Three things cross that boundary:
-
-- Plain values go either way as copies (worker/wire.py).
-- A student's object stays with them, and the test gets a handle (handles.py).
-- A test's function or object stays with it, and the student's code gets a loan (loans.py).
+The student's code cannot tamper with such a test, but not every test can run like this. The import
+gives a stand-in, and whatever a test does with that is carried out by worker/objects.py. Plain values
+cross as copies. For any other value of the student's, the test gets a handle.
 """

@@ -1,5 +1,6 @@
 """Turns a test's values into wires, and the student's wires into values."""
 
+import builtins
 import re
 import sys
 from collections import Counter
@@ -7,24 +8,17 @@ from contextlib import suppress
 from typing import Any
 
 from ..worker.wire import decode, encode
-from .handles import Doer, Remote, handle, mirror, remote
-from .loans import Loans
+from .handles import CannotCross, Doer, Remote, handle, mirror, remote
 
 _STEERING = ("unittest", "bdb", "doctest")  # their exceptions would skip a test or end the run
 
 
 class Crossing:
-    def __init__(self, link: Doer, loans: Loans) -> None:
-        self._link, self.loans = link, loans
+    def __init__(self, link: Doer) -> None:
+        self._link = link
         self._mirrors: dict[tuple[str, str], type] = {}
-        self._handles: dict[tuple[int, int], object] = {}
+        self._handles: dict[int, object] = {}
         self._names: Counter[str] = Counter()
-        self.scene: object = None
-        self.handles_met = 0
-        self.passed: list[object] = []  # all but plain values, since this was last emptied
-
-    def begin(self, scene: object) -> None:
-        self.scene, self._names = scene, Counter()
 
     def wire(self, value: object) -> Any:
         return encode(value, self._other_wire)
@@ -40,32 +34,32 @@ class Crossing:
         return f"{word}_{self._names[word]}".removesuffix("_1")
 
     def _other_wire(self, value: object) -> Any:
-        self.passed.append(value)
-        return own.wire if (own := remote(value)) else self.loans.lend(value)
+        if own := remote(value):
+            return own.wire
+        name = getattr(value, "__name__", "")
+        if getattr(builtins, name, None) is value:  # the student's process has its own
+            return ["class", "builtins", name]
+        raise CannotCross(f"it passes a {type(value).__name__} to the student's code")
 
     def _other_value(self, wire: list[Any]) -> object:
         match wire:
-            case ["loan", int(key)]:
-                return self.loans.lent(key)
             case ["class", *_]:
                 return _real_class(*wire[1:3]) or self._mirror(wire)
             case ["error", kind, details]:
                 return self._error(self._other_value(kind), *self.value(details))
-            case ["object", int(number), int(count), kind, str(description)]:
-                self.handles_met += 1
-                if (number, count) not in self._handles:
-                    own = Remote(self._link, wire[:3], "", description, self.scene)
-                    self._handles[number, count] = handle(self._mirror(kind), own)
-                found = self._handles[number, count]
-                vars(found)["_remote"].description = description
-                return found
+            case ["object", int(key), kind]:
+                if key not in self._handles:
+                    self._handles[key] = handle(
+                        self._mirror(kind), Remote(self._link, wire[:2], "")
+                    )
+                return self._handles[key]
         raise ValueError(wire)
 
     def _mirror(self, wire: list[Any]) -> type:
         _, module, name, bases, methods = wire
         if (module, name) not in self._mirrors:
             short = name.rpartition(".")[2]
-            own = Remote(self._link, wire[:3], short, short)
+            own = Remote(self._link, wire[:3], short)
             errors = (_real_class(*base[1:3]) for base in bases)
             found = [
                 real if real and issubclass(real, BaseException) else self._mirror(base)
@@ -95,14 +89,5 @@ def _real_class(module: str, name: str) -> type | None:
         return None
     if found.__module__.partition(".")[0] in _STEERING:
         return None
-    is_type = module == "builtins" and name in (
-        "bool",
-        "int",
-        "float",
-        "str",
-        "list",
-        "tuple",
-        "set",
-        "dict",
-    )
+    is_type = found in (bool, int, float, str, list, tuple, set, dict)
     return found if is_type or issubclass(found, BaseException) else None

@@ -1,7 +1,7 @@
 """What a test holds in the place of a student's object or class.
 
 Each class is mirrored by one with the same name, bases and special methods, so that `isinstance`
-and `except` work. A template is both the code of an operation and what the student reads of it.
+and `except` work. A template is both the code of an operation and what people read of it.
 """
 
 import builtins
@@ -10,9 +10,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
-
-from ..answer import Mistake
-from ..text import shorten
 
 _SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 _SIGNS |= {"pow": "**", "matmul": "@", "and": "&", "or": "|", "xor": "^"}
@@ -31,46 +28,37 @@ _UNSHOWN = {
     **{"index": "{0}.__index__()", "enter": "{0}.__enter__()"},
     "exit": "{0}.__exit__({1}, {2}, None)",
 }
-SPECIAL = {
-    f"__{name}__"
-    for name in (*_SHOWN, *_UNSHOWN, *_ORDER, *_SIGNS, *(f"r{name}" for name in _SIGNS))
-} | {"__call__", "__contains__", "__eq__", "__hash__"}
 _TOOLS = ("_pytest", "pluggy", "unittest", "inspect", "pprint", "reprlib", "difflib")
 _BASES = ("int", "float", "str", "bytes", "tuple", "list", "set", "frozenset", "dict")
 
 
 class CannotCross(TypeError):
-    """The test's fault, not the student's."""
+    """The test wants more of the boundary than it can do."""
 
 
 class Doer(Protocol):
     words: set[str]  # all that occur in the tests
 
-    def do(self, template: str, *operands: object, shown: bool = True, code: str = "") -> Any: ...
-
-    def refuse(self, what: str) -> CannotCross: ...
+    def do(self, template: str, *operands: object, code: str = "") -> Any: ...
 
 
 @dataclass
 class Remote:
     link: Doer
     wire: list[Any]
-    name: str  # by which the student reads of it
-    description: str
-    scene: Any = None  # in which it was made
+    name: str  # by which people read of it
     is_constructed: bool = False  # the test called its class
-    lack: Mistake | None = None  # of a placeholder
 
 
 def remote(value: object) -> Remote | None:
     if isinstance(value, type):
         return vars(value).get("_remote")
-    return vars(value)["_remote"] if issubclass(type(value), Handle) else None
+    return vars(value).get("_remote") if issubclass(type(value), Handle) else None
 
 
 def _own(handle: object) -> Remote:
-    found = remote(handle)
-    assert found
+    if not (found := remote(handle)):
+        raise CannotCross("it has a subclass of the student's class")
     return found
 
 
@@ -102,7 +90,7 @@ def _call(self: object, /, *arguments: object, **named: object) -> Any:
 
 
 def _plain(handle: object) -> list[Any]:
-    found = _own(handle).link.do("{0}", handle, shown=False, code="plain({0})")
+    found = _own(handle).link.do("{0}", handle, code="plain({0})")
     return found if type(found) is list and not any(map(remote, found)) else []
 
 
@@ -117,7 +105,7 @@ def _equals(self: object, other: object) -> Any:
 def _hash(self: object) -> Any:
     if is_plain := _plain(self):  # texts have other hashes in the other process
         return hash(is_plain[0])
-    return _own(self).link.do("hash({0})", self, shown=False)
+    return _own(self).link.do("{0}", self, code="hash({0})")
 
 
 def _contains(self: object, item: object) -> Any:
@@ -127,7 +115,7 @@ def _contains(self: object, item: object) -> Any:
 def _forwarded(template: str, shown: bool) -> Callable[..., Any]:
     def method(self: object, *operands: object) -> Any:
         padded = (*operands, None)[: template.count("{") - template.count("{0}")]
-        return _own(self).link.do(template, self, *padded, shown=shown)
+        return _own(self).link.do(template, self, *padded, code="" if shown else template)
 
     return method
 
@@ -164,8 +152,8 @@ def _doc(self: object) -> Any:
 
 class Mirror(_Attributes, type):
     def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> "Mirror":
-        if "_remote" not in members and (base := next(filter(None, map(remote, bases)), None)):
-            raise base.link.refuse(f"a subclass of {base.name}")
+        if "_remote" not in members and any(map(remote, bases)):
+            members = {}  # so that the other tests of its file load. Its own have no object.
         return super().__new__(cls, name, bases, members | {"__doc__": property(_doc)})
 
     __doc__ = property(_doc)
@@ -181,11 +169,11 @@ class Mirror(_Attributes, type):
 class Handle(_Attributes, metaclass=Mirror):
     def __repr__(self) -> str:
         own = _own(self)
-        return own.description if is_a_tool_asking() else own.link.do("repr({0})", self)
+        return own.name if is_a_tool_asking() else own.link.do("repr({0})", self)
 
     def __str__(self) -> str:
         own = _own(self)
-        return own.description if is_a_tool_asking() else own.link.do("str({0})", self)
+        return own.name if is_a_tool_asking() else own.link.do("str({0})", self)
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -213,17 +201,3 @@ def handle(kind: type, own: Remote) -> object:
     made: object = object.__new__(kind)
     vars(made)["_remote"] = own
     return made
-
-
-def placeholder(own: Remote) -> object:
-    """For a name that the file lacks. Whatever a test does with it fails over there."""
-    methods = {name: _forwarded("{0}", True) for name in _METHODS.keys() - {"__hash__"}}
-    return handle(Mirror("Missing", (Handle,), methods | {"__call__": _call}), own)
-
-
-def described(value: object, length: int) -> str:
-    """It runs nothing of the student's."""
-    try:
-        return shorten(own.description if (own := remote(value)) else repr(value), length)
-    except (ValueError, RecursionError):  # too many digits, or too deep
-        return f"{type(value).__name__}(...)"

@@ -1,10 +1,11 @@
 """Connects one pytest run to the students' files and their scorecards."""
 
-import sys
-from collections.abc import Callable, Generator, Sequence
+import re
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -14,10 +15,12 @@ from ..errors import UserError
 from ..execution.student import Student
 from ..execution.watched import Surroundings
 from ..importing.handles import remote
-from ..importing.link import Link
-from ..importing.stand_in import Finder, StandIn
 from ..scores import OPEN, Check, CodeResult, StepResult
-from .graded import Graded, never_ran, title_of
+from ..suite import Suite
+from ..text import read_text
+from ..worker.runner import bare, take_error
+from .graded import Graded
+from .items import UnreadFile, Witnessed
 from .rerun import Idle, rerun
 
 # The harness holds the student's deadline. This one only ends a test that hangs by itself.
@@ -49,10 +52,11 @@ class Grader:
         self._surroundings = surroundings
         self._file = file
         self.interrupted = False
+        self._suites: dict[Path, Suite] = {}
         self._opened: dict[Path, Graded] = {}  # by folder of tests
         self._graded: dict[Path, Graded] = {}  # those that have tests in this run
         self._entered: Graded | None = None
-        self._for_folder, self._for_test = pytest.MonkeyPatch(), pytest.MonkeyPatch()
+        self._for_folder = pytest.MonkeyPatch()
         self._compared: tuple[object, ...] = ()
 
     @property
@@ -61,6 +65,10 @@ class Grader:
 
     def results(self) -> list[CodeResult]:
         return [each.scorecard.finish(each.student) for each in self._graded.values()]
+
+    @property
+    def graded(self) -> list[Graded]:
+        return list(self._graded.values())
 
     def first_failure(self) -> tuple[Student, Check, Mistake] | None:
         """The one that the report explains first, of those that have a call."""
@@ -88,13 +96,28 @@ class Grader:
         if GRADER in config.stash:
             return
         config.stash[GRADER] = self
-        files = {self._in_class.file} if self._in_class else set()
-        for manifest in config.rootpath.glob(f"assignments/*/{MANIFEST}"):
+        config.add_cleanup(self._for_folder.undo)
+        for conftest in config.rootpath.glob("tests/*/conftest.py"):
             with suppress(UserError):  # it is named when its tests are collected
-                files.add(read_manifest(manifest).file)
-        finder = Finder({Path(file).stem for file in files}, self._link_for)
-        sys.meta_path.insert(0, finder)
-        config.add_cleanup(partial(self._leave, finder))
+                suite = self._suite(conftest.parent)
+                if suite and not suite.uses_fixture:
+                    # It is for the first witness. pytest leaves it unread if its name is taken.
+                    for name in {str(conftest), str(conftest.resolve())}:
+                        config.pluginmanager.register(ModuleType("conftest"), name)
+                elif suite and re.search(rf"(from|import) {suite.module}\b", read_text(conftest)):
+                    self._open(conftest.parent)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makemodule(
+        self, module_path: Path, parent: pytest.Collector
+    ) -> pytest.File | None:
+        with suppress(UserError):
+            if (suite := self._suite(module_path.parent)) and not suite.uses_fixture:
+                file = UnreadFile.from_parent(parent, path=module_path)
+                paths = (suite.path(name) for step in suite.assignment.steps for name in step.tests)
+                file.paths = [path[1:] for path in paths if path[0] == module_path.name]
+                return file
+        return None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(
@@ -107,7 +130,7 @@ class Grader:
                 self._open(collector.path.parent) if isinstance(collector, pytest.Module) else None
             )
         report = yield
-        if graded and report.failed and (error := graded.link.last_failure):
+        if graded and report.failed and (error := graded.link.spoiled):
             self._graded[graded.folder], graded.uncollected = graded, error
             report.outcome, report.result = "passed", []
         return report
@@ -120,6 +143,7 @@ class Grader:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         try:
+            items[:] = self._witnessed(items)
             for item in items:
                 self._register(item)
         except UserError as error:
@@ -127,16 +151,21 @@ class Grader:
         if all(map(self.grades, items)):
             items.sort(key=self._position)
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        for item in session.items:
+            if isinstance(item, Witnessed):
+                item.ask, graded = self._ask_witness, self._graded[item.path.parent]
+                graded.witnessed.append(graded.name(item))
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        self._for_test.undo()
         is_test = self.grades(item) and not isinstance(item, Idle)
         if is_test and (graded := self._open(item.path.parent)):
             step, student = graded.find(item)[0], self._trial or graded.student
-            may_wait = self._postpones and not self._trial
+            may_wait = self._postpones and not (self._trial or isinstance(item, Witnessed))
             student.begin(step.function, bool(may_wait and graded.scorecard.blocker(step, student)))
             self._compared = ()
-            graded.begin(item, student, self._for_test)
+            graded.link.begin(student)
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self._compared = op, left, right
@@ -157,7 +186,6 @@ class Grader:
                 failed = [check for check in step.checks if check.status == "failed"]
                 if failed and not graded.student.unusable:
                     self.on_failure(step, failed[0], self._seed)
-        self._for_test.undo()
         return outcome
 
     def _rerun(
@@ -187,11 +215,8 @@ class Grader:
         """A test earns its points only when it is known to have passed."""
         if isinstance(item, Idle) or not (graded := self._graded.get(item.path.parent)):
             return (yield)
-        # unittest hands over its error here, and pytest would take long over the traceback.
-        original = (vars(item).pop("_excinfo", None) or [call.excinfo])[0]
-        error = original.value if original else None
-        if error is None and call.when == "call":
-            error = never_ran(item)
+        error = take_error(item, call)
+        original = call.excinfo
         if error or call.when == "call":
             call.excinfo = self._judged(graded, item, error, call.when == "call")
         report = yield
@@ -205,14 +230,14 @@ class Grader:
     ) -> pytest.ExceptionInfo[BaseException] | None:
         """Enter the error, and return what pytest is to report."""
         # Of a test that is switched off, and has no points:
-        rest = _outcome("", skip=True) if error and not is_the_test else None
+        rest = bare("", skip=True) if error and not is_the_test else None
         error = graded.meaning(item, error, self._compared)
         if self._trial:
             self._trial_errors += filter(None, [error])
-            return _outcome("", skip=False) if error else rest
+            return bare("", skip=False) if error else rest
         step, check = graded.enter(item, error, item.runtest if is_the_test else None)
         is_left_out = step.bonus and check.status == "not started"  # which does not fail the run
-        return _outcome(check.message, is_left_out or check.status in OPEN) if error else rest
+        return bare(check.message, is_left_out or check.status in OPEN) if error else rest
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -227,34 +252,43 @@ class Grader:
         self._session = session
 
     def pytest_sessionfinish(self) -> None:
-        self._for_test.undo()
         for graded in self._opened.values():
             graded.close()
             if graded.uncollected:
                 self._session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def _leave(self, finder: Finder) -> None:
-        self._for_folder.undo()
-        sys.meta_path.remove(finder)
-        for name in [name for name, module in sys.modules.items() if type(module) is StandIn]:
-            del sys.modules[name]
-
-    def _link_for(self, folder: Path) -> Link | None:
-        return graded.link if (graded := self._open(folder)) else None
-
-    def _open(self, folder: Path) -> Graded | None:
+    def _suite(self, folder: Path) -> Suite | None:
         """None unless it holds an assignment's tests."""
         manifest = folder.parent.parent / "assignments" / folder.name / MANIFEST
-        if folder not in self._opened and folder.parent.name == "tests" and manifest.is_file():
-            assignment = self._in_class or read_manifest(manifest)
-            file = self._file or assignment.root / assignment.file
-            student = Student(assignment, file, self._seed, self._surroundings)
-            self._opened[folder] = Graded(student, folder, bool(self._in_class))
+        if folder not in self._suites and folder.parent.name == "tests" and manifest.is_file():
+            self._suites[folder] = Suite(self._in_class or read_manifest(manifest), folder)
+        return self._suites.get(folder)
+
+    def _open(self, folder: Path) -> Graded | None:
+        if folder not in self._opened and (suite := self._suite(folder)):
+            file = self._file or suite.assignment.root / suite.assignment.file
+            student = Student(suite.assignment, file, self._seed, self._surroundings)
+            self._opened[folder] = Graded(student, suite, bool(self._in_class))
         if (graded := self._opened.get(folder)) and graded is not self._entered:
             self._for_folder.undo()
             self._entered = graded
             graded.enter_folder(self._for_folder)
         return graded
+
+    def _witnessed(self, items: list[pytest.Item]) -> Iterator[pytest.Item]:
+        """A test without our fixture runs in the student's process, with all its cases at once."""
+        known = set()
+        for item in items:
+            is_plain = "student" not in getattr(item, "fixturenames", ["student"])
+            if not (is_plain and item.parent and self._suite(item.path.parent)):
+                yield item
+            elif (key := (item.parent, item.name.partition("[")[0])) not in known:
+                known.add(key)
+                yield Witnessed.from_parent(item.parent, name=key[1])
+
+    def _ask_witness(self, item: Witnessed) -> BaseException | None:
+        graded = self._graded[item.path.parent]
+        return graded.witness(item, self._trial or graded.student)
 
     def _register(self, item: pytest.Item) -> None:
         if not (graded := self._opened.get(item.path.parent) or self._open(item.path.parent)):
@@ -265,7 +299,7 @@ class Grader:
         if set(getattr(item, "fixturenames", ())) - {"student", "request"}:
             graded.scorecard.slow.add(check.name)
         item.extra_keyword_matches.update([step.function, f"step{step.number}"])
-        check.title = title_of(item)
+        check.title = graded.title(item)
         item.keywords["graded"] = True
         item.add_marker(pytest.mark.timeout(BACKSTOP_SECONDS))
 
@@ -276,11 +310,3 @@ class Grader:
             [c.name for c in graded.scorecard.result.checks],
         )
         return assignment.order, assignment.name, names.index(graded.name(item))
-
-
-def _outcome(message: str, skip: bool) -> pytest.ExceptionInfo[BaseException]:
-    """The message alone. pytest would take longer over a traceback than over the test."""
-    try:
-        raise (pytest.skip if skip else pytest.fail).Exception(message, pytrace=False)
-    except BaseException:
-        return pytest.ExceptionInfo.from_current()

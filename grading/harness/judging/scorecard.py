@@ -46,6 +46,7 @@ class Scorecard:
             check.cause = error.cause if isinstance(error, Mistake) else check.message
             if isinstance(error, Mistake) and check.status == "failed":
                 self.mistakes[test], check.can_replay = error, error.call is not None
+                check.part = round(error.share * check.points, 6)
         if isinstance(error, NotStarted):
             others = (other for other in self.result.steps if other is not step)
             step.waits_for = next((o.number for o in others if o.function == error.function), None)

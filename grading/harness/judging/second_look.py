@@ -29,6 +29,7 @@ class SecondLook:
         self._budget = Budget(_EXPERIMENT_SECONDS)
         self._mends: dict[tuple[object, ...], dict[str, str]] = {}
         self._step_functions = {step.function for step in student.assignment.steps}
+        self.stood_in: dict[int, Source] = {}  # by step: the code that earned its follow-through
         self.last_calls: dict[str, Call] = {}  # by failed test
 
     def at(self, step: StepResult, rerun: Rerun) -> None:
@@ -68,7 +69,7 @@ class SecondLook:
             if earlier := known.get(mistake.cause) or (whole if whole and whole.is_whole else None):
                 self._scorecard.revise(check, mistake.but(cause=earlier.cause))
                 continue
-            if len(known) >= _MOST_EXPLAINED and mistake.call and mistake.call.operation:
+            if len(known) >= _MOST_EXPLAINED and mistake.call and mistake.call.test:
                 continue
             case = Case(mistake, student, source, used - trusted, calls, trial, self._budget)
             known[mistake.cause], trial = explained(case), None
@@ -136,6 +137,7 @@ class SecondLook:
             sum(check.points for check, ok in zip(step.checks, passes, strict=True) if ok)
             > step.score
         ):
+            self.stood_in[step.number] = patched
             step.follows = sorted(each.number for each in chosen)
             for check, has_passed in zip(step.checks, passes, strict=True):
                 if has_passed and check.status != "passed":

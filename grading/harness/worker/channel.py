@@ -2,7 +2,6 @@
 reply is one line of JSON."""
 
 import json
-import marshal
 import os
 import threading
 from collections.abc import Callable
@@ -10,14 +9,12 @@ from queue import SimpleQueue
 from typing import Any
 
 Reply = dict[str, Any]  # as outcome.py reads it
-ANSWER = b"!"  # begins what the test says to a question. It overtakes the waiting requests.
 
 
 class Channel:
     def __init__(self) -> None:
         self.exit = os._exit  # the real one, whatever takes its place
         self._pending: SimpleQueue[bytes] = SimpleQueue()
-        self._answers: SimpleQueue[bytes] = SimpleQueue()
         # The pipes move out of the way, so that no print can garble a reply.
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
@@ -37,14 +34,10 @@ class Channel:
         self._replies.write(json.dumps(reply).encode("ascii") + b"\n")
         self._replies.flush()
 
-    def send_and_wait(self, question: Reply) -> Any:
-        self.send(question)
-        return marshal.loads(self._answers.get()[1:])
-
     def _listen(self, status: Callable[[], Reply]) -> None:
         while header := self._requests.read(4):
             if request := self._requests.read(int.from_bytes(header)):
-                (self._answers if request[:1] == ANSWER else self._pending).put(request)
+                self._pending.put(request)
             else:
                 self.send(status())
         self.exit(0)  # the tests are gone

@@ -61,9 +61,6 @@ class Console(io.StringIO):
         self._output = text_stream(self._screen, at_once=not give_up)
         self._questions: list[tuple[int, int, str | None]] = []  # a prompt's place, and the answer
         self._ends = 0  # how often the input has run out
-        self._errors = FirstBytes(room)
-        self.has_stderr = False  # of its own, which is reported
-        self.keyboard: Callable[[str], str | None] | None = None  # asked once `typed` is used up
         self.last_words = ""  # of sys.exit
         self.buffer = io.BufferedReader(_TypedBytes(self))  # type: ignore[misc]
 
@@ -72,16 +69,13 @@ class Console(io.StringIO):
         before = sys.stdin, sys.stdout, sys.stderr
         sys.stdout = self._output
         # A warning is no part of a dialogue.
-        is_apart = self._typed is not None or self.has_stderr
-        sys.stderr = errors = text_stream(self._errors) if is_apart else self._output
+        sys.stderr = self._output if self._typed is None else text_stream(FirstBytes(0))
         if self._give_up or self._typed is not None:
             sys.stdin = self
         try:
             yield
         finally:
             self._position()
-            with suppress(ValueError):
-                errors.flush()
             sys.stdin, sys.stdout, sys.stderr = before
 
     def input(self, prompt: object = "") -> str:
@@ -118,15 +112,10 @@ class Console(io.StringIO):
             turns += [[text(done) + self.last_words + "\n", "", None], ["", "", ""]]
         elif turns:
             turns.append([text(done), "", ""])
-        warned = {"warned": self._errors.kept.decode("utf-8", "replace")} if self.has_stderr else {}
-        return {"printed": text(0), "turns": turns} | warned
+        return {"printed": text(0), "turns": turns}
 
     def _next_line(self, prompt_start: int) -> str:
         """At the end, a program gets one chance to notice. A bare `except:` would ask for ever."""
-        if self.keyboard and self._typed is not None and not (self._ends or self._has_more()):
-            prompt = self._screen.kept[prompt_start : self._position()].decode("utf-8", "replace")
-            if (more := self.keyboard(prompt)) is not None:
-                self._typed = [*self._typed, more]
         line = self._typed[len(self._questions)] if self._typed and self._has_more() else None
         if self._ends < 2:
             self._questions.append((prompt_start, self._position(), line))

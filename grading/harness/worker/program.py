@@ -5,14 +5,14 @@ import marshal
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import compress, islice, repeat
 from operator import length_hint
 from random import Random
 from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from .channel import Reply
 from .console import FEW_BYTES, Console
@@ -20,9 +20,13 @@ from .copies import plain, shown, snapshot, variables_in
 from .objects import Objects
 from .wire import encode
 
+if TYPE_CHECKING:
+    from .witness import Witness
+
 GIVEN_CODE = "assignments.toolkit"
 LINES_PER_FILE = 2**21
 _next_bits = random.getrandbits  # whatever the student's code does to the module
+_import = __import__
 
 
 class ForbiddenImport(ImportError):
@@ -34,7 +38,6 @@ class Program:
 
     def __init__(self, path: str, module_name: str) -> None:
         self._modules: dict[str, ModuleType] = {}  # by path
-        self.modules: dict[str, ModuleType] = {}  # by name, as in sys.modules
         self._first_lines: dict[str, int] = {}
         self._not_yet_run: dict[str, CodeType] = {}  # helpers that run when they are imported
         self._allowed = {module_name, "assignments"}
@@ -47,6 +50,8 @@ class Program:
         self._turtle: ModuleType | None = None
         self._drawn: list[list[float]] = []
         self._scope: dict[str, Any] = {}
+        self._witness: Witness | None = None
+        self.seconds_per_call = 0.0  # while a whole test runs
         self._fuel = 0
         self._edit: int | None = None
         self._unedited: dict[str, Any] = {}
@@ -58,6 +63,7 @@ class Program:
         options = rest[0] if rest else {}
         if place == "prepare":
             return self._prepare(**options)
+        self.seconds_per_call = 0 if options.get("watch") else options.get("seconds", 0)
         if "fuel" in options:
             self._experiment(options["fuel"], options["edit"])
         scope, watch = self._scope_for(place, statements), options.get("watch")
@@ -65,23 +71,27 @@ class Program:
         def run() -> Reply:
             # A replay runs it twice, and the first run may have changed the arguments.
             scope.update(_unpacked(marshal.loads(request)[3] if watch else variables))
-            _seed(seed)
+            if seed is not None:
+                _seed(seed)
             fuel = self._refuel()
             if place == "operation":
-                reply = self.objects.perform(scope["story"])
+                reply = self.objects.perform(statements, expression, scope["operands"])
+            elif place == "test" and self._witness:
+                reply = self._witness.run(**scope) if scope else self._witness.collect()
             else:
                 reply = self._evaluate(place, statements, expression, scope)
             if self._fuel:
                 left = length_hint(fuel)
                 return (reply if left else {"error": "fuel"}) | {"fuel": self._fuel - left}
-            is_untouched = _next_bits(64) == Random(seed).getrandbits(64)
+            is_untouched = place in ("test", "operation") or _next_bits(64) == Random(
+                seed
+            ).getrandbits(64)
             return reply | {"used_random": not is_untouched}
 
         give_up = partial(self.abort, "input") if self.end_with else None
         self._console = Console(options.get("typed"), options.get("room", FEW_BYTES), give_up)
-        self._console.has_stderr = "patched" in options
-        self._connect(options.get("patched", ()))
-        with self._console.attached():
+        self._drawn.clear()
+        with self._console.attached(), self._lending_builtins():
             reply = self._watched(run, watch)
         return reply | self._console.report() | ({"drawn": self._drawn} if self._drawn else {})
 
@@ -99,28 +109,34 @@ class Program:
             if place != "program" or not isinstance(error, SystemExit):
                 return self._describe(error)
             self._console.last_words = error.code if isinstance(error.code, str) else ""
-            return {"status": error.code if type(error.code) is int else int(bool(error.code))}
+            return {}
 
-    def _connect(self, patched: Sequence[str]) -> None:
-        """To what the test has put in the place of input and print. A drawing begins afresh."""
-        if "input" in patched:
-            self._console.keyboard = partial(self.objects.ask, "input")
-        self._builtins["print"] = self._print if "print" in patched else print
-        self._drawn.clear()
-
-    def _print(self, *arguments: object, **named: object) -> None:
-        self.objects.ask("print", arguments, named)
+    @contextmanager
+    def _lending_builtins(self) -> Iterator[None]:
+        """A test patches Python's own, so there the student's code cannot have a copy."""
+        own = {"__import__": self._import, "exit": sys.exit, "quit": sys.exit}
+        own = own if self._witness else {}
+        before = {name: value for name, value in vars(builtins).items() if name in own}
+        vars(builtins).update(own)
+        try:
+            yield
+        finally:
+            vars(builtins).update(before)
 
     def _experiment(self, fuel: int, edit: tuple[int, CodeType, str] | None) -> None:
         """Undo the last edit, and make this one: its number, its code and the name it binds."""
         self._fuel, names = fuel, vars(self._module)
         if (number := edit[0] if edit else None) != self._edit:
+            before = dict(names)
             names.update(self._unedited)
             self._edit, self._unedited = number, {}
             if edit and edit[2] in names:
                 self._unedited = {edit[2]: names[edit[2]]}
                 with suppress(Exception):
                     exec(edit[1], names)
+            for name, old in before.items() if self._witness else ():
+                if self._witness and names[name] is not old:
+                    self._witness.rebind(old, names[name])
 
     def _refuel(self) -> Iterator[bool]:
         """In an experiment, each round of a loop takes one. See diagnosis/edits.py."""
@@ -134,9 +150,11 @@ class Program:
         """End at once: a bare `except:` would swallow an exception."""
         assert self.end_with is not None
         lines = list(map(self.line_of, self.own_frames(sys._getframe())))
-        self.end_with(
-            {"error": error, "lines": lines[-100:]} | self._console.report() | (more or {})
-        )
+        reply = {"error": error, "lines": lines[-100:]} | self._caller(sys._getframe())
+        self.end_with(reply | self._console.report() | (more or {}))
+
+    def _caller(self, frame: FrameType) -> Reply:
+        return self._witness.caller([*_stack(frame)][::-1]) if self._witness else {}
 
     def _watched(self, run: Callable[[], Reply], watch: str | None) -> Reply:
         if watch in ("trace", "lines") and self.end_with:
@@ -154,7 +172,7 @@ class Program:
     def _scope_for(self, place: str, statements: CodeType) -> dict[str, Any]:
         if place == "new scope":
             self._scope = vars(self._module) | {"__builtins__": self._builtins}
-        if place == "operation":
+        if place in ("operation", "test"):
             return {}
         if place == "program":
             return vars(self._add_module("__main__", statements.co_filename))
@@ -170,13 +188,23 @@ class Program:
         packages: list[str],
         helpers: dict[str, CodeType],
         whole: CodeType | None,
+        plan: dict[str, Any] | None,
     ) -> Reply:
-        """`whole` is the file itself, if a helper may have to import it."""
+        """`whole` is the file itself, if a helper may have to import it.
+
+        With a `plan`, a teacher's own tests run here too.
+        """
         sys.path += [folder for folder in folders if folder not in sys.path]
         for package in packages:
             __import__(package)
         if "numpy" in packages:
             _seed_numpys_generators()
+        if plan:
+            from . import witness  # pytest is slow to import
+
+            self._builtins = vars(self._module)["__builtins__"] = vars(builtins)
+            self._witness = witness.Witness(plan, self._module, self._describe, self.line_of)
+            self._first_lines |= dict.fromkeys([plan["file"], str(self._module.__file__)], 0)
         for name, code in helpers.items():
             self._add_module(name, code.co_filename)
         self._not_yet_run = helpers | ({self._module.__name__: whole} if whole else {})
@@ -186,8 +214,8 @@ class Program:
     def _add_module(self, name: str, path: str) -> ModuleType:
         module = self._modules[path] = ModuleType(name)
         if name != "__main__" or self.end_with:  # in the test's process, that name is taken
-            sys.modules[name] = self.modules[name] = module
-        self._first_lines.setdefault(path, len(self._first_lines) * LINES_PER_FILE)
+            sys.modules[name] = module
+        self._first_lines.setdefault(path, (len(self._modules) - 1) * LINES_PER_FILE)
         # As in a checkout, the file lies in the current folder, beside assignments/.
         file = os.path.abspath(os.path.basename(path))  # noqa: PTH100, PTH119 - pathlib is slow to import
         vars(module).update(__file__=file, __builtins__=self._builtins)
@@ -196,6 +224,8 @@ class Program:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        if self._witness and not self.is_own_file(sys._getframe(1).f_code.co_filename):
+            return _import(name, globals, locals, fromlist, level)
         top = name.partition(".")[0]
         is_given = f"{name}.".startswith(f"{GIVEN_CODE}.")
         is_allowed = top in self._allowed and (top != "assignments" or name == top or is_given)
@@ -208,7 +238,7 @@ class Program:
             return self._turtle
         if code := self._not_yet_run.pop(name, None):
             exec(code, vars(sys.modules[name]))
-        return __import__(name, globals, locals, fromlist)
+        return _import(name, globals, locals, fromlist)
 
     def _input(self, prompt: object = "") -> str:
         return self._console.input(prompt) if sys.stdin is self._console else input(prompt)
@@ -230,18 +260,14 @@ class Program:
 
     def own_frames(self, frame: FrameType | None) -> list[FrameType]:
         """The student's part of a stack, outermost first."""
-        frames = []
-        while frame is not None:
-            if self.line_of(frame):
-                frames.append(frame)
-            frame = frame.f_back
-        return frames[::-1]
+        return [each for each, _ in _stack(frame) if self.line_of(each)][::-1]
 
     def stuck_at(self, stacks: list[list[FrameType]]) -> Reply:
         """The lines of the calls that last through all these looks. The last holds the loop."""
         lasting = [same[0] for same in zip(*stacks, strict=False) if len(set(same)) == 1]
         variables = encode(variables_in(lasting[-1]) if lasting else {})
-        return {"lines": list(map(self.line_of, lasting[:100])), "variables": variables}
+        caller = self._caller(lasting[0]) if lasting else {}
+        return {"lines": list(map(self.line_of, lasting[:100])), "variables": variables} | caller
 
     def _state(self) -> dict[str, Any]:
         """What can outlast a call: top-level variables, classes' own, and default values."""
@@ -292,6 +318,12 @@ class Program:
             "message": message,
             "name": str(getattr(error, "name", "")),
         }
+
+
+def _stack(frame: FrameType | None) -> Iterator[tuple[FrameType, int]]:
+    while frame is not None:
+        yield frame, frame.f_lineno
+        frame = frame.f_back
 
 
 def _unpacked(variables: Any) -> dict[str, Any]:

@@ -60,7 +60,7 @@ class Export:
 def _reason(mark: Mark) -> str:
     if mark.doubts and mark.status != "unfinished":
         doubts = " ".join(f"{'/'.join(as_cell(item))}: {why}" for item, why in mark.doubts.items())
-        return f"a mark of yours needs another look ({doubts.rstrip('.')})"
+        return f"it needs another look ({doubts.rstrip('.')})"
     if mark.status == "missing" and mark.whereabouts:
         return f"no hand-in was found, but {mark.whereabouts}"
     return _NOT_FINAL.get(mark.status) or f"{counted(mark.pending, 'answer')} still to be marked"

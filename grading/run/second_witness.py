@@ -1,0 +1,169 @@
+"""The second witness: a teacher's own tests once more, out of the reach of the student's code.
+
+It need not be able to run every test. It is asked only about those that the reference passes here.
+"""
+
+import io
+import random
+import re
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import closing, redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+
+from grading.course.stamp import tests_stamp
+from grading.harness.course import Assignment
+from grading.harness.execution.loading import CALLS_PER_TEST
+from grading.harness.execution.process import Room
+from grading.harness.execution.student import Student
+from grading.harness.importing.link import Link
+from grading.harness.importing.stand_in import StandIn
+from grading.harness.judging.graded import Graded
+from grading.harness.judging.grader import BACKSTOP_SECONDS
+from grading.harness.language import ENGLISH, speaking
+from grading.harness.source.source import Source
+from grading.harness.suite import Suite
+from grading.harness.text import shorten
+from grading.harness.worker.runner import Runner, path_of
+from grading.support.stamps import recall, remember
+
+from .confinement import Confinement
+from .reaching import needs_one_process, reach_of
+
+MOST_REQUESTS = 1000  # of one test to the reference. More would slow every hand-in down.
+
+
+@dataclass
+class Testimony:
+    share: float = 1  # of the test's points
+    said: str = ""
+    stories: list[list[str]] = field(default_factory=list)  # the lines that each case has run
+
+
+def doubts(graded: Graded) -> dict[str, str]:
+    """For each test whose points are not confirmed: what the teacher should know."""
+    student, suite, steps = graded.student, graded.suite, graded.scorecard.result.steps
+    if not (student.source and graded.witnessed):
+        return {}
+    beyond = beyond_reach(student.assignment)
+    earned = {c.name: c.score / c.points for s in steps for c in s.checks if c.score}
+    earned = {name: earned[name] for name in earned if name in graded.witnessed}
+    if student.is_reference or not earned:
+        return {}
+    # Failed tests run too, since a later one may count on what they leave behind.
+    asked = [name for name in graded.first_witness.finished if name not in beyond]
+    heard = _heard(student, student.source, suite, asked)
+    for number, source in graded.look.stood_in.items():
+        checks = [c for c in steps[number - 1].checks if c.name in earned.keys() - beyond.keys()]
+        again = _heard(student, source, suite, [check.name for check in checks])
+        heard |= {check.name: again[check.name] for check in checks if check.is_follow_through}
+    found = {
+        name: f"{name} passes only in one process with the hand-in. Apart from it, {each.said}"
+        for name, each in heard.items()
+        if each.share + 1e-6 < earned.get(name, 0)
+    }
+    if (alone := earned.keys() - heard.keys()) and (reach := _reach(student.source, suite)):
+        found |= {
+            name: f"{name} can run only in one process with the hand-in, {reach}" for name in alone
+        }
+    return found
+
+
+def beyond_reach(assignment: Assignment) -> dict[str, str]:
+    """The plain tests that have only the first witness, each with the reason."""
+    suite = Suite(assignment)
+    names = [name for step in assignment.steps for name, points in step.tests.items() if points]
+    if suite.uses_fixture:
+        names = [name for name in names if "student" not in suite.reached_by(name)]
+    if not (names and assignment.reference.is_file()):
+        return dict.fromkeys(names, "there is no reference")
+    note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.witness"
+    with speaking(ENGLISH, assignment.root):
+        if (found := recall(note, state := tests_stamp(assignment, 0), dict[str, str])) is None:
+            found = _tried(suite, names)
+            with suppress(OSError):
+                remember(note, state, found)
+    return found
+
+
+def testimonies(
+    student: Student, suite: Suite, names: Collection[str], most: float = float("inf")
+) -> dict[str, Testimony]:
+    """With at `most` so many requests in a test."""
+    found = {name: Testimony(0, "pytest finds no such test.") for name in names}
+    with (
+        closing(student),
+        closing(Room(suite.assignment, suite)) as room,
+        room.entered(),
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()),
+    ):
+        cases = list(_cases(room, Link(student, suite.words, most), suite, names)) if names else []
+    found |= {name: Testimony() for name, _ in cases}
+    for name, case in cases:
+        worst = min(found[name], case, key=lambda each: each.share)
+        found[name] = replace(worst, stories=found[name].stories + case.stories)
+    return found
+
+
+def _cases(
+    room: Room, link: Link, suite: Suite, names: Collection[str]
+) -> Iterator[tuple[str, Testimony]]:
+    suite.lay_out(room.scratch)
+    plan, student = suite.plan(), link.student
+    sys.path[:0] = (str(room.scratch.resolve() / folder) for folder in plan["path"])
+    module = sys.modules[suite.module] = StandIn(link, suite)
+    if suite.package:
+        sys.modules[f"{suite.package}.{suite.module}"] = module
+        setattr(import_module(suite.package), suite.module, module)
+    runner = Runner([*plan["arguments"], "-ppytest_timeout", f"--timeout={BACKSTOP_SECONDS}"])
+    random.seed(student.seed)
+    runner.collect()
+    named = {n: suite.name(path_of(item)) for n, item in enumerate(runner.items)}
+    numbers = [
+        n for n, (_, is_off, _) in enumerate(runner.cases()) if named[n] in names and not is_off
+    ]
+    for number, following in zip(numbers, [*numbers[1:], None], strict=False):
+        link.begin(student)
+        random.seed(student.seed + number)  # as for the first witness
+        verdict = runner.run(number, following)
+        error, said = link.spoiled or verdict.error, "it gives fewer points."
+        if error:
+            first = shorten(" ".join(str(error).split()), 200).rstrip(".")
+            last = f"{link.lines[-1]} gives {link.last_result}, and " if link.lines else ""
+            said = f"{last}the test ends with {type(error).__name__}: {first}."
+        yield named[number], Testimony(0 if error else verdict.share, said, [link.lines])
+
+
+def _heard(
+    student: Student, source: Source, suite: Suite, names: list[str]
+) -> dict[str, Testimony]:
+    """With time to spare: the first witness has held the limits."""
+    limits = student.assignment.limits
+    limits = replace(limits, seconds_per_call=CALLS_PER_TEST * limits.seconds_per_call)
+    other = student.variant(source, Student, limits)
+    other.assignment = replace(student.assignment, limits=limits)
+    with speaking(ENGLISH, student.assignment.root):
+        return testimonies(other, suite, names)
+
+
+def _tried(suite: Suite, names: list[str]) -> dict[str, str]:
+    assignment = suite.assignment
+    beyond = {name: why for name in names if (why := needs_one_process(suite, name))}
+    while rest := [name for name in names if name not in beyond]:
+        reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
+        heard = testimonies(reference, suite, rest, MOST_REQUESTS)
+        if not (failed := [name for name in heard if heard[name].share < 1]):
+            break
+        for name in failed:  # the others may have counted on it
+            cannot = re.search("CannotCross: (.*)[.]", heard[name].said)
+            beyond[name] = cannot[1] if cannot else "it shares more than plain values with the code"
+    return beyond
+
+
+def _reach(source: Source, suite: Suite) -> str:
+    given = [suite.assignment.reference, suite.assignment.own_stub, *suite.assignment.given_modules]
+    for line, what in reach_of([source.top_level], given, suite.texts):
+        return f"which {what}: {' '.join(source.quote(line).split())}"
+    return ""
