@@ -1,20 +1,23 @@
 """Puts the harness's processes into the sandbox."""
 
+import copy
 import os
+import signal
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Thread, current_thread
 from typing import Any
 
 import grading
-from grading import sandbox
+from grading import harness, sandbox
 from grading.harness.course import Assignment
-from grading.harness.execution.process import WORKER
 from grading.harness.execution.watched import Process, Python, Surroundings
 
+_GIVEN = [Path(grading.__file__), Path(harness.__file__).parent]  # students have these anyway
+_TOOLS = [Path("/bin"), Path("/usr/bin")]
 _DISK_BYTES = 64 * 2**20
 _CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside
 # Each ends with the thread that made it, so threads share none.
@@ -26,11 +29,25 @@ class Confinement(Surroundings):
 
     def __init__(self, assignment: Assignment, private: Sequence[Path]) -> None:
         self._walls: dict[str, Any] = {
-            "readable": [WORKER, assignment.folder.parent, assignment.tests / "data"],
+            "readable": [*_GIVEN, assignment.folder.parent, assignment.tests / "data"],
             "hidden": [assignment.root, *map(Path, grading.__path__), *map(Path.resolve, private)],
             "megabytes": assignment.limits.megabytes,
             "cpu_seconds": _CPU_SECONDS,
         }
+
+    def for_programs(self, launchers: Path) -> Surroundings:
+        if not sandbox.can_guard():
+            return self
+        wider = copy.copy(self)
+        wider.has_guardian = True
+        readable = [*self._walls["readable"], *_TOOLS, launchers]
+        wider._walls = self._walls | {"readable": readable, "guarded": True}
+        return wider
+
+    def kill_family(self, pid: int) -> None:
+        if self.has_guardian:
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -55,4 +72,5 @@ class Confinement(Surroundings):
         return sandbox.clean_environment(scratch)
 
     def disk_is_full(self, scratch: Path, pid: int) -> bool:
-        return sandbox.disk_used(scratch, pid) > _DISK_BYTES
+        pids = sandbox.family(pid) if self.has_guardian else [pid]
+        return sandbox.disk_used(scratch, *pids) > _DISK_BYTES

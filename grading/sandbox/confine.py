@@ -12,6 +12,12 @@ from .scratch import LARGEST_FILE
 
 # Libraries and thread stacks reserve addresses without using memory.
 SPARE_ADDRESS_MEGABYTES = 256
+# By its path, so that nothing else of the grader is imported.
+IMPORT_SANDBOX = (
+    "import sys; package = sys.modules['_sandbox'] = type(sys)('_sandbox');"
+    f"package.__path__ = [{str(Path(__file__).parent)!a}]"
+)
+_GUARDIAN = f"{IMPORT_SANDBOX}; from _sandbox.guardian import main; main(sys.argv[1:])"
 
 
 def confined(
@@ -22,17 +28,22 @@ def confined(
     hidden: Sequence[Path],
     megabytes: float,
     cpu_seconds: float,
+    guarded: bool = False,
 ) -> list[str]:
     """A command line that confines itself and then becomes `command`, in the same process.
 
     `command` starts with the full path of a program that starts no other. It is killed when the
     *thread* that started it ends. Where `readable` and `hidden` nest, the inner path decides.
+
+    If `guarded`, it may start others. The process then stays as the guardian of `command`, and its
+    exit status tells nothing. Unless `can_guard`, this changes nothing.
     """
     if sys.platform != "linux":
         return list(command)
-    settings = settings_for(megabytes, cpu_seconds, starts_a_program=True)
+    settings = settings_for(megabytes, cpu_seconds, starts_a_program=True, guarded=guarded)
     return [
-        *(sys.executable, "-I", "-S", launch.__file__),
+        *(sys.executable, "-I", "-S"),
+        *(["-c", _GUARDIAN] if guarded else [launch.__file__]),
         *(f"{name}={value}" for name, value in settings.items()),
         "--",
         *rules_for(scratch, [Path(command[0]), *readable], hidden),
@@ -41,9 +52,16 @@ def confined(
     ]
 
 
-def settings_for(megabytes: float, cpu_seconds: float, starts_a_program: bool) -> dict[str, str]:
-    """As `launch.confine` takes them."""
-    settings = {
+def can_guard() -> bool:
+    """Without Landlock, a family could write to its guardian's memory."""
+    return bool(landlock.known_rights()) and seccomp.available()
+
+
+def settings_for(
+    megabytes: float, cpu_seconds: float, starts_a_program: bool, guarded: bool
+) -> dict[str, str]:
+    """As `launch.confine` and `guardian.confine` take them."""
+    settings: dict[str, object] = {
         "grader": os.getpid(),
         "data": int(megabytes * 2**20),
         "addresses": int((megabytes + SPARE_ADDRESS_MEGABYTES) * 2**20),
@@ -53,6 +71,11 @@ def settings_for(megabytes: float, cpu_seconds: float, starts_a_program: bool) -
         "filter": seccomp.program(starts_a_program).hex() if seccomp.available() else "",
         "execve": seccomp.number("execve") if seccomp.available() else "",
     }
+    if guarded and can_guard():
+        settings["questions"] = seccomp.questions().hex()
+        settings["family_filter"] = seccomp.program(in_family=True).hex()
+        for call in ("seccomp", "clone", "kill", "tgkill", "rt_sigaction"):
+            settings[call] = seccomp.number(call)
     return {name: str(value) for name, value in settings.items()}
 
 

@@ -24,11 +24,18 @@ START_KEYS = (0xFEEDFA01, 0xFEEDFA02, 0xFEEDFA03)
 
 
 def main(arguments: list[str]) -> None:
+    settings, rules, command = parse(arguments)
+    become(command, settings, confine(settings, rules))
+
+
+def parse(arguments: list[str]) -> tuple[dict[str, str], list[str], list[str]]:
     first = arguments.index("--")
     second = arguments.index("--", first + 1)
     settings = dict(setting.split("=") for setting in arguments[:first])
-    command = arguments[second + 1 :]
-    keys = confine(settings, arguments[first + 1 : second])
+    return settings, arguments[first + 1 : second], arguments[second + 1 :]
+
+
+def become(command: list[str], settings: dict[str, str], keys: list[int]) -> None:
     if settings["filter"]:
         argv = strings(command)
         environment = strings([f"{name}={value}" for name, value in os.environ.items()])
@@ -100,10 +107,26 @@ def install_filter(program: bytes) -> list[int]:
     keys = [int.from_bytes(os.urandom(4)) for _ in START_KEYS]
     for placeholder, value in zip((OWN_PID, *START_KEYS), (os.getpid(), *keys), strict=True):
         program = program.replace(struct.pack("<I", placeholder), struct.pack("<I", value))
+    load_filter(program, "prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER)
+    return keys
+
+
+def load_filter(program: bytes, call: str, *arguments: int) -> int:
     code = ctypes.create_string_buffer(program)
     description = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
-    libc("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, description, 0, 0)
-    return keys
+    return libc(call, *arguments, description, 0, 0)
+
+
+def family(guardian: int) -> list[int]:
+    """The processes in its group, itself included."""
+    members = []
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):  # noqa: PTH208
+        try:
+            if os.getpgid(pid) == guardian:
+                members.append(pid)
+        except (ProcessLookupError, PermissionError):
+            continue
+    return members
 
 
 def strings(texts: list[str]) -> "ctypes.Array[ctypes.c_char_p]":

@@ -57,8 +57,8 @@ def _unlink(file: Path) -> None:
         file.unlink()
 
 
-def disk_used(scratch: Path, pid: int) -> int:
-    """Bytes in the folder, and in deleted files that the process holds on to.
+def disk_used(scratch: Path, *pids: int) -> int:
+    """Bytes in the folder, and in deleted files that the processes hold on to.
 
     A folder that is too full, too deep or too well locked to measure quickly counts as TOO_MUCH.
     """
@@ -68,7 +68,8 @@ def disk_used(scratch: Path, pid: int) -> int:
         return TOO_MUCH
     if len(sizes) == MOST_ENTRIES:
         return TOO_MUCH
-    return sum(max(size, SMALLEST_FILE) for size in sizes + _deleted_sizes(scratch, pid))
+    deleted = {inode: size for pid in pids for inode, size in _deleted_sizes(scratch, pid).items()}
+    return sum(max(size, SMALLEST_FILE) for size in [*sizes, *deleted.values()])
 
 
 def _sizes(scratch: Path) -> Iterator[int]:
@@ -84,7 +85,7 @@ def _sizes(scratch: Path) -> Iterator[int]:
                         pending.append(entry.path)
 
 
-def _deleted_sizes(scratch: Path, pid: int) -> list[int]:
+def _deleted_sizes(scratch: Path, pid: int) -> dict[int, int]:
     sizes = {}
     with suppress(OSError):  # there is no /proc, or the process has ended
         # The newest thread, since the first shows nothing once it has ended.
@@ -100,4 +101,4 @@ def _deleted_sizes(scratch: Path, pid: int) -> list[int]:
                         status = handle.stat()
                         if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
                             sizes[status.st_ino] = status.st_size
-    return list(sizes.values())
+    return sizes

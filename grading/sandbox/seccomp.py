@@ -9,13 +9,14 @@ from functools import cache
 from typing import NamedTuple
 
 from .launch import OWN_PID, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, START_KEYS
-from .syscalls import MACHINES, NUMBERS
+from .syscalls import FAMILY_NUMBERS, LAUNCHER_NUMBERS, MACHINES, NUMBERS
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
-ALLOW, FAIL = 0x7FFF0000, 0x00050000
+ALLOW, ASK, FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
 NUMBER_AT, MACHINE_AT, ARGUMENTS_AT = 0, 4, 16  # in struct seccomp_data
 MACHINE_CODES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 CLONE3 = 435
+SIGCHLD = 17
 
 
 class Argument(NamedTuple):
@@ -51,6 +52,7 @@ CONDITIONS = {
     # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
     "ioctl": [Argument(1, (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451))],
 }
+GUARDED = ("fork", "vfork", "clone", "kill", "tgkill")  # in a family, the guardian judges these
 
 
 @cache
@@ -63,14 +65,15 @@ def available() -> bool:
 
 
 def number(call: str) -> int | None:
-    return NUMBERS[call][MACHINES.index(platform.machine())]
+    return (NUMBERS | FAMILY_NUMBERS | LAUNCHER_NUMBERS)[call][MACHINES.index(platform.machine())]
 
 
 @cache
-def program(starts_a_program: bool = True) -> bytes:
+def program(starts_a_program: bool = True, in_family: bool = False) -> bytes:
     """Classic BPF, with placeholders that the launcher fills in.
 
     A process that starts no program keeps its memory, and would find the keys to execve there.
+    The filter for a family is safe only together with `questions`.
     """
     code = [
         _instruction(LOAD, MACHINE_AT),
@@ -78,9 +81,10 @@ def program(starts_a_program: bool = True) -> bytes:
         _instruction(RETURN, FAIL | errno.ENOSYS),
         _instruction(LOAD, NUMBER_AT),
     ]
-    for call in NUMBERS:
+    for call in NUMBERS | FAMILY_NUMBERS if in_family else NUMBERS:
         if (call_number := number(call)) is not None and (starts_a_program or call != "execve"):
-            verdict = _verdict(call)
+            is_free = in_family and call in (*GUARDED, "execve")
+            verdict = [_instruction(RETURN, ALLOW)] if is_free else _verdict(call)
             code += [_instruction(IF_EQUAL, call_number, skip_if_false=len(verdict)), *verdict]
     # Told that a recent call does not exist, the C library falls back on an older one.
     code += [
@@ -91,18 +95,37 @@ def program(starts_a_program: bool = True) -> bytes:
     return b"".join(code)
 
 
+@cache
+def questions() -> bytes:
+    """A second filter, which puts calls to the guardian. What the first refuses stays refused."""
+    ask, allow = _instruction(RETURN, ASK), _instruction(RETURN, ALLOW)
+    verdicts = {call: [ask] for call in GUARDED} | {
+        "clone": [*_unless(CONDITIONS["clone"], ASK), allow],
+        "rt_sigaction": [*_unless([Argument(0, (SIGCHLD,))], ALLOW), ask],
+    }
+    code = [_instruction(LOAD, NUMBER_AT)]
+    for call, verdict in verdicts.items():
+        if (call_number := number(call)) is not None:
+            code += [_instruction(IF_EQUAL, call_number, skip_if_false=len(verdict)), *verdict]
+    return b"".join([*code, allow])
+
+
 def _verdict(call: str) -> list[bytes]:
     if call == "sched_setscheduler":  # ZeroMQ aborts unless it succeeds, so it is only skipped
         return [_instruction(RETURN, FAIL | 0)]
     # ZeroMQ also aborts if a socket is "not permitted", but accepts "not supported".
     error = errno.EOPNOTSUPP if call == "socket" else errno.EPERM
+    return [*_unless(CONDITIONS.get(call, []), FAIL | error), _instruction(RETURN, ALLOW)]
+
+
+def _unless(conditions: list[Argument], result: int) -> list[bytes]:
     code = []
-    for position, values, mask in CONDITIONS.get(call, []):
+    for position, values, mask in conditions:
         code += [_instruction(LOAD, ARGUMENTS_AT + 8 * position), _instruction(AND, mask)]
         for index, value in enumerate(values):
             code.append(_instruction(IF_EQUAL, value, skip_if_true=len(values) - index))
-        code.append(_instruction(RETURN, FAIL | error))
-    return [*code, _instruction(RETURN, ALLOW)]
+        code.append(_instruction(RETURN, result))
+    return code
 
 
 def _instruction(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:

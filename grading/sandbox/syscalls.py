@@ -142,3 +142,18 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "clock_gettime": (228, 113),
     "clock_getres": (229, 114),
 }
+
+# Also allowed to a process that may start programs, and to those programs.
+FAMILY_NUMBERS: dict[str, tuple[int, int | None]] = {
+    "fork": (57, None),
+    "vfork": (58, None),
+    "wait4": (61, 260),
+    "waitid": (247, 95),
+    "getpgrp": (111, None),
+    "getpgid": (121, 155),
+    "getresuid": (118, 148),
+    "getresgid": (120, 150),
+    "timer_create": (222, 107),
+    "timer_settime": (223, 110),
+}
+LAUNCHER_NUMBERS: dict[str, tuple[int, int | None]] = {"seccomp": (317, 277)}  # never allowed

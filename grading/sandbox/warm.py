@@ -12,14 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from .confine import rules_for, settings_for
+from .confine import IMPORT_SANDBOX, rules_for, settings_for
 
 _MESSAGE_BYTES = 32
-# By its path, so that nothing else of the grader is imported.
 _BOOTSTRAP = (
-    "import sys; package = sys.modules['_sandbox'] = type(sys)('_sandbox');"
-    "package.__path__ = [sys.argv[1]]; from _sandbox.warm_parent import serve;"
-    "exec(serve(int(sys.argv[2]), sys.argv[3]))"
+    f"{IMPORT_SANDBOX}; from _sandbox.warm_parent import serve;"
+    "exec(serve(int(sys.argv[1]), sys.argv[2]))"
 )
 
 
@@ -58,7 +56,7 @@ class WarmParent:
         self, options: Sequence[str], imports: str, environment: Mapping[str, str]
     ) -> None:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        arguments = [str(Path(__file__).parent), str(os.getpid()), imports]
+        arguments = [str(os.getpid()), imports]
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, *options, "-c", _BOOTSTRAP, *arguments],
@@ -86,6 +84,7 @@ class WarmParent:
         hidden: Sequence[Path],
         megabytes: float,
         cpu_seconds: float,
+        guarded: bool = False,
     ) -> Copy | None:
         """Run the code as `confined` would. None if this parent is busy, or cannot fork."""
         if not self.is_free:
@@ -94,7 +93,9 @@ class WarmParent:
             "code": code,
             "scratch": str(scratch),
             "environment": dict(environment),
-            "settings": settings_for(megabytes, cpu_seconds, starts_a_program=False),
+            "settings": settings_for(
+                megabytes, cpu_seconds, starts_a_program=False, guarded=guarded
+            ),
             "rules": rules_for(scratch, readable, hidden),
         }
         self._copy = None

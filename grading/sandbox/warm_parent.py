@@ -10,7 +10,8 @@ import resource
 import socket
 import sys
 
-from .launch import STACK_BYTES, confine, die_with_parent
+from .guardian import confine
+from .launch import STACK_BYTES, die_with_parent
 
 
 def serve(grader: int, imports: str) -> str:

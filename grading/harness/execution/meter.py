@@ -2,13 +2,19 @@
 
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 import psutil
+
+T = TypeVar("T")
 
 POLL_SECONDS = 0.05
 _MAX_LOOKS = 30
 _PATIENCE = 30  # a process is given up once it has had this many times its seconds on the clock
+_DYING_SECONDS = 5
+_AT_REST = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
 
 
 def _is_blind(process: psutil.Process) -> bool:
@@ -84,3 +90,71 @@ class Meter:
             self._children = self._process.children()
             self._looks += 1
         return [self._process, *self._children]
+
+
+class FamilyMeter(Meter):
+    """Counts a process together with its descendants."""
+
+    def __init__(self, pid: int, is_guardian: bool) -> None:
+        super().__init__(pid)
+        self._is_guardian = is_guardian
+        self._members = [self._process]
+        self._looked_at = 0.0
+        self._cpu_seen: dict[psutil.Process, float] = {}
+
+    def megabytes(self) -> float:
+        sizes = self._each(lambda part: 0 if self._guards(part) else part.memory_info().rss)
+        return float(sum(sizes) / 2**20)
+
+    def threads(self) -> int:
+        return sum(self._each(lambda part: 0 if self._guards(part) else part.num_threads()))
+
+    def cpu_seconds(self) -> float:
+        # Linux adds a child's time to the parent that waits for it. Otherwise, what we saw counts.
+        times = dict(self._each(lambda part: (part, part.cpu_times())))
+        self._cpu_seen |= {part: sum(spent[:2]) for part, spent in times.items()}
+        with_ended = sum(sum(spent[:4]) for spent in times.values())
+        return float(max(with_ended, sum(self._cpu_seen.values()), self._last_cpu))
+
+    def kill(self, at_one_stroke: Callable[[int], None]) -> None:
+        """Returns when all have ended, so that none still writes to the scratch folder."""
+        self._look()
+        at_one_stroke(self._process.pid)
+        self._each(psutil.Process.suspend)  # so that none starts another after the last look
+        self._look()
+        self._each(psutil.Process.kill)
+        deadline = time.monotonic() + _DYING_SECONDS
+        while any(self._each(_is_alive)) and time.monotonic() < deadline:
+            time.sleep(0.002)
+
+    def _is_asleep(self) -> bool:
+        def rests(part: psutil.Process) -> bool:
+            return all(psutil.Process(thread.id).status() in _AT_REST for thread in part.threads())
+
+        return sys.platform == "linux" and all(self._each(rests))
+
+    def _guards(self, part: psutil.Process) -> bool:
+        return self._is_guardian and part is self._process
+
+    def _each(self, ask: Callable[[psutil.Process], T]) -> list[T]:
+        if time.monotonic() - self._looked_at >= POLL_SECONDS:
+            self._look()
+        answers = []
+        for part in self._members:
+            with suppress(psutil.Error, OSError):
+                answers.append(ask(part))
+        return answers
+
+    def _look(self) -> None:
+        """Parents come first. One that was seen stays a member, even as an orphan."""
+        self._looked_at = time.monotonic()
+        found: list[psutil.Process] = []
+        for part in self._members:
+            with suppress(psutil.Error):
+                if part not in found and part.is_running():
+                    found += [part, *part.children(recursive=True)]
+        self._members = list(dict.fromkeys(found))
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    return process.is_running() and process.status() != psutil.STATUS_ZOMBIE

@@ -1,6 +1,7 @@
 """A process that runs a student's code, with its limits held from outside."""
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from .. import language
-from .meter import POLL_SECONDS, Meter
+from .meter import POLL_SECONDS, FamilyMeter, Meter
 from .pipes import Pipes
 
 _MAX_THREADS = 200  # reported as memory, which their stacks are
@@ -40,6 +41,15 @@ class Process(Protocol):
 class Surroundings:
     """Where a student's process runs. At home that is in the open; class grading confines it."""
 
+    has_guardian = False  # the process that we start only watches over the student's
+
+    def for_programs(self, launchers: Path) -> "Surroundings":
+        """The same, for a process that may start programs, such as those in this folder."""
+        return self
+
+    def kill_family(self, pid: int) -> None:
+        """Kills the process and all its descendants at one stroke, where that can be done."""
+
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -61,15 +71,36 @@ class Surroundings:
         return False
 
 
-class Watched:
-    """Each process has a scratch folder of its own, so a full one spoils nothing later."""
+def _write_launchers(folder: Path) -> None:
+    """Scripts, since a link would lead out of a virtual environment."""
+    for name in ("python", "python3"):
+        if sys.platform == "win32":
+            (folder / f"{name}.bat").write_text(f'@"{sys.executable}" %*\n', "oem", "replace")
+        else:
+            script = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'
+            (folder / name).write_bytes(os.fsencode(script))
+            (folder / name).chmod(0o700)
 
-    def __init__(self, surroundings: Surroundings, megabytes: float) -> None:
+
+class Watched:
+    """Each process has a scratch folder of its own, so a full one spoils nothing later.
+
+    If it `starts_programs`, they share its limits and end with it.
+    """
+
+    def __init__(
+        self, surroundings: Surroundings, megabytes: float, starts_programs: bool = False
+    ) -> None:
         self._surroundings = surroundings
         self._megabytes = megabytes
         self._cleanup = ExitStack()
         self._checked_at = time.monotonic()
         self.scratch = self._cleanup.enter_context(surroundings.scratch())
+        self._launchers: Path | None = None
+        if starts_programs:
+            self._launchers = self._cleanup.enter_context(surroundings.scratch())
+            _write_launchers(self._launchers)
+            self._surroundings = surroundings.for_programs(self._launchers)
 
     def start(self, command: list[str], streams: int) -> "subprocess.Popen[bytes]":
         process = subprocess.Popen(
@@ -135,10 +166,24 @@ class Watched:
 
     def _environment(self) -> dict[str, str]:
         spoken = {language.VARIABLE: language.current()}
-        return self._surroundings.environment(self.scratch) | _SETTINGS | spoken
+        environment = self._surroundings.environment(self.scratch) | _SETTINGS | spoken
+        if self._launchers:
+            # Python's own folder serves where scripts cannot be run.
+            folders = [
+                self._launchers,
+                Path(sys.executable).parent,
+                environment.get("PATH", os.defpath),
+            ]
+            environment["PATH"] = os.pathsep.join(map(str, folders))
+        return environment
 
     def _watch(self, process: Process) -> None:
         self._process = process
         self._cleanup.callback(process.wait)
         self._cleanup.callback(process.kill)
-        self.meter = Meter(process.pid)
+        if self._launchers:
+            family = FamilyMeter(process.pid, self._surroundings.has_guardian)
+            self._cleanup.callback(family.kill, self._surroundings.kill_family)
+            self.meter: Meter = family
+        else:
+            self.meter = Meter(process.pid)
