@@ -54,7 +54,8 @@ def import_arguments(parser: ArgumentParser) -> None:
 def import_command(options: Namespace) -> int:
     """Make an assignment from your own solution and tests, or from a folder of nbgrader's."""
     from grading.importer.files import TeachersFiles
-    from grading.importer.importing import adopt, from_exercise, from_nbgrader
+    from grading.importer.importing import adopt, from_exercise
+    from grading.importer.nbgrader import from_nbgrader
 
     root, files = Path.cwd(), (options.solution, options.tests, options.stub)
     if any(files) if options.folder else not all(files[:2]):

@@ -9,9 +9,10 @@ _MARKER = re.compile(rf"^.*(BEGIN|END) ({SOLUTION}|{HIDDEN_TESTS}).*\n?", re.MUL
 # These also find near misses, which would pass to students with all that they enclose.
 _MEANT_IN_A_FILE = re.compile(r"#.*\b(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
 _MEANT_IN_A_CELL = re.compile(
-    r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
+    r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)"
     r"|###\s*(?:BEGIN|END)\b.*|(?i:#\s*(?:BEGIN|END)[\s_-]*(?:SOLUTION|HIDDEN).*)"
 )
+_SCHEME = re.compile("(BEGIN|END) MARK SCHEME")
 _ROLES = {SOLUTION: "answer", HIDDEN_TESTS: "test"}
 
 
@@ -61,6 +62,14 @@ def is_well_marked_file(code: str) -> bool:
 
 def check_cell(source: str, role: str | None) -> None:
     """Raises ValueError unless the markers are right for a cell of this role."""
+    if sides := _SCHEME.findall(source):
+        if role != "task":
+            raise ValueError("a MARK SCHEME belongs in a cell that is a 'Manually graded task'")
+        if sides != ["BEGIN", "END"] * (len(sides) // 2):
+            raise ValueError(
+                "the markers do not pair up; write 'BEGIN MARK SCHEME', then 'END MARK SCHEME'"
+            )
+        source = _SCHEME.sub("", source)
     meant = [marker.strip("# ") for marker in _MEANT_IN_A_CELL.findall(source)]
     for kind, owner in _ROLES.items():
         if role != owner and f"BEGIN {kind}" in meant:

@@ -23,6 +23,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
@@ -44,12 +45,13 @@ _OPENING = re.compile(
 _LAYOUT = ("tags", "lines_to_next_cell", "region_name")  # metadata that says nothing of a role
 
 
-def read_source(path: Path) -> NotebookNode:
+def read_source(path: Path, text: str | None = None) -> NotebookNode:
     """The teacher's version, with solutions and with the metadata that nbgrader expects."""
     from nbformat.v4 import new_notebook
 
+    text = read_text(path) if text is None else text
     try:
-        cells = (read_ipynb if path.suffix == ".ipynb" else _read_cells)(read_text(path))
+        cells = (read_ipynb if path.suffix == ".ipynb" else _read_cells)(text)
     except ValueError as error:
         raise UserError(f"Please correct {path}: {error}.") from None
     seen: Counter[str] = Counter()
@@ -95,9 +97,22 @@ def _released(sources: tuple[tuple[Path, bytes], ...]) -> list[tuple[str, str]]:
             nbformat.write(read_source(path), root / "source" / "notebooks" / f"{path.stem}.ipynb")
         _generate_assignment(root, "notebooks")
         return [
-            (path.name, path.read_text(encoding="utf-8").strip() + "\n")
+            (path.name, _without_unused_attachments(path.read_text(encoding="utf-8")))
             for path in sorted((root / "release" / "notebooks").glob("*.ipynb"))
         ]
+
+
+def _without_unused_attachments(text: str) -> str:
+    """nbgrader takes out a solution or a marking scheme, but leaves its pictures in the cell."""
+    import nbformat
+
+    notebook = nbformat.reads(text, as_version=4)
+    for cell in notebook.cells:
+        shown = f"{cell.source}\n{unquote(cell.source)}"
+        for name in list(cell.get("attachments", ())):
+            if not re.search(rf"attachment:{re.escape(name)}(?![\w.-])", shown):
+                del cell.attachments[name]
+    return str(nbformat.writes(notebook)).strip() + "\n"
 
 
 def _generate_assignment(root: Path, name: str) -> None:
@@ -108,6 +123,8 @@ def _generate_assignment(root: Path, name: str) -> None:
     config = Config()
     config.GenerateAssignment.no_database = True
     config.SaveCells.enabled = False
+    config.InstantiateTests.enabled = False  # importing has done that
+    config.ClearMarkScheme.check_attachment_leakage = False  # they are taken out afterwards
     config.ClearSolutions.code_stub = {"python": STUB}
     course = CourseDirectory(root=str(root), assignment_id=name)
     GenerateAssignment(coursedir=course, config=config).start()
@@ -173,10 +190,6 @@ def _adopt(cell: NotebookNode, seen: Counter[str]) -> None:
     roles = {"task": "task", "solution": "answer", "grade": "test", "locked": "given"}
     role = next((role for key, role in roles.items() if marks.get(key)), None)
     points = marks.get("points") if marks.get("grade") or role == "task" else None
-    if re.search(r"(?m)^\s*#+ *(HASHED +)?AUTOTEST", cell.source):
-        raise ValueError(
-            "run `nbgrader generate_source_with_tests`, and take the folder that it writes"
-        )
     if role and not re.fullmatch(r"[\w-]+", name := str(marks.get("grade_id", "")), re.A):
         raise ValueError("give it an id of a-z, A-Z, 0-9, _ and -")
     if role:
@@ -191,9 +204,13 @@ def _adopt(cell: NotebookNode, seen: Counter[str]) -> None:
 def _describe(
     cell: NotebookNode, role: str | None, name: str | None, points: float | None, seen: Counter[str]
 ) -> None:
-    check_cell(
-        re.sub("(BEGIN|END) MARK SCHEME", "", cell.source) if role == "task" else cell.source, role
-    )
+    if cell.cell_type == "code" and re.search(r"(?m)^\s*#+ *(HASHED +)?AUTOTEST", cell.source):
+        raise ValueError(
+            "its AUTOTEST lines are not tests yet; bring nbgrader's folder in with `celltower "
+            "import`, or run `nbgrader generate_assignment --source_with_tests` and take the "
+            "notebook from source_with_tests/"
+        )
+    check_cell(cell.source, role)
     cell.metadata = {key: value for key, value in cell.metadata.items() if key == "tags"}
     if cell.cell_type == "code" and role != "given":
         # With this tag, JupyterLab's "Run All" goes on after an exercise that is still wrong.

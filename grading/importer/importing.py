@@ -1,6 +1,5 @@
 """Makes the assignment, tries it, and puts it into the course."""
 
-import ast
 import re
 import shutil
 import tempfile
@@ -13,13 +12,9 @@ from grading.course.build import build, empty_table
 from grading.course.lessons import lessons
 from grading.course.manifest import manifest_text
 from grading.course.new import TAKEN, begin_course, next_order, refuse_taken
-from grading.course.notebooks import read_source
-from grading.course.packages import packages_for
 from grading.harness.course import MANIFEST, Assignment, Course, Limits
 from grading.harness.errors import UserError
 from grading.harness.language import current, published_language, tr
-from grading.harness.notebooks.statements import as_python, syntax_tree
-from grading.harness.source.file import imported_by
 from grading.harness.text import counted, decode, read_text
 from grading.run.reference import check_solved, check_untouched, placed_checks, single_witnessed
 from grading.support.files import write_tree
@@ -57,29 +52,6 @@ def from_exercise(exercise: TeachersFiles, empty: Assignment) -> Assignment:
     assignment = replace(empty, file=exercise.file, given=tuple(given), packages=exercise.packages)
     assignment = replace(assignment, file_at=exercise.file_at, tests_at=exercise.tests_at)
     return replace(surveyed(assignment, exercise.tree, exercise.words), follow_through=True)
-
-
-def from_nbgrader(folder: Path, empty: Assignment) -> Assignment:
-    if not (sources := sorted(folder.glob("[!.]*.ipynb"))):
-        raise UserError(
-            f"There is no notebook in {folder}. Give the folder of one assignment, such as "
-            "source/ps1, or give --solution and --tests."
-        )
-    cells = [cell for path in sources for cell in read_source(path).cells]
-    if not any("BEGIN SOLUTION" in cell.source or cell.metadata.get("nbgrader") for cell in cells):
-        raise UserError(f"No cell in {folder} is marked for nbgrader. Give a folder from source/.")
-    trees = (syntax_tree(as_python(cell.source)) for cell in cells if cell.cell_type == "code")
-    modules = (module for tree in trees for module in imported_by(tree or ast.Module([], [])))
-    place = f"assignments/{empty.name}/notebooks"
-    data = {
-        f"{place}/{path.relative_to(folder).as_posix()}": path.read_bytes()
-        for top in sorted(folder.iterdir())
-        for path in plain_files(top)
-        if path.suffix != ".ipynb"
-    }
-    own = {f"solutions/notebooks/{empty.name}/{path.name}": path.read_bytes() for path in sources}
-    write_tree(empty.root, data | own)
-    return replace(empty, given=tuple(data), packages=packages_for(modules))
 
 
 def _finished(assignment: Assignment) -> Assignment:
