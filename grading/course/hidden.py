@@ -1,7 +1,11 @@
-"""Tests between `### BEGIN HIDDEN TESTS` and `### END HIDDEN TESTS`: whole ones, or some lines."""
+"""Tests between `### BEGIN HIDDEN TESTS` and `### END HIDDEN TESTS`: whole ones, or some lines.
+
+A test or a class is hidden too if gradescope-utils' `@visibility` says anything but "visible".
+"""
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,12 +18,30 @@ from grading.harness.text import read_text
 from .markers import HIDDEN_TESTS, blocks
 
 _MEANT = re.compile(r"#.*\b(BEGIN|END)[\s_-]*HIDDEN", re.IGNORECASE)
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Aliases = dict[str, ast.expr]
 
 
 def visible_files(assignment: Assignment) -> dict[Path, str]:
     """What students get of each file that hides something."""
-    texts = {path: read_text(path) for path in sorted(assignment.tests.rglob("*.py"))}
-    return {path: _visible(path, text) for path, text in texts.items() if _MEANT.search(text)}
+    files, aliases = _hiding(assignment)
+    return {path: _visible(path, text, aliases) for path, text in files.items()}
+
+
+def hidden_texts(assignment: Assignment) -> dict[Path, list[str]]:
+    """What students do not get of those files."""
+    files, aliases = _hiding(assignment)
+    return {
+        path: [block.body for block in blocks(text, HIDDEN_TESTS)]
+        + [
+            "\n".join(text.split("\n")[start - 1 : node.end_lineno])
+            for hidden in _decorated(syntax_tree(text), aliases)
+            for node in ast.walk(hidden)
+            if isinstance(node, Definition) and (node is hidden or _is_test(node))
+            for start in (node.lineno, node.body[0].lineno)  # with its heading, and without
+        ]
+        for path, text in files.items()
+    }
 
 
 def as_students_see_it(assignment: Assignment) -> Assignment:
@@ -53,7 +75,63 @@ def _is_test(node: ast.AST) -> bool:
     return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
 
 
-def _visible(path: Path, text: str) -> str:
+def _hiding(assignment: Assignment) -> tuple[dict[Path, str], Aliases]:
+    texts = {path: read_text(path) for path in sorted(assignment.tests.rglob("*.py"))}
+    may_decorate = any("visibility" in text for text in texts.values())
+    trees = {path: syntax_tree(text) for path, text in texts.items() if may_decorate}
+    aliases = dict(alias for tree in trees.values() if tree for alias in _aliases(tree))
+    return {
+        path: text
+        for path, text in texts.items()
+        if _MEANT.search(text) or any(_decorated(trees.get(path), aliases))
+    }, aliases
+
+
+def _aliases(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
+    """As in `import visibility as shown`, or `secret = visibility("hidden")`."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.alias) and node.asname:
+            yield node.asname, ast.Name(node.name)
+    for node in tree.body:
+        if isinstance(node, ast.Assign):
+            yield from ((ast.unparse(target), node.value) for target in node.targets)
+
+
+def _resolved(node: ast.expr, aliases: Aliases) -> ast.expr:
+    """Without its module, and by its first name."""
+    name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+    if name in aliases and name != "visibility":
+        return _resolved(aliases[name], {key: v for key, v in aliases.items() if key != name})
+    return ast.Name(name) if name else node
+
+
+def _hides(decorator: ast.expr, aliases: Aliases) -> bool:
+    """A value that cannot be read here hides, since publishing cannot be taken back."""
+    call = _resolved(decorator, aliases)
+    if not isinstance(call, ast.Call) or ast.unparse(_resolved(call.func, aliases)) != "visibility":
+        return False
+    values = [*call.args, *(keyword.value for keyword in call.keywords)]
+    return [ast.unparse(_resolved(value, aliases)) for value in values] != ["'visible'"]
+
+
+def _decorated(tree: ast.Module | None, aliases: Aliases) -> Iterator[Definition]:
+    """What a decorator hides. A class that other code needs loses only its tests."""
+    waiting: list[ast.AST] = [tree] if tree else []
+    used = {node.id for top in waiting for node in ast.walk(top) if isinstance(node, ast.Name)}
+    for node in waiting:  # grows as we go
+        if not (
+            isinstance(node, Definition) and any(_hides(d, aliases) for d in node.decorator_list)
+        ):
+            waiting += ast.iter_child_nodes(node)
+        elif isinstance(node, ast.ClassDef) and node.name in used:
+            yield from (
+                each for each in node.body if isinstance(each, Definition) and _is_test(each)
+            )
+        else:
+            yield node
+
+
+def _visible(path: Path, text: str, aliases: Aliases) -> str:
     if len(_MEANT.findall(text)) != 2 * len(blocks(text, HIDDEN_TESTS)):
         raise UserError(
             f"The markers in {path} do not pair up. Put hidden tests between a line "
@@ -66,14 +144,22 @@ def _visible(path: Path, text: str) -> str:
         text = next(filter(syntax_tree, texts), texts[0])
     if not (tree := syntax_tree(text)):
         raise UserError(f"Without its hidden tests, {path} is not Python. Hide whole statements.")
-    lines = text.splitlines(keepends=True)
-    emptied = [
+    lines = re.split(r"(?<=\n)", text)
+    hidden = list(_decorated(tree, aliases))
+    inside = {each for node in hidden for each in ast.walk(node)}
+    hidden += [
         node
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef) and _is_test(node) and is_empty(node)
+        if node not in inside
     ]
-    for node in sorted(emptied, key=lambda node: -node.lineno):
+    for node in sorted(hidden, key=lambda node: -node.lineno):
         start = min([node.lineno, *(each.lineno for each in node.decorator_list)]) - 1
         indent = lines[start][: node.col_offset]
-        lines[start : node.end_lineno] = [f"{indent}pass\n"] if indent else []
+        end = node.end_lineno or 0
+        while start and lines[start - 1].startswith(f"{indent}#"):  # remarks on it go with it
+            start -= 1
+        while end < len(lines) and re.match(rf"{indent}[ \t]+#", lines[end]):
+            end += 1
+        lines[start:end] = [f"{indent}pass\n"] if indent else []
     return "".join(lines)
