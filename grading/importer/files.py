@@ -100,7 +100,7 @@ class TeachersFiles:
         )
 
     def _layout(self, package: list[str]) -> tuple[Path, str, str]:
-        """The folder in which the teacher runs pytest. From there, those of the file and the tests."""
+        """Where the teacher runs pytest, and from there the folders of the file and the tests."""
         home, root = self._tests[0].resolve().parent, self._solution.resolve().parent
         if not package and root.name in self.words and not home.is_relative_to(root):
             package = (

@@ -42,8 +42,8 @@ def surveyed(assignment: Assignment, solution: ast.Module, words: set[str]) -> A
     groups: dict[str, dict[str, float]] = {name: {} for name in [*names, ""]}
     for test, worth in points.items():
         reached = {name.lstrip(".") for name in suite.reached_by(test)}
-        if suite.uses_fixture and (function := suite.function(test)):
-            reached |= set(re.findall(r"\w+", ast.unparse(function)))
+        if suite.uses_fixture and (node := suite.function(test)):
+            reached |= set(re.findall(r"\w+", ast.unparse(node)))
         used = [name for name in names if name in reached - errors and suite.preloads]
         named = [name for name in used or names if name.lower() in test.lower().rpartition("::")[2]]
         groups[max(named, key=len, default="") or "".join(used[-1:])][test] = worth

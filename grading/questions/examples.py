@@ -55,9 +55,7 @@ def _calls_of_plain_tests(suite: Suite) -> Iterator[Call]:
     if assignment.is_script and not suite.uses_fixture:
         for node in (node for tree in suite.trees.values() for node in ast.walk(tree)):
             with suppress(ValueError, TypeError, SyntaxError):
-                value = (
-                    ast.literal_eval(node) if isinstance(node, ast.List | ast.Constant) else None
-                )
+                value = ast.literal_eval(node) if isinstance(node, ast.List | ast.Constant) else []
                 if typed := tuple(
                     value.splitlines() if isinstance(value, str) else map(str, value)
                 ):

@@ -1,6 +1,6 @@
-"""What can be read off code: that a hand-in reaches for the tests, or a test for the hand-in's process.
+"""What can be read off code: that a test needs one process, or a hand-in reaches for the tests.
 
-Where only one witness can run a test, the first is all that stands between a fake and its points.
+Where only one witness can run a test, the latter is all that stands between a fake and its points.
 """
 
 import ast
@@ -12,29 +12,32 @@ from grading.harness.notebooks.statements import syntax_tree
 from grading.harness.suite import Function, Suite, names_in
 from grading.harness.text import read_text
 
-_MACHINERY = set(
-    """_getframe currentframe f_back f_globals f_locals tb_frame settrace setprofile addaudithook
+
+def _words(text: str) -> set[str]:
+    return set(text.split())
+
+
+_MACHINERY = _words("""
+    _getframe currentframe f_back f_globals f_locals tb_frame settrace setprofile addaudithook
     get_objects get_referrers __subclasses__ __globals__ __code__ __builtins__ __import__ builtins
     import_module ctypes linecache _pytest pluggy __main__ mock monkeypatch MonkeyPatch get_ipython
-    user_ns exec fdopen""".split()
-)
-_MACHINERY |= {"sys.modules", "sys.meta_path", "os.write", "os.dup", "os.dup2", "inspect.stack"}
-_ANSWERS = {
-    f"__{name}__" for name in ("eq", "ne", "lt", "le", "gt", "ge", "contains", "sub", "rsub")
-}
+    user_ns exec fdopen sys.modules sys.meta_path os.write os.dup os.dup2 inspect.stack
+""")
+_ANSWERS = {f"__{name}__" for name in _words("eq ne lt le gt ge contains sub rsub")}
 _OWN_STREAMS = re.compile(r"sys\.(std(in|out|err)|path|argv)\b|.*\.(rcParams|options|environ)\b")
 
 # With these, a test does nothing to the grader's machine, whatever a student's code has returned.
-HARMLESS_MODULES = set(
-    """__future__ abc array bisect calendar cmath collections contextlib copy csv dataclasses datetime
+_HARMLESS_MODULES = _words("""
+    __future__ abc array bisect calendar cmath collections contextlib copy csv dataclasses datetime
     decimal difflib enum fractions functools gradescope_utils grading assignments heapq io itertools
     json math numbers numpy operator pathlib pprint pytest random re statistics string sys textwrap
-    time types typing unicodedata unittest nose tests""".split()
-)
-_SHARING = set(
-    """eval exec __import__ .eval .load .write .write_text .write_bytes .unlink .rmdir .rename .seed
-    seed .modules patch .patch monkeypatch mocker tmp_path tmpdir capfd .stdin .__file__""".split()
-)
+    time types typing unicodedata unittest nose tests
+""")
+_SHARING = _words("""
+    eval exec __import__ .eval .write .write_text .write_bytes .unlink .rmdir .rename .save .savetxt
+    .tofile .seed seed .modules patch .patch monkeypatch mocker tmp_path tmpdir capfd
+    .stdin .__file__
+""")
 
 
 def needs_one_process(suite: Suite, test: str) -> str:
@@ -55,7 +58,7 @@ def sharing(names: Collection[str], own_modules: Collection[str] = ()) -> str:
     modules -= (
         {"os"} if ".path" in names and not {".system", ".remove", ".popen"} & {*names} else set()
     )
-    found = sorted(modules - HARMLESS_MODULES - {*own_modules}) + sorted(_SHARING & {*names})
+    found = sorted(modules - _HARMLESS_MODULES - {*own_modules}) + sorted(_SHARING & {*names})
     return f"it uses {found[0].lstrip('.')}" if found else ""
 
 

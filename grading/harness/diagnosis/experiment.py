@@ -198,7 +198,7 @@ class _Experiment:
             if outcome.error == "fuel":
                 return may_be_hungry and wrong.error != "fuel"
             if call.test:
-                return outcome.value == 1  # it earns all its points
+                return bool(outcome.value == 1)  # it earns all its points
             line = (
                 self._source.statement_at(outcome.crash.lines[-1]) if outcome.crash.lines else None
             )

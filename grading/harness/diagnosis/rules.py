@@ -118,7 +118,7 @@ def explained(case: Case) -> Mistake:
 
 def _without_needless_seed(mistake: Mistake, student: Student) -> str:
     call, (rest, _, last) = mistake.call, mistake.footnote.rpartition("\n")
-    if not (call and student.is_apart and str(call.seed) in last):
+    if not (call and not call.test and student.is_apart and str(call.seed) in last):
         return mistake.footnote
     outcomes = student.each_alone([replace(call, seed=call.seed + n) for n in range(6)])
     shown = {(each.error, tuple(each.crash.lines), repr(each.value)) for each in outcomes}

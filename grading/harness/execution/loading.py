@@ -117,7 +117,7 @@ class Loader:
             self.close()
 
     def load(self, suite: Suite | None = None) -> None:
-        """With the tests of the `suite`, if any. Raises Mistake if nothing could import the file."""
+        """With the tests of the `suite`, if any. Raises Mistake if nothing could import it."""
         if suite is not self._suite:
             self.close()
         restarts, seconds = 0, 0.0
@@ -178,7 +178,8 @@ class Loader:
             self._process = None
 
     def _collect(self) -> None:
-        limits, request = self._assignment.limits, ("test", NOTHING, NOTHING, {}, self._seed, {})
+        limits = self._assignment.limits
+        request: Request = "test", NOTHING, NOTHING, {}, self._seed, {}
         [self.collection] = self.ask([request], max(limits.seconds_per_call, _COLLECTING_SECONDS))
         if self.collection.ended:
             self.unusable = explain(

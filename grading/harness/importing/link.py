@@ -33,7 +33,7 @@ class Link:
         self.spoiled: BaseException | None = None  # it fails the test, even if that catches it
 
     def do(self, template: str, *operands: object, code: str = "") -> object:
-        """A template has {0}, {1} ... for the operands. With other `code`, it is not worth telling."""
+        """A template has {0}, {1} ... for the operands. With a `code`, it is left untold."""
         line = template.partition("\n")[0].format(*map(_name_of, operands)).lstrip(".")
         names = (f"_{n}" for n in range(len(operands)))
         try:

@@ -1,5 +1,6 @@
 """What follows when a step has failed: its cause is sought, or it is tried with stand-ins."""
 
+import ast
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property, partial
@@ -103,6 +104,16 @@ class SecondLook:
             self._mends[key] = {getattr(each.edit.unit, "name", ""): each.after for each in whole}
         return self._mends[key]
 
+    def _methods_of(self, step: StepResult, source: Source) -> set[str]:
+        """A class answers for those that are no step of their own, and a method for `__init__`."""
+        for owner in (each for each in source.definitions if isinstance(each, ast.ClassDef)):
+            methods = {each.name for each in owner.body if isinstance(each, ast.FunctionDef)}
+            if step.function in (owner.name, *methods):
+                own = {step.function, "__init__"} & methods
+                own = own if step.function in methods else methods - self._step_functions
+                return {name for name in own if is_begun(source, name)}
+        return set()
+
     def _follow_through(self, step: StepResult, source: Source, rerun: Rerun) -> None:
         """Only passed or failed leaves this run, since the student's code sees the stand-in."""
         student = self._student
@@ -123,8 +134,12 @@ class SecondLook:
         helpers = {each.name for each in source.definitions if each.name in direct}
         mended, reference = dict[str, str](), self._reference
         for each in chosen:
-            if shared := helpers & student.used_by(each.function) - self._step_functions:
-                mended |= self._mended(each, shared, rerun)
+            shared = helpers & student.used_by(each.function) - self._step_functions
+            methods = self._methods_of(each, source)
+            mend = self._mended(each, shared | methods, rerun) if shared | methods else {}
+            mended |= mend
+            if methods:  # a mend suits them better: the reference may name its attributes otherwise
+                names = names - {each.function} | (set() if mend else methods)
         patched = reference and with_stand_ins(source, reference, names, step.function, mended)
         if not patched:
             return

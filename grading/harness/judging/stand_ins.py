@@ -15,6 +15,16 @@ from ..stubs import stub_line
 
 MOST_STAND_INS = 2
 _FEWEST_WORDS = 4  # of a function's body that is more than junk
+# The methods move to the student's class, which `super()` and its name then mean.
+_LEND = """
+def __lend__(theirs, names):
+    ours = vars(globals().get(theirs.__name__, object))
+    for name in ours.keys() & names:
+        setattr(theirs, name, method := ours[name])
+        if getattr(getattr(method, "__code__", None), "co_freevars", ()) == ("__class__",):
+            method.__closure__[0].cell_contents = theirs
+    globals()[theirs.__name__] = theirs
+"""
 
 
 def is_begun(source: Source, name: str) -> bool:
@@ -48,7 +58,9 @@ def with_stand_ins(
     needed = _needed(reference, names, under_test)
     if needed is None:
         return None
-    code = marshal.dumps(compile(ast.Module(needed, []), "<stand-in>", "exec"))
+    code = marshal.dumps(
+        compile(ast.Module(needed + ast.parse(_LEND).body, []), "<stand-in>", "exec")
+    )
     loading = f"__import__('marshal').loads({code!r})"
     making = f"'__ours__' in globals() or exec({loading}, __ours__ := {{'__name__': __name__}})"
     patches = {
@@ -56,11 +68,13 @@ def with_stand_ins(
         for statement in source.top_level
         if (name := getattr(statement, "name", "")) in mended
     }
-    for own in (each for each in source.definitions if each.name in names):
-        top = source.parent_of(own) or own
-        path = own.name if top is own else f"{top.name}.{own.name}"
-        if top in source.top_level and (top is own or isinstance(top, ast.ClassDef)):
-            binding = f"{path} = __ours__[{top.name!r}]{path.removeprefix(top.name)}"
+    for top in (each for each in source.top_level if getattr(each, "name", "") != under_test):
+        name = getattr(top, "name", "")
+        members = top.body if isinstance(top, ast.ClassDef) else []
+        methods = [each for m in members if (each := getattr(m, "name", "")) in names]
+        if name in names or methods:
+            whole = f"{name} = __ours__[{name!r}]"
+            binding = whole if name in names else f"__ours__['__lend__']({name}, {methods})"
             patches.setdefault(top, [top]).extend(ast.parse(f"{making}\n{binding}").body)
     return source.patched(patches)
 
@@ -71,13 +85,14 @@ def _needed(reference: Source, names: Collection[str], under_test: str) -> list[
         if not isinstance(statement, ast.FunctionDef | ast.If) and _gives(statement, reached):
             more = {
                 node.id
-                for node in ast.walk(_only(statement, reached))
+                for node in ast.walk(_only(statement, reached, under_test))
                 if isinstance(node, ast.Name)
             }
             reached |= set().union(*map(reference.used_by, more))
     if under_test in reached:
         return None
-    return [_only(each, reached) for each in reference.top_level if _gives(each, reached)]
+    others = (each for each in reference.top_level if getattr(each, "name", "") != under_test)
+    return [_only(each, reached, under_test) for each in others if _gives(each, reached)]
 
 
 def _gives(statement: ast.stmt, names: set[str]) -> bool:
@@ -90,7 +105,7 @@ def _gives(statement: ast.stmt, names: set[str]) -> bool:
     )
 
 
-def _only(statement: ast.stmt, names: set[str]) -> ast.stmt:
+def _only(statement: ast.stmt, names: set[str], under_test: str) -> ast.stmt:
     """A class without the methods that are not needed."""
     if not isinstance(statement, ast.ClassDef):
         return statement
@@ -98,6 +113,7 @@ def _only(statement: ast.stmt, names: set[str]) -> ast.stmt:
         each
         for each in statement.body
         if not isinstance(each, ast.FunctionDef) or each.name in names or each.name.startswith("__")
+        if getattr(each, "name", "") != under_test
     ]
     shorter = copy(statement)
     shorter.body = body or ast.parse("pass").body

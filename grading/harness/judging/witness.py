@@ -1,4 +1,4 @@
-"""The first witness: plain pytest, in one process with the student's code. See worker/witness.py."""
+"""The first witness: plain pytest, in one process with the student's code."""
 
 import ast
 from collections import defaultdict
@@ -11,7 +11,7 @@ from ..answer import Call, Mistake, NotStarted
 from ..execution.session import footnote
 from ..execution.student import Student
 from ..language import tr
-from ..outcome import Outcome
+from ..outcome import Crash, Outcome
 from ..shapes import fits
 from ..stubs import is_empty, is_stub, stub_line
 from ..suite import Suite
@@ -109,7 +109,7 @@ class FirstWitness:
             (number, name), *waiting = waiting
             student.function = self._steps[name].function
             call = Call(name, "", student.seed + number, test=(self._suite, number))
-            following = {"following": waiting[0][0] if waiting else None}
+            following: dict[str, object] = {"following": waiting[0][0] if waiting else None}
             outcome = student.outcome_of(replace(call, variables=following))
             student.history.append(call)
             self.runs[name].append((call, outcome))
@@ -128,16 +128,20 @@ class FirstWitness:
             place = source.where(own[0].lineno)
             said = tr("{name} is not written yet: {place}.", name=function, place=place)
             return NotStarted(said, function)
-        if own and all(isinstance(each, ast.FunctionDef) and is_stub(each) for each in own):
-            (outcome := Outcome(error="NotImplementedError")).crash.lines = [stub_line(own[0]) or 0]
-            return student.explain(outcome, Call(function, "", 0))
         reached = {each.lstrip(".") for each in self._suite.reached_by(name)}
+        takes_any_error = reached & {"Exception", "BaseException", "RuntimeError"}
+        for needed in [function, *sorted(reached if takes_any_error else ())]:
+            own = [each for each in source.definitions if each.name == needed]
+            if own and all(isinstance(each, ast.FunctionDef) and is_stub(each) for each in own):
+                crash = Crash(lines=[stub_line(own[0]) or 0])
+                outcome = Outcome(error="NotImplementedError", crash=crash)
+                return student.explain(outcome, Call(needed, "", 0))
         broken = (each for each in source.main.unreadable.values() if each.function in reached)
         return next(broken, None)
 
     def _lack(self, name: str) -> Mistake:
-        file, outcome = self._student.assignment.file, Outcome(error="NameError")
-        outcome.crash.name = name
+        file = self._student.assignment.file
+        outcome = Outcome(error="NameError", crash=Crash(name=name))
         mistake = self._student.explain(outcome, Call("", "", 0))
         if mistake.line:  # the statement that defines it has failed
             return mistake

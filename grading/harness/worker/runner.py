@@ -33,7 +33,7 @@ class Runner:
     def collect(self) -> Verdict:
         """A file that cannot be loaded gives the error, and the others give their items."""
         try:
-            config = pytest.Config.fromdictargs({"usepdb": False}, self._arguments)
+            config = pytest.Config.fromdictargs({"usepdb": False, "trace": False}, self._arguments)
             config.pluginmanager.register(self)
             session = pytest.Session.from_config(config)
             config.hook.pytest_configure.call_historic(kwargs={"config": config})
