@@ -6,6 +6,8 @@ const TOKEN = new URLSearchParams(location.search).get("token");
 const OUTBOX = `${TOKEN}/change/`;
 const RETRY = 2000;
 
+class ServerError extends Error {}
+
 async function ask(name, parameters = {}, body) {
   const query = new URLSearchParams({ token: TOKEN, ...parameters });
   const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
@@ -13,7 +15,7 @@ async function ask(name, parameters = {}, body) {
   const reply = await response?.json().catch(() => null);
   if (reply && "data" in reply) return reply.data;
   const advice = `Start \`celltower mark\` again; if it prints another address, add --port ${location.port}.`;
-  throw new Error(reply?.error ?? `The server does not answer. ${advice}`);
+  throw new ServerError(reply?.error ?? `The server does not answer. ${advice}`);
 }
 
 class Outbox {

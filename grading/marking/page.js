@@ -1,5 +1,5 @@
 // Students' text only ever goes through textContent. The server escapes what ends in "html".
-/* global Outbox, TOKEN, ask */
+/* global Outbox, ServerError, TOKEN, ask */
 
 const $ = (id) => document.getElementById(id);
 const REMARK_KEYS = "abcdefgh";
@@ -457,7 +457,10 @@ async function start() {
     if (outbox.changes.length) navigator.sendBeacon(`/save?token=${TOKEN}`, JSON.stringify(outbox.changes));
   });
   addEventListener("beforeunload", (event) => outbox.problem && event.preventDefault());
-  addEventListener("unhandledrejection", ({ reason }) => showSaving(reason.message));
+  addEventListener("unhandledrejection", (event) => {
+    showSaving(event.reason.message);
+    if (event.reason instanceof ServerError) event.preventDefault(); // no fault of this script
+  });
   await outbox.send();
   questions = await ask("questions");
   const wanted = new URLSearchParams(location.hash.slice(1));

@@ -156,6 +156,7 @@ def test_a_failed_save_is_loud_and_a_kill_leaves_nothing_silently_old(term, page
             page.reload()
             expect(page.locator("#failure")).to_contain_text("NOT SAVED")
         saved(page)
+        expect(page.locator("#progress")).to_have_text("1 of 2 to mark")  # it has loaded again
         expect(page.locator("#failure")).to_be_hidden()
         server.send_signal(signal.SIGKILL)
         server.wait()
@@ -168,6 +169,14 @@ def test_a_failed_save_is_loud_and_a_kill_leaves_nothing_silently_old(term, page
     with marking(term):
         assert term.marks("digits")["Answers_01_1"] == "2 graded"
         assert "may be out of date" not in feedback.read_text(encoding="utf-8")
+
+
+def test_a_server_that_ends_while_the_page_loads_is_named(term, page):
+    a_class(term, 1)
+    page.route("**/answers?*", lambda route: route.abort())
+    with marking(term) as (_, address):
+        page.goto(address)
+        expect(page.locator("#failure")).to_contain_text("The server does not answer")
 
 
 def test_nothing_is_served_or_saved_without_the_token_and_nothing_wrong_with_it(term):
