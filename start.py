@@ -23,7 +23,9 @@ def main() -> None:
     if options.task == "demo":
         demo()
     if options.task == "test":
-        cores = ["--numprocesses=logical", "--maxprocesses=8"]
+        # Hundreds of processes import these, and Python may have been told to keep no bytecode.
+        python("-m", "compileall", "-q", "grading", "assignments/toolkit")
+        cores = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal"]
         python("-m", "pytest", *cores, "-rfEs", *options.for_pytest)
 
 

@@ -1,17 +1,57 @@
 """A tiny course that has nothing to do with graphs, from the page "Add your own assignment"."""
 
+import gc
 import os
+import pickle
 import re
 import shutil
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
 
 from grading.course.build import build
 from grading.harness.course import Course
+from grading.harness.startup import collect_garbage_seldom, import_less
 
 GUIDE = Path(__file__).parents[2] / "docs" / "add-an-assignment.md"
 FILE_IN_GUIDE = re.compile(r"^`(\S+)`\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
+# They begin, so that no core is left alone with one of them at the end.
+LONGEST = ("test_in_chromium.py", "test_jupyterlab.py", "test_notebook.py", "test_packaging.py")
+# Each new window would load pages for its address bar. This list replaces Playwright's own.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,AimEnabled,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
+
+import_less()
+collect_garbage_seldom()
+
+
+class InThisProcess(Executor):
+    """Work and result are copied, as on their way to another process and back."""
+
+    def submit(self, function, *arguments):
+        function, arguments = pickle.loads(pickle.dumps((function, arguments)))
+        future = Future()
+        future.set_result(pickle.loads(pickle.dumps(function(*arguments))))
+        return future
+
+
+@pytest.fixture(autouse=True)
+def quick_pool(request, monkeypatch):
+    """A pool takes seconds to start. Students' code still runs in its own, confined process."""
+    if not request.node.get_closest_marker("real_pool"):
+        for module in ("grading.run.batch", "grading.questions.writing"):
+            monkeypatch.setattr(f"{module}.processes", lambda _: nullcontext(InThisProcess()))
+
+
+@pytest.fixture
+def no_experiment(monkeypatch):
+    """Leaves out the timed search for a faulty line."""
+    monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_SECONDS", 0)
 
 
 @pytest.fixture(scope="session")
@@ -35,11 +75,12 @@ def chromium():
         stop = pytest.fail if os.environ.get("BROWSER_REQUIRED") else pytest.skip
         stop("The pages are not tested, since Chromium is not installed.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        arguments = [f"--disable-features={UNUSED_FEATURES}"]
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
 
 
-@pytest.fixture
-def page(chromium):
+@contextmanager
+def watched_page(chromium):
     """A script error or a blocked request fails the test."""
     errors = []
     with chromium.new_context() as context:
@@ -47,8 +88,31 @@ def page(chromium):
         page.set_default_timeout(60_000)
         page.on("pageerror", errors.append)
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-        yield page
+        yield page, errors
     assert errors == []
+
+
+@pytest.fixture
+def page(chromium):
+    with watched_page(chromium) as (page, _):
+        yield page
+
+
+@pytest.fixture(scope="module")
+def modules_page(chromium):
+    with watched_page(chromium) as both:
+        yield both
+
+
+@pytest.fixture
+def reused_page(modules_page):
+    """Quicker than `page`, for tests that only open files in it."""
+    page, errors = modules_page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    yield page
+    page.evaluate("location.protocol === 'file:' && localStorage.clear()")
+    found, errors[:] = list(errors), []
+    assert found == []
 
 
 @pytest.fixture
@@ -63,3 +127,11 @@ def digits(built_guide, tmp_path, monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--stories", type=int, default=4, help="random terms to check the laws on")
+
+
+def pytest_collection_modifyitems(config, items):
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # all that is imported by now stays to the end

@@ -137,7 +137,7 @@ SCREEN = "| Price: 3 | Price: 4 | Price: > Total: 4 At the > this should come: T
         ),
     ],
 )
-def test_what_students_hand_in(shop, tmp_path, old, new, lost, says):
+def test_what_students_hand_in(shop, tmp_path, no_experiment, old, new, lost, says):
     result = check_code(shop, hand_in(shop, tmp_path / "own", (old, new)))
     assert (result.max_score - result.score, result.grader_fault) == (lost, ""), report(result)
     assert says in " ".join(report(result).split())

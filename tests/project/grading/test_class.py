@@ -49,6 +49,7 @@ def test_only_what_changed_is_graded_again(evening, digits, capsys):
     assert graded_anew() == 2
 
 
+@pytest.mark.real_pool
 def test_one_bad_hand_in_stops_nobody_and_text_stays_text(evening):
     evening.hand_in("renamed")
     notebook = evening.handins / "renamed" / "last_digit.ipynb"
@@ -73,7 +74,7 @@ def test_one_bad_hand_in_stops_nobody_and_text_stays_text(evening):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_an_interrupted_run_leaves_no_process_and_carries_on(evening, how, capsys):
+def test_an_interrupted_run_leaves_no_process_and_carries_on(evening, how, capsys, no_experiment):
     evening.hand_in("a_quick")
     evening.hand_in("b_hangs", code="def digit_sum(n):\n    while True: pass")
     command = [sys.executable, "-m", "grading", *evening.arguments, "--jobs=1"]
@@ -161,6 +162,7 @@ def test_check_prints_gradescopes_shape(evening, capsys):
 
 
 @confined
+@pytest.mark.real_pool
 def test_code_and_notebooks_are_confined(evening, digits, tmp_path, monkeypatch):
     """The submission answers correctly only if every attempt is refused."""
     canary = tmp_path / "canary.txt"

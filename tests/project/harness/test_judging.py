@@ -28,7 +28,7 @@ def digit_sum(number):
 
 
 @pytest.fixture
-def check(digits, tmp_path):
+def check(digits, tmp_path, no_experiment):
     def check(code, seed=0):
         (tmp_path / "handed_in.py").write_bytes(code.encode() if isinstance(code, str) else code)
         return check_code(digits, tmp_path / "handed_in.py", seed)

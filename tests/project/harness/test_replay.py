@@ -35,18 +35,26 @@ WRONG = """
 def save(digits, tmp_path):
     """Judge digit_sum(47) as wrong, and return the saved page, if there is one."""
 
+    def student_with(limits, file):
+        return closing(Student(replace(digits, limits=limits), file, 0, Surroundings()))
+
     def save(code):
         file, path = tmp_path / "handed_in.py", tmp_path / "replay.html"
         file.write_text(dedent(code).lstrip(), encoding="utf-8")
-        assignment = replace(digits, limits=Limits())
-        with closing(Student(assignment, file, 0, Surroundings())) as student:
-            with pytest.raises(Mistake) as failure:
-                raise student.call("digit_sum", 47).wrong("is wrong:", drawing="4 + 7")
+        # Only the recording needs the usual time.
+        with student_with(Limits(0.2), file) as student, pytest.raises(Mistake) as failure:
+            raise student.call("digit_sum", 47).wrong("is wrong:", drawing="4 + 7")
+        with student_with(Limits(), file) as student:
             saved = save_replay(student, "Digits are added", failure.value, path)
         assert saved == path.exists()
         return path if saved else None
 
     return save
+
+
+@pytest.fixture
+def page(reused_page):
+    return reused_page
 
 
 @pytest.fixture

@@ -75,7 +75,16 @@ class Player:
 
 
 @pytest.fixture
-def player(page, tmp_path):
+def player(reused_page, tmp_path):
+    player = Player(reused_page, tmp_path)
+    player.open()
+    yield player
+    player.device.detach()
+
+
+@pytest.fixture
+def own_player(page, tmp_path):
+    """For a test that changes the browser."""
     player = Player(page, tmp_path)
     player.open()
     return player
@@ -150,7 +159,8 @@ def test_a_drag_from_a_kept_region_leaves_it_whole(player):
     assert player.message == "You took FRIEND apart."
 
 
-def test_a_tap_after_a_quick_swipe_counts(player):
+def test_a_tap_after_a_quick_swipe_counts(own_player):
+    player = own_player
     points = [middle(player.cells.nth(node)) for node in range(4)]
     keep, start = middle(player.page.locator("#keep")), time.time()
     for step, point in enumerate(points):
@@ -161,7 +171,8 @@ def test_a_tap_after_a_quick_swipe_counts(player):
     expect(player.page.get_by_role("status")).to_contain_text("You kept FPLA.")
 
 
-def test_a_second_tab_shares_the_game(player):
+def test_a_second_tab_shares_the_game(own_player):
+    player = own_player
     other = Player(player.page.context.new_page(), player.folder)
     other.page.goto(player.page.url)
     player.press("Hint", "Hint")
@@ -193,7 +204,8 @@ def test_each_puzzle_is_remembered_on_its_own(player):
     ],
     ids=["refused", "damaged"],
 )
-def test_playing_without_usable_storage(player, storage):
+def test_playing_without_usable_storage(own_player, storage):
+    player = own_player
     player.page.add_init_script(storage)
     player.page.reload()
     player.press("Hint", "Hint")
@@ -210,7 +222,8 @@ def test_the_solution_shows_only_on_request(player):
     assert player.words == {"FRIEND"}
 
 
-def test_print_has_the_solution_only_while_it_is_shown(player):
+def test_print_has_the_solution_only_while_it_is_shown(own_player):
+    player = own_player
     assert len(re.findall(rb"/Type /Page\b", player.page.pdf())) == 1
     player.press("Help", "Show solution")
     for paper in ("A4", "Letter"):
@@ -234,7 +247,8 @@ def test_german_with_umlauts_and_a_short_region(player):
 
 
 @pytest.mark.parametrize("name", FILES.values())
-def test_board_and_controls_fit_the_window(page, name):
+def test_board_and_controls_fit_the_window(reused_page, name):
+    page = reused_page
     page.goto((FOLDER / name).as_uri())
     for width, height in [(390, 660), (844, 390), (1280, 720)]:
         page.set_viewport_size({"width": width, "height": height})
@@ -248,7 +262,8 @@ def test_board_and_controls_fit_the_window(page, name):
 
 @pytest.mark.parametrize("language", TEXTS)
 @pytest.mark.parametrize("width", [320, 390, 420, 640])
-def test_every_message_fits_its_place(page, language, width):
+def test_every_message_fits_its_place(reused_page, language, width):
+    page = reused_page
     page.set_viewport_size({"width": width, "height": 568})
     page.goto((FOLDER / FILES[language]).as_uri())
     names = list(TEXTS[language])
@@ -258,7 +273,7 @@ def test_every_message_fits_its_place(page, language, width):
             box => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth);
     }"""
     messages = names[names.index("welcome") :]
-    assert [name for name in messages if page.evaluate(overflows, name)] == []
+    assert page.evaluate(f"names => names.filter({overflows})", messages) == []
 
 
 def test_the_languages_have_the_same_sentences_and_blanks():

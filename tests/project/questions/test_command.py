@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grading.commands import main
 from grading.folder import read_marks
+from grading.run.pool import processes
 from tests.project.editing import replace_in
 
 CODE = """def digit_sum(number):
@@ -17,7 +18,7 @@ CODE = """def digit_sum(number):
 """
 
 
-def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys):
+def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys, monkeypatch):
     hidden = 'assert student.call("digit_sum", 8642).value == 20'
     replace_in(
         digits.tests / "test_digits.py",
@@ -37,7 +38,9 @@ def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys):
         assert main(["questions", "../out", "--out", "../q", *options]) == 0
         return json.loads(Path("../q/key.json").read_text(encoding="utf-8"))
 
-    first = key()
+    with monkeypatch.context() as patch:
+        patch.setattr("grading.questions.writing.processes", processes)  # the real pool, once
+        first = key()
     assert {name: len(entries) for name, entries in first.items()} == {
         "broken": 0,
         "copies": 4,

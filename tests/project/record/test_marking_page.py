@@ -3,12 +3,7 @@
 import json
 import os
 import re
-import signal
-import subprocess
-import sys
 import zipfile
-from contextlib import contextmanager
-from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -19,25 +14,11 @@ from grading.folder import read_marks
 from grading.record.format import item_named
 from grading.record.layout import locked
 
+from .serving import from_the_shell, marking
 from .term import ON_TIME
 
-ROOT = Path(__file__).parents[3]
 PIXEL = "iVBORw0KGgo="
 expect.set_options(timeout=60_000)
-
-
-@contextmanager
-def marking(term):
-    """The server, and its address."""
-    command = [sys.executable, "-m", "grading", "mark", term.out, "--no-browser"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, encoding="utf-8"
-    ) as server:
-        try:
-            yield server, next(line for line in server.stdout if "http://" in line).split()[-1]
-        finally:
-            server.terminate()
 
 
 def visit(page, address, question=None):
@@ -62,7 +43,7 @@ def a_class(term, size):
 
 def test_25_answers_take_25_keys_and_all_of_it_reaches_moodle(term, page):
     sheet = a_class(term, 25)
-    with marking(term) as (_, address):
+    with from_the_shell(term) as (_, address):
         visit(page, address)
         expect(page.locator("#reference")).to_contain_text("Why does that work?")
         expect(page.locator("#model")).to_contain_text("multiples of ten")
@@ -158,8 +139,8 @@ def test_a_failed_save_is_loud_and_a_kill_leaves_nothing_silently_old(term, page
         saved(page)
         expect(page.locator("#progress")).to_have_text("1 of 2 to mark")  # it has loaded again
         expect(page.locator("#failure")).to_be_hidden()
-        server.send_signal(signal.SIGKILL)
-        server.wait()
+        server.kill()
+        server.join()
         page.keyboard.press("0")
         expect(page.locator("#failure")).to_contain_text("The server does not answer")
 
