@@ -25,6 +25,7 @@ UNUSED_FEATURES = (
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
     "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
 )
+LEFT_OUT = pytest.StashKey[int]()
 
 import_less()
 collect_garbage_seldom()
@@ -127,11 +128,30 @@ def digits(built_guide, tmp_path, monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--stories", type=int, default=4, help="random terms to check the laws on")
+    parser.addoption("--everything", action="store_true", help="also the tests marked exhaustive")
 
 
 def pytest_collection_modifyitems(config, items):
+    if not config.getoption("everything"):
+        left_out = [item for item in items if item.get_closest_marker("exhaustive")]
+        items[:] = [item for item in items if not item.get_closest_marker("exhaustive")]
+        config.hook.pytest_deselected(items=left_out)
+        config.stash[LEFT_OUT] = getattr(config, "workeroutput", {})["left_out"] = len(left_out)
     items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
 def pytest_collection_finish():
     gc.freeze()  # all that is imported by now stays to the end
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    node.config.stash[LEFT_OUT] = getattr(node, "workeroutput", {}).get("left_out", 0)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if count := config.stash.get(LEFT_OUT, 0):
+        terminalreporter.write_line(
+            f"Left out: {count} tests that complete a sweep or install packages. "
+            "Add --everything to run them, as .ci/run does."
+        )

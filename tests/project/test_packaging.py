@@ -24,6 +24,7 @@ def run(*command, **options):
     return done.stdout
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_check_and_grade_run_from_an_installation(origin, tmp_path):
     if origin == "wheel":

@@ -14,13 +14,16 @@ from grading.run.code import check_code
 from grading.run.submission import check_submission
 from solutions.samples import points_lost, samples
 
+from ..sweeps import sweep
 from .helpers import COURSE, english_in
 
 SAMPLES = [sample for assignment in COURSE.assignments() for sample in samples(assignment)]
 A1 = COURSE.assignment("a1")
 
 
-@pytest.mark.parametrize("sample", SAMPLES[::8], ids=lambda s: f"{s.assignment.name}-{s.name}")
+@pytest.mark.parametrize(
+    "sample", sweep(SAMPLES[::8], every=5), ids=lambda s: f"{s.assignment.name}-{s.name}"
+)
 def test_a_sample_in_german(sample, tmp_path):
     with speaking("de", COURSE.root):
         result = check_code(sample.assignment, sample.write(tmp_path))

@@ -22,6 +22,7 @@ TOP = {"x": 0, "y": 0, "width": 1200, "height": 2200}
 OPEN = """path => jupyterapp.commands.execute('docmanager:open',
     {path, factory: 'Notebook', kernelPreference: {shouldStart: false, canStart: false}})
     .then(panel => panel.id)"""
+CLOSE_ALL = "[...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose())"
 
 
 def save_notebooks(folder, data):
@@ -78,14 +79,21 @@ def server(files):
             process.kill()
 
 
-@pytest.fixture
-def lab(files, server, page):
-    url, token = server
+@pytest.fixture(scope="module")
+def started(server, modules_page):
+    (url, token), (page, _) = server, modules_page
     page.set_viewport_size({"width": 1200, "height": 5000})  # Jupyter draws only cells in view
     page.goto(f"{url}lab?reset&token={token}")
     page.locator(".jp-Launcher").wait_for()
     page.evaluate("jupyterapp.restored.then(() => null)")
+    return page
+
+
+@pytest.fixture
+def lab(server, started):
+    (url, token), page = server, started
     yield page
+    page.evaluate(CLOSE_ALL)
     assert page.request.get(f"{url}api/kernels?token={token}").json() == []
 
 

@@ -52,6 +52,7 @@ def visible_solutions(repository):
     ]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.usefixtures("without_grading")  # the student's own pytest runs do that
 def test_from_the_first_clone_to_the_last_solution(publish, target, tmp_path, python):
     student = tmp_path / "student"

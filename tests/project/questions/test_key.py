@@ -6,6 +6,7 @@ import random
 import re
 import sys
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,10 @@ from grading.questions.sheet import sheet_for
 from grading.questions.writing import given_lines
 from solutions.samples import samples
 
+from ..sweeps import sweep
+
+COURSE = Course(Path(__file__).parents[3])
+CORRECT = [s for assignment in COURSE.assignments() for s in samples(assignment) if not s.loses]
 NTH = ["first", "second", "third", "fourth", "fifth", "sixth"]
 
 
@@ -101,17 +106,23 @@ def answer_to(question, lines):
     }.get(question.kind, lambda: value)()
 
 
-@pytest.mark.parametrize("name", ["a1", "a2", "a3"])
-def test_every_correct_sample(name, tmp_path):
-    assignment = Course(Path(__file__).parents[3]).assignment(name)
-    examples, given = examples_of(assignment), given_lines(assignment)
-    for sample in (sample for sample in samples(assignment) if not sample.loses):
-        file = read_file(sample.write(tmp_path / sample.name), assignment.file)
-        with closing(Runner(assignment, [])) as runner:
-            sheet = sheet_for(file, given, examples, runner, random.Random(sample.name))
-        *questions, last = sheet.questions
-        assert (len({each.kind for each in questions}), last.kind) == (3, "open"), sample.name
-        assert "random." not in sheet.listing.text
-        for question in questions:
-            key = question.answer if question.options else read(question.answer)
-            assert plain(answer_to(question, file.lines)) == key, (sample.name, question)
+@cache
+def examples_for(name):
+    return examples_of(COURSE.assignment(name))
+
+
+@pytest.mark.parametrize(
+    "sample", sweep(CORRECT, every=8), ids=lambda s: f"{s.assignment.name}-{s.name}"
+)
+def test_a_correct_sample(sample, tmp_path):
+    assignment = sample.assignment
+    examples, given = examples_for(assignment.name), given_lines(assignment)
+    file = read_file(sample.write(tmp_path), assignment.file)
+    with closing(Runner(assignment, [])) as runner:
+        sheet = sheet_for(file, given, examples, runner, random.Random(sample.name))
+    *questions, last = sheet.questions
+    assert (len({each.kind for each in questions}), last.kind) == (3, "open")
+    assert "random." not in sheet.listing.text
+    for question in questions:
+        key = question.answer if question.options else read(question.answer)
+        assert plain(answer_to(question, file.lines)) == key, question

@@ -20,6 +20,7 @@ from grading.harness.course import Course
 from grading.outputs.exports.grades import Policy
 from grading.outputs.rendering import remark
 
+from ..sweeps import sweep
 from .term import DEADLINE, ON_TIME
 from .test_platforms import returned
 
@@ -62,7 +63,7 @@ def zeros(term):
     return {m.name for m in marks if Policy(missing_as_zero=True).is_final(m) and not m.score}
 
 
-@pytest.mark.parametrize("platform", PREFIXES)
+@pytest.mark.parametrize("platform", sweep(PREFIXES, every=3))
 @settings(max_examples=12, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(ways=st.lists(st.sampled_from(WAYS), min_size=4, max_size=4))
 @example(ways=["right", "nothing", "right", "nothing"])

@@ -7,6 +7,7 @@ import pytest
 
 from grading.folder import read_marks
 
+from ..sweeps import sweep
 from .story import Event
 from .term import contents, read_csv
 from .test_laws import check_kills, the_class
@@ -83,6 +84,7 @@ def test_the_old_record_put_back_changes_nothing(old):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_the_migration_can_be_killed(old):
+@pytest.mark.parametrize("first", sweep(range(0, 28, 7), every=4))
+def test_the_migration_can_be_killed(old, first):
     event = Event("migrating", lambda: ["grade", "letters", "--out", old.out, "--jobs=1"])
-    check_kills(old, event, range(0, 200, 7))
+    check_kills(old, event, range(first, 200, 28))

@@ -1,4 +1,4 @@
-"""Five laws that hold for any term, and need no model of it. `--stories N` tells more terms."""
+"""Five laws that hold for any term, and need no model of it. `--everything` tells more terms."""
 
 import os
 import shutil
@@ -14,6 +14,7 @@ from grading.record.entries import Verdict
 from grading.record.ledger import Ledger, read_marker
 from grading.record.school_class import SchoolClass
 
+from ..sweeps import sweep
 from .story import ASSIGNMENTS, Story
 from .term import contents, read_csv
 
@@ -23,7 +24,7 @@ WRITES = ("os.rename", "os.remove", "os.rmdir", "sqlite3.connect", "shutil.copyf
 
 def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(metafunc.config.getoption("stories")))
+        metafunc.parametrize("seed", sweep(range(metafunc.config.getoption("stories")), every=4))
 
 
 def view(marks):

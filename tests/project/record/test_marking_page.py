@@ -191,6 +191,7 @@ def test_two_tabs_keep_each_others_work_and_show_a_conflict(term, page):
         for tab in (page, other):
             visit(tab, address, "digits/code/code")
         for tab, mark, word in [(page, "1", "First"), (other, "2", "Second")]:
+            tab.bring_to_front()  # one in the background is slow to take a click
             tab.fill("#remark", f"{word} remark.")
             tab.fill("#score", mark)
             tab.keyboard.press("Enter")
@@ -198,6 +199,7 @@ def test_two_tabs_keep_each_others_work_and_show_a_conflict(term, page):
                 tab.click(".line")
                 tab.keyboard.type("On a line.")
             saved(tab)
+        page.bring_to_front()
         page.reload()
         expect(page.locator(".conflict button")).to_have_text(
             ["1", "2", "First remark.", "Second remark."]

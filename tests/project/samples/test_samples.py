@@ -1,6 +1,5 @@
 """Sample submissions get the mark and the message that they should."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -10,14 +9,16 @@ from grading.harness.report import report
 from grading.run.code import check_code
 from solutions.samples import points_lost, samples
 
+from ..sweeps import sweep
+
 ASSIGNMENTS = Course(Path(__file__).parents[3]).assignments()
 SAMPLES = [sample for assignment in ASSIGNMENTS for sample in samples(assignment)]
-# Grading them all takes minutes, which `.ci/run` spends.
-CHOSEN = SAMPLES if os.environ.get("ALL_SAMPLES") else SAMPLES[::4]
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda a: a.name)
 
 
-@pytest.mark.parametrize("sample", CHOSEN, ids=lambda s: f"{s.assignment.name}-{s.name}")
+@pytest.mark.parametrize(
+    "sample", sweep(SAMPLES, every=12), ids=lambda s: f"{s.assignment.name}-{s.name}"
+)
 def test_sample(sample, tmp_path, monkeypatch):
     # How far the experiment gets depends on the machine, and what it finds replaces other words.
     seconds = 4 if sample.experiment else 0

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.site import press, write_code
@@ -88,6 +89,7 @@ def test_from_the_link_to_a_mark(digits, tmp_path, pyodide, page, link, chromium
         assert code_in(other) == RIGHT
 
 
+@pytest.mark.exhaustive
 def test_samples_get_the_points_that_they_get_at_home(tmp_path, pyodide, page, link, monkeypatch):
     monkeypatch.chdir(COURSE.root)
     build(tmp_path, pyodide, "a2")
