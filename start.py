@@ -23,8 +23,8 @@ def main() -> None:
     if options.task == "demo":
         demo()
     if options.task == "test":
-        # Hundreds of processes import these, and Python may have been told to keep no bytecode.
-        python("-m", "compileall", "-q", "grading", "assignments/toolkit")
+        # Otherwise hundreds of processes would each compile the same files.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         cores = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal"]
         python("-m", "pytest", *cores, "-rfEs", *options.for_pytest)
 

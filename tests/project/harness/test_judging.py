@@ -3,11 +3,12 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
 
-from grading.harness.course import Course
+from grading.harness.course import Course, Limits
 from grading.harness.errors import UserError
 from grading.harness.report import encodable, report
 from grading.harness.text import decode
@@ -29,9 +30,9 @@ def digit_sum(number):
 
 @pytest.fixture
 def check(digits, tmp_path, no_experiment):
-    def check(code, seed=0):
+    def check(code, seed=0, seconds=1):
         (tmp_path / "handed_in.py").write_bytes(code.encode() if isinstance(code, str) else code)
-        return check_code(digits, tmp_path / "handed_in.py", seed)
+        return check_code(replace(digits, limits=Limits(seconds)), tmp_path / "handed_in.py", seed)
 
     return check
 
@@ -82,7 +83,7 @@ def test_harmless_habits_cost_nothing(check, code):
     ],
 )
 def test_bad_code_earns_nothing_and_is_told_why(check, code, message):
-    result = check(code)
+    result = check(code, seconds=0.2 if message == "did not finish" else 1)
     assert (result.score, result.grader_fault) == (0, "")
     assert message in "\n".join(check.message for check in result.checks)
 
@@ -131,7 +132,7 @@ def test_time_spent_waiting_for_a_core_is_not_counted(digits, tmp_path):
 
 def test_no_process_is_left_behind(check):
     before = set(psutil.Process().children())
-    check("def digit_sum(n):\n    while True: pass")
+    check("def digit_sum(n):\n    while True: pass", seconds=0.2)
     assert set(psutil.Process().children()) <= before
 
 

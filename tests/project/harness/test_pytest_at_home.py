@@ -17,6 +17,8 @@ ROOT = Path(__file__).parents[3]
 
 def python(*arguments, **settings):
     environment = os.environ | {"PYTHONUTF8": "1", "PYTHONPATH": str(ROOT)} | settings
+    # As for a student, who has none of our other plugins.
+    environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_timeout"}
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
 
@@ -77,7 +79,7 @@ def test_a_file_that_hides_a_module_is_named_and_does_no_harm(digits):
 
 SLOW_STEP = """
 def test_slow(student):
-    assert student.call_often(30, "slow")[0].value == 1
+    assert student.call_often(24, "slow")[0].value == 1
 """
 
 
