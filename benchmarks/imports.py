@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _CELLTOWER = [sys.executable, "-m", "grading"]
-_SECONDS_MORE = 2
+_SECONDS_MORE = 1
 
 
 class Trial(NamedTuple):

@@ -1,7 +1,7 @@
 """A notebook as the teacher set it: the cells that students got, and the tests that count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grading.handins.starter import Starter
@@ -23,6 +23,7 @@ from .stubs import given_code
 class Lesson:
     name: str
     cells: list[Cell]
+    solved: dict[str, str] = field(default_factory=dict)  # the teacher's whole cells, by name
 
     @property
     def file(self) -> str:
@@ -49,7 +50,7 @@ def _lesson(path: Path, released: str, root: Path) -> Lesson:
         hidden = whole[cell.name] if is_hiding else ""
         translations = tuple((other.id, other.source) for other in others)
         cells.append(replace(cell, hidden=hidden, translations=translations))
-    return Lesson(path.stem, cells)
+    return Lesson(path.stem, cells, whole)
 
 
 def starter_of(assignment: Assignment, known: Sequence[Lesson]) -> Starter:

@@ -26,6 +26,7 @@ _NEEDLESS += " junitxml pastebin setuponly setupplan"
 _STARTING = {"subprocess", "system", "popen", "pexpect", "multiprocessing", "ProcessPoolExecutor"}
 _LISTENING = {"capsys", "capfd", "stdout", "stdin", "input", "runpy"}
 _SETTINGS = ".pytest.ini"
+_SETTINGS_TEXT = "[pytest]\nasyncio_mode = auto\nasyncio_default_fixture_loop_scope = function\n"
 
 
 class Suite:
@@ -143,7 +144,7 @@ class Suite:
         for package in [*packages, *self.file.parents[:-1]]:
             (root / package).mkdir(parents=True, exist_ok=True)
             (root / package / "__init__.py").touch()
-        (root / _SETTINGS).write_text("[pytest]\nasyncio_mode = auto\n", encoding="utf-8")
+        (root / _SETTINGS).write_text(_SETTINGS_TEXT, encoding="utf-8")
 
     def plan(self) -> dict[str, Any]:
         """For a Runner in the folder of `lay_out`."""
@@ -165,6 +166,7 @@ class Suite:
             "package": self.package,
             "preloads": self.preloads,
             "wanted": self.wanted,
+            "harness": "grading" in self.words and str(Path(__file__).with_name("__init__.py")),
         }
 
     @cached_property

@@ -43,7 +43,7 @@ def adopt(root: Path, name: str, make: Maker) -> Iterator[str]:
             raise UserError(str(error).replace(f"{stage}/", "").replace(f"{stage}\\", "")) from None
         written = _copy(stage, root)
         yield from (f"Wrote {path}" for path in written if not path.endswith("__init__.py"))
-        yield from _advice(assignment)
+        yield from _advice(replace(assignment, root=root))
 
 
 def from_exercise(exercise: TeachersFiles, empty: Assignment) -> Assignment:

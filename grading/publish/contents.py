@@ -15,6 +15,7 @@ from grading.course.stubs import stub
 from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
+from grading.harness.suite import Suite
 from grading.harness.text import decode, read_text
 from grading.support.files import Tree
 
@@ -86,7 +87,7 @@ def own_files(assignment: Assignment, tree: Tree) -> Tree:
 
 def imported_packages(assignment: Assignment, tree: Tree) -> tuple[str, ...]:
     """By its tests and its notebooks, as they go out."""
-    return packages_for(imports_in(own_files(assignment, tree)))
+    return packages_for([*imports_in(own_files(assignment, tree)), *Suite(assignment).plugins])
 
 
 def solution_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:

@@ -37,6 +37,8 @@ def check_code(
     """Whatever a student reads comes from a run in which their code has seen no hidden test."""
     with speaking(None, assignment.root):
         result, graded = _check(assignment, assignment.root, file, seed, private)
+        for check in result.checks if graded and graded.student.is_reference else ():
+            check.secret = check.message  # with the lines that the teacher's own file has
         unconfirmed = doubts(graded) if graded else {}
         with as_published(assignment) as (published, root):
             if published is not assignment:
@@ -80,7 +82,10 @@ def _told_as(whole: CodeResult, seen: CodeResult) -> CodeResult:
             title = other.title if other else tr("Hidden test {number}", number=next(hidden))
             if other and other.status == check.status:
                 step.checks[place] = replace(
-                    other, is_follow_through=check.is_follow_through, part=check.part
+                    other,
+                    is_follow_through=check.is_follow_through,
+                    part=check.part,
+                    secret=check.secret,
                 )
             elif check.status == "passed":
                 check.title, check.is_hidden = title, not other

@@ -11,11 +11,14 @@ from grading.course.stamp import tests_stamp
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import ENGLISH, speaking
+from grading.harness.notebooks.running import NotebookRunner
 from grading.harness.scores import Check
 from grading.record.result import Result
 from grading.support.stamps import recall, remember, stamp
 
 from .code import check_code
+from .confinement import Confinement
+from .notebook_witness import NotebookWitness
 from .second_witness import beyond_reach
 
 
@@ -42,7 +45,12 @@ def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bo
 
 def single_witnessed(assignment: Assignment) -> Iterator[str]:
     """Lines for the teacher, on the tests that the second witness cannot run."""
-    beyond = beyond_reach(assignment)
+    beyond = dict(beyond_reach(assignment))
+    if assignment.notebook_sources and not Course(assignment.root).is_bundled:
+        runner = NotebookRunner(assignment, None, 0, Confinement(assignment, ()))
+        for lesson in lessons(assignment):
+            found = NotebookWitness(lesson, runner).beyond_reach()
+            beyond |= {f"{lesson.name}/{name}": why for name, why in found.items()}
     if beyond:
         yield (
             f"{assignment.name}: these tests run only in one process with the student's code. "

@@ -5,11 +5,11 @@ It need not be able to run every test. It is asked only about those that the ref
 
 import io
 import random
-import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 
 from grading.course.stamp import tests_stamp
@@ -17,6 +17,7 @@ from grading.harness.course import Assignment
 from grading.harness.execution.loading import CALLS_PER_TEST
 from grading.harness.execution.process import Room
 from grading.harness.execution.student import Student
+from grading.harness.importing.handles import CannotCross
 from grading.harness.importing.link import Link
 from grading.harness.importing.stand_in import StandIn
 from grading.harness.judging.graded import Graded
@@ -26,12 +27,13 @@ from grading.harness.source.source import Source
 from grading.harness.suite import Suite
 from grading.harness.text import shorten
 from grading.harness.worker.runner import Runner, path_of
-from grading.support.stamps import recall, remember
+from grading.support.stamps import recall, remember, stamp
 
 from .confinement import Confinement
 from .reaching import needs_one_process, reach_of
 
 MOST_REQUESTS = 1000  # of one test to the reference. More would slow every hand-in down.
+_found: dict[str, dict[str, str]] = {}  # by stamp, for a course that cannot be written to
 
 
 @dataclass
@@ -39,6 +41,31 @@ class Testimony:
     share: float = 1  # of the test's points
     said: str = ""
     stories: list[list[str]] = field(default_factory=list)  # the lines that each case has run
+    obstacle: str = "it shares more than plain values with the code"  # if the reference fails
+
+
+def testimony(link: Link, error: BaseException | None, share: float = 1) -> Testimony:
+    """Of the test that has just run over this link."""
+    if not (error := link.spoiled or error):
+        return Testimony(share, "it gives fewer points.", [link.lines])
+    words = shorten(" ".join(f"{type(error).__name__}: {error}".split()), 200).rstrip(".: ")
+    last = f"{link.lines[-1]} gives {link.last_result}, and " if link.lines else ""
+    found = Testimony(0, f"{last}the test ends with {words}.", [link.lines])
+    return replace(found, obstacle=str(error)) if isinstance(error, CannotCross) else found
+
+
+def remembered(
+    assignment: Assignment, name: str, find: Callable[[], dict[str, str]], *sources: object
+) -> dict[str, str]:
+    """It is found once for each state of the tests."""
+    note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.{name}.witness"
+    with speaking(ENGLISH, assignment.root):
+        state = stamp(name, tests_stamp(assignment, 0), *sources)
+        if (found := _found.get(state, recall(note, state, dict[str, str]))) is None:
+            found = _found[state] = find()
+            with suppress(OSError):
+                remember(note, state, found)
+    return found
 
 
 def doubts(graded: Graded) -> dict[str, str]:
@@ -78,13 +105,7 @@ def beyond_reach(assignment: Assignment) -> dict[str, str]:
         names = [name for name in names if "student" not in suite.reached_by(name)]
     if not (names and assignment.reference.is_file()):
         return dict.fromkeys(names, "there is no reference")
-    note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.witness"
-    with speaking(ENGLISH, assignment.root):
-        if (found := recall(note, state := tests_stamp(assignment, 0), dict[str, str])) is None:
-            found = _tried(suite, names)
-            with suppress(OSError):
-                remember(note, state, found)
-    return found
+    return remembered(assignment, "code", partial(_tried, suite, names))
 
 
 def testimonies(
@@ -99,7 +120,7 @@ def testimonies(
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
     ):
-        cases = list(_cases(room, Link(student, suite.words, most), suite, names)) if names else []
+        cases = list(_cases(room, student, suite, names, most)) if names else []
     found |= {name: Testimony() for name, _ in cases}
     for name, case in cases:
         worst = min(found[name], case, key=lambda each: each.share)
@@ -108,10 +129,10 @@ def testimonies(
 
 
 def _cases(
-    room: Room, link: Link, suite: Suite, names: Collection[str]
+    room: Room, student: Student, suite: Suite, names: Collection[str], most: float
 ) -> Iterator[tuple[str, Testimony]]:
     suite.lay_out(room.scratch)
-    plan, student = suite.plan(), link.student
+    plan, link = suite.plan(), Link(student, suite.words, most)
     sys.path[:0] = (str(room.scratch.resolve() / folder) for folder in plan["path"])
     module = sys.modules[suite.module] = StandIn(link, suite)
     if suite.package:
@@ -128,12 +149,7 @@ def _cases(
         link.begin(student)
         random.seed(student.seed + number)  # as for the first witness
         verdict = runner.run(number, following)
-        error, said = link.spoiled or verdict.error, "it gives fewer points."
-        if error:
-            first = shorten(" ".join(str(error).split()), 200).rstrip(".")
-            last = f"{link.lines[-1]} gives {link.last_result}, and " if link.lines else ""
-            said = f"{last}the test ends with {type(error).__name__}: {first}."
-        yield named[number], Testimony(0 if error else verdict.share, said, [link.lines])
+        yield named[number], testimony(link, verdict.error, verdict.share)
 
 
 def _heard(
@@ -154,11 +170,9 @@ def _tried(suite: Suite, names: list[str]) -> dict[str, str]:
     while rest := [name for name in names if name not in beyond]:
         reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
         heard = testimonies(reference, suite, rest, MOST_REQUESTS)
-        if not (failed := [name for name in heard if heard[name].share < 1]):
+        if not (failed := {name: each.obstacle for name, each in heard.items() if each.share < 1}):
             break
-        for name in failed:  # the others may have counted on it
-            cannot = re.search("CannotCross: (.*)[.]", heard[name].said)
-            beyond[name] = cannot[1] if cannot else "it shares more than plain values with the code"
+        beyond |= failed  # the others may have counted on these
     return beyond
 
 

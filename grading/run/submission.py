@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import nbformat
@@ -13,9 +13,9 @@ from grading.course.notebooks import CODE_NOTEBOOK
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
 from grading.harness.language import tr
-from grading.harness.notebooks.cells import in_language_of, read_cells
+from grading.harness.notebooks.cells import Cell, in_language_of, read_cells
 from grading.harness.notebooks.kernel import CellRun
-from grading.harness.notebooks.running import NotebookRunner
+from grading.harness.notebooks.running import NotebookRunner, Script
 from grading.harness.notebooks.verdicts import judge, notes, unjudged, written_answers
 from grading.harness.report import report
 from grading.harness.scores import NotebookResult
@@ -25,7 +25,10 @@ from grading.record.result import Result
 from .code import check_code
 from .confinement import Confinement
 from .formgrader import autograded, code_notebook
+from .notebook_witness import NotebookWitness
 from .repair import repair
+
+Checked = tuple[NotebookResult, nbformat.NotebookNode]  # the latter for the formgrader
 
 
 def check_submission(
@@ -46,8 +49,10 @@ def check_submission(
     result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
     confinement = Confinement(assignment, private)
     with closing(NotebookRunner(assignment, code, seed, confinement)) as runner:
-        for lesson in lessons(assignment) if notebooks is None else notebooks:
-            outcome, notebook = check_notebook(lesson, files.get(lesson.file), runner)
+        known = lessons(assignment) if notebooks is None else notebooks
+        for lesson, (outcome, notebook) in zip(
+            known, check_notebooks(known, files, runner), strict=True
+        ):
             result.notebooks.append(outcome)
             result.autograded[lesson.file] = nbformat.v4.writes(notebook)
             result.auto_scores[lesson.name] = {
@@ -56,9 +61,29 @@ def check_submission(
     return result
 
 
-def check_notebook(
-    lesson: Lesson, file: Path | None, runner: NotebookRunner
-) -> tuple[NotebookResult, nbformat.NotebookNode]:
+@dataclass
+class _Seen:
+    """A notebook as the student would have seen it run."""
+
+    cells: list[Cell]
+    runs: list[CellRun]
+    script: Script
+    repairs: list[str]
+
+
+def check_notebooks(
+    known: Sequence[Lesson], files: Mapping[str, Path], runner: NotebookRunner
+) -> list[Checked]:
+    """All that the student reads is taken before their code meets any hidden test."""
+    first = [_seen(lesson, files.get(lesson.file), runner) for lesson in known]
+    with closing(runner.twin()) as secret:
+        return [
+            _judged(lesson, seen, runner, secret) if isinstance(seen, _Seen) else seen
+            for lesson, seen in zip(known, first, strict=True)
+        ]
+
+
+def _seen(lesson: Lesson, file: Path | None, runner: NotebookRunner) -> _Seen | Checked:
     if file is None:
         return _not_run(lesson, tr("Not handed in."))
     try:
@@ -66,18 +91,47 @@ def check_notebook(
     except Mistake as mistake:
         return _not_run(lesson, str(mistake))
     try:
-        runs = runner.run(cells)
+        return _Seen(cells, runner.run(cells), runner.script, repairs)
     except Exception:  # what the student's code does comes back as a CellRun, never as this
-        result, notebook = _not_run(lesson, "")
-        for check in result.checks:
-            check.blame_grader(traceback.format_exc(limit=-2))
-        return result, notebook
-    result = NotebookResult(lesson.name, judge(cells, runs), written_answers(cells, lesson.cells))
-    result.notes = repairs + notes(cells, runs)
+        return _blamed(lesson)
+
+
+def _judged(lesson: Lesson, seen: _Seen, runner: NotebookRunner, secret: NotebookRunner) -> Checked:
+    cells, runs = seen.cells, list(seen.runs)
+    try:
+        if any(cell.hidden for cell in cells):
+            whole = secret.run_hidden(seen.script)
+            runs = [_told_as(whole.get(c.name), run) for c, run in zip(cells, runs, strict=True)]
+        checks = judge(cells, runs)
+        doubts = NotebookWitness(lesson, runner).doubts(seen.script, checks)
+    except Exception:
+        return _blamed(lesson)
+    for check in (check for check in checks if check.name in doubts):
+        check.call_into_doubt(doubts[check.name])
+    for place, cell in enumerate(cells):  # so that the formgrader gives it no points either
+        runs[place] = CellRun("Doubt", doubts[cell.name]) if cell.name in doubts else runs[place]
+    result = NotebookResult(lesson.name, checks, written_answers(cells, lesson.cells))
+    result.notes = seen.repairs + notes(cells, seen.runs)
     return result, autograded(cells, runs, lesson.cells)
 
 
-def _not_run(lesson: Lesson, problem: str) -> tuple[NotebookResult, nbformat.NotebookNode]:
+def _told_as(whole: CellRun | None, seen: CellRun) -> CellRun:
+    """The mark of the one, in the words of the other."""
+    if whole is None or seen.ended or (whole.error and seen.error):
+        return seen
+    if whole.error:
+        return CellRun("hidden", printed=seen.printed)
+    return CellRun(printed=seen.printed, number=round(whole.number, 2))
+
+
+def _blamed(lesson: Lesson) -> Checked:
+    result, notebook = _not_run(lesson, "")
+    for check in result.checks:
+        check.blame_grader(traceback.format_exc(limit=-2))
+    return result, notebook
+
+
+def _not_run(lesson: Lesson, problem: str) -> Checked:
     cells = lesson.cells
     checks = [unjudged(cell) for cell in cells if cell.role == "test"]
     written = [replace(answer, text="") for answer in written_answers(cells)]

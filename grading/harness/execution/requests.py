@@ -24,19 +24,19 @@ def request_for(
 ) -> Request:
     variables = _packed(call.variables, packages)
     if is_repeat:
-        return "same scope", *_compiled(call.code), variables, call.seed
+        return "same scope", *compiled(call.code), variables, call.seed
     options = {"watch": watch, "typed": call.typed, "room": MANY_BYTES}
     if call.test:
         # Tests that seed `random` themselves may count on its numbers from one test to the next.
         seed = None if "seed" in call.test[0].words else call.seed
         return "test", NOTHING, NOTHING, {"number": call.test[1]} | call.variables, seed, options
     if call.operands is not None:
-        return "operation", *_compiled(call.code), {"operands": call.operands}, None, options
+        return "operation", *compiled(call.code), {"operands": call.operands}, None, options
     if call.is_program:
         return "program", source.main.whole, NOTHING, {}, call.seed, options
     if call.before:
-        return "same scope", *_compiled(call.code), variables, call.seed, options
-    return "new scope", *_compiled(f"{call.setup}\n{call.code}"), variables, call.seed, options
+        return "same scope", *compiled(call.code), variables, call.seed, options
+    return "new scope", *compiled(f"{call.setup}\n{call.code}"), variables, call.seed, options
 
 
 def _packed(variables: dict[str, object], packages: Collection[str]) -> object:
@@ -61,7 +61,7 @@ def _packed(variables: dict[str, object], packages: Collection[str]) -> object:
 
 
 @cache
-def _compiled(code: str) -> tuple[CodeType, CodeType]:
+def compiled(code: str) -> tuple[CodeType, CodeType]:
     """The statements, and the expression that ends them."""
     *statements, last = ast.parse(code).body
     if not isinstance(last, ast.Expr):

@@ -3,10 +3,11 @@
 import re
 import sys
 import time
+from typing import Protocol
 
 from ..answer import Call, Mistake, NotStarted
+from ..course import Assignment
 from ..execution.loading import CALLS_PER_TEST
-from ..execution.student import Student
 from ..outcome import Outcome
 from ..source.file import SyntaxMistake
 from ..text import shorten
@@ -16,14 +17,24 @@ from .handles import CannotCross, Remote, remote
 _NEVER_CAUGHT = ("ForbiddenImport", "AgreesToAll", "fuel")
 
 
+class Other(Protocol):
+    """Whatever runs the student's code: their file's process, or their kernel."""
+
+    assignment: Assignment
+
+    def outcome_of(self, call: Call) -> Outcome: ...
+
+    def explain(self, outcome: Outcome, call: Call) -> Mistake: ...
+
+
 class Link:
-    def __init__(self, student: Student, words: set[str], most: float = float("inf")) -> None:
+    def __init__(self, student: Other, words: set[str], most: float = float("inf")) -> None:
         """`words` are all that occur in the tests. One may make at `most` so many requests."""
         self._most = most
         self.words, self._crossing = words, Crossing(self)
         self.begin(student)
 
-    def begin(self, student: Student) -> None:
+    def begin(self, student: Other) -> None:
         """Before each test."""
         self.student = student
         self._seconds = CALLS_PER_TEST * student.assignment.limits.seconds_per_call

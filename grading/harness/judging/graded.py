@@ -29,7 +29,7 @@ from .scorecard import Scorecard
 from .second_look import SecondLook
 from .witness import FirstWitness
 
-_MOST_REPRODUCED = 3  # in a step of plain asserts, each of which is a cause of its own
+_MOST_REPRODUCED = 1  # in a step of plain tests, for which a new process is slow to start
 
 
 class Graded:
@@ -85,7 +85,11 @@ class Graded:
             patch.setitem(sys.modules, self.suite.module, StandIn(self.link, self.suite))
 
     def meaning(
-        self, item: pytest.Item, error: BaseException | None, compared: tuple[object, ...]
+        self,
+        item: pytest.Item,
+        error: BaseException | None,
+        compared: tuple[object, ...],
+        student: Student,
     ) -> BaseException | None:
         """A Mistake if the student is at fault, and any other exception if the test is."""
         if isinstance(item, Witnessed):
@@ -100,7 +104,7 @@ class Graded:
         is_ours = re.search("pytest-timeout|async def functions|Unexpected success", str(error))
         is_failure = isinstance(error, AssertionError | pytest.fail.Exception) and not is_ours
         is_theirs = self.link.count and not isinstance(error, CannotCross | Postponed)
-        return from_assert(error, self.link.student, compared) if is_failure or is_theirs else error
+        return from_assert(error, student, compared) if is_failure or is_theirs else error
 
     def enter(
         self, item: pytest.Item, error: BaseException | None, test: Callable[[], object] | None

@@ -231,7 +231,7 @@ class Grader:
         """Enter the error, and return what pytest is to report."""
         # Of a test that is switched off, and has no points:
         rest = bare("", skip=True) if error and not is_the_test else None
-        error = graded.meaning(item, error, self._compared)
+        error = graded.meaning(item, error, self._compared, self._trial or graded.student)
         if self._trial:
             self._trial_errors += filter(None, [error])
             return bare("", skip=False) if error else rest

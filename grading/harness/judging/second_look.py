@@ -1,7 +1,7 @@
 """What follows when a step has failed: its cause is sought, or it is tried with stand-ins."""
 
 import ast
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property, partial
 
@@ -19,7 +19,7 @@ from .stand_ins import MOST_STAND_INS, is_begun, with_stand_ins
 # Runs these checks' tests on that student, and yields each one's first error, or None.
 Rerun = Callable[[Sequence[Check], Student], Generator[BaseException | None]]
 _EXPERIMENT_SECONDS = 1.5  # for the whole file
-_MOST_EXPLAINED = 2  # in a step of plain asserts, each of which is a cause of its own
+_MOST_EXPLAINED = 1  # in a step of plain tests, each of which is a cause of its own
 _MENDING_SECONDS = 20  # ample, since a mark must not depend on the machine
 
 
@@ -104,6 +104,33 @@ class SecondLook:
             self._mends[key] = {getattr(each.edit.unit, "name", ""): each.after for each in whole}
         return self._mends[key]
 
+    def _stand_ins(
+        self, step: StepResult, broken: list[StepResult], source: Source, rerun: Rerun
+    ) -> Iterator[Source]:
+        """The student's code with the reference's version of these steps.
+
+        Then with their own methods mended, since the reference may name its attributes otherwise.
+        """
+        student, reference = self._student, self._reference
+        methods = {each.function: self._methods_of(each, source) for each in broken}
+        functions = set().union(
+            *(student.functions_of(name) for name in methods if not methods[name])
+        )
+        names = functions.union(*methods.values())
+        direct = source.used_by(step.function, without=names) - names
+        helpers = {each.name for each in source.definitions if each.name in direct}
+        for mends_methods in [False, True] if names != functions else [False]:
+            mended: dict[str, str] = {}
+            for each in broken:
+                suspects = helpers & student.used_by(each.function) - self._step_functions
+                suspects |= methods[each.function] if mends_methods else set()
+                mended |= self._mended(each, suspects, rerun) if suspects else {}
+            theirs = functions if mends_methods else names
+            if reference and (
+                found := with_stand_ins(source, reference, theirs, step.function, mended)
+            ):
+                yield found
+
     def _methods_of(self, step: StepResult, source: Source) -> set[str]:
         """A class answers for those that are no step of their own, and a method for `__init__`."""
         for owner in (each for each in source.definitions if isinstance(each, ast.ClassDef)):
@@ -129,22 +156,15 @@ class SecondLook:
         if not self._has_reference:
             step.may_earn_more = True
             return
-        names = set().union(*(student.functions_of(each.function) for each in chosen))
-        direct = source.used_by(step.function, without=names) - names
-        helpers = {each.name for each in source.definitions if each.name in direct}
-        mended, reference = dict[str, str](), self._reference
-        for each in chosen:
-            shared = helpers & student.used_by(each.function) - self._step_functions
-            methods = self._methods_of(each, source)
-            mend = self._mended(each, shared | methods, rerun) if shared | methods else {}
-            mended |= mend
-            if methods:  # a mend suits them better: the reference may name its attributes otherwise
-                names = names - {each.function} | (set() if mend else methods)
-        patched = reference and with_stand_ins(source, reference, names, step.function, mended)
-        if not patched:
+        tries = []
+        for patched in self._stand_ins(step, chosen, source, rerun):
+            with closing(student.variant(patched, Student)) as second:
+                tries.append((patched, [error is None for error in rerun(step.checks, second)]))
+            if all(tries[-1][1]):
+                break
+        if not tries:
             return
-        with closing(student.variant(patched, Student)) as second:
-            passes = [error is None for error in rerun(step.checks, second)]
+        patched, passes = max(tries, key=lambda each: sum(each[1]))
         if step.is_postponed and not all(passes):
             return
         step.has_own_slip = not all(passes) and chosen == broken

@@ -49,6 +49,10 @@ class Cell:
         return self.role == "answer" and self.kind == "code"
 
     @property
+    def is_from_nbgrader(self) -> bool:
+        return self.id.startswith(FROM_NBGRADER)
+
+    @property
     def is_as_released(self) -> bool:
         """For a cell without a role, whose id `celltower build` makes from its text."""
         return self.id.startswith(hashlib.sha256(self.source.encode()).hexdigest()[:12])

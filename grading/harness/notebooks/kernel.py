@@ -1,10 +1,13 @@
 """A Jupyter kernel that runs a student's cells, with the same limits as their other code."""
 
 import json
+import marshal
 import math
 from dataclasses import dataclass, field
 
+from ..answer import Call
 from ..execution.process import IMPORT_WORKER
+from ..execution.requests import compiled
 from ..execution.watched import Python, Surroundings, Watched
 from ..outcome import Outcome
 
@@ -27,6 +30,7 @@ class CellRun:
     ended: bool = False  # the kernel is of no more use
     left_out: dict[str, "CellRun"] = field(default_factory=dict)  # the statements that failed
     number: float = math.inf  # that the cell ends with
+    warned: str = ""  # on stderr, apart from Python's warnings
 
 
 class Kernel:
@@ -45,8 +49,18 @@ class Kernel:
             return CellRun(reply, printed=printed[:MAX_PRINTED], ended=True)
         outcome = Outcome.from_reply(reply)
         message, printed = outcome.crash.message[:MAX_PRINTED], outcome.screen.printed[:MAX_PRINTED]
+        warned = outcome.screen.warned[:MAX_PRINTED].strip()
         number = outcome.value if type(outcome.value) is float else math.inf
-        return CellRun(outcome.error[:100], message, printed, outcome.ended, number=number)
+        return CellRun(outcome.error[:100], message, printed, outcome.ended, {}, number, warned)
+
+    def operate(self, call: Call, seconds: float) -> Outcome:
+        """For the second witness."""
+        self._process.send([marshal.dumps((*compiled(call.code), call.operands))])
+        reply = self._process.receive(seconds)
+        is_reply = isinstance(reply, bytes)
+        outcome = Outcome.from_reply(reply) if is_reply else Outcome(error=str(reply), ended=True)
+        outcome.cost.seconds = self._process.meter.restart()
+        return outcome
 
     def close(self) -> None:
         self._process.close()

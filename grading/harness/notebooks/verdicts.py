@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ..language import ENGLISH, speaking, tr, translatable
 from ..scores import Check, WrittenAnswer
 from ..text import printable, shorten
-from .cells import FROM_NBGRADER, FROM_TASK, Cell
+from .cells import FROM_TASK, Cell
 from .kernel import CellRun
 from .statements import holds_a_stub
 
@@ -49,6 +49,7 @@ CHECK = {
     "not run": translatable(
         "The check did not run, since too many cells before it had to be stopped."
     ),
+    "stderr": translatable("The check reported a failure: {error}"),
     "hidden": translatable(
         "The check passed, but a further test of your teacher's did not. Try more unusual cases."
     ),
@@ -102,7 +103,7 @@ def judge(cells: Sequence[Cell], runs: Sequence[CellRun]) -> list[Check]:
             continue
         check = unjudged(cell)
         checks.append(check)
-        if not run.error and cell.id.startswith(FROM_NBGRADER) and run.number < check.points:
+        if not run.error and cell.is_from_nbgrader and run.number < check.points:
             check.status, check.part = "failed", max(run.number, 0)  # nbgrader's partial credit
             check.message = tr("The check gave only a part of its points.")
         elif not run.error:
@@ -129,9 +130,7 @@ def written_answers(cells: Sequence[Cell], released: Sequence[Cell] = ()) -> lis
 def _answer_in(cell: Cell, released: Sequence[Cell]) -> str:
     if cell.id.startswith(FROM_TASK) and cell in released:
         return tr("This task is about the whole notebook.")
-    is_stub = (
-        cell.id.startswith(FROM_NBGRADER) and cell.kind == "code" and holds_a_stub(cell.source)
-    )
+    is_stub = cell.is_from_nbgrader and cell.kind == "code" and holds_a_stub(cell.source)
     return "" if cell in released or is_stub else cell.written_text
 
 
@@ -173,4 +172,5 @@ def _explain(run: CellRun, sentences: Mapping[str, str], start: str = "") -> str
     if is_a_verdict and run.message and run.error not in CHECK:
         return printable(run.message)
     sentence = sentences.get(run.error, sentences["error"])
-    return printable(tr(sentence, start=start, error=f"{run.error}: {run.message}".rstrip(": ")))
+    error = run.message if run.error == "stderr" else f"{run.error}: {run.message}".rstrip(": ")
+    return printable(tr(sentence, start=start, error=error))

@@ -7,7 +7,9 @@ each cell would take twenty times as long as running a simple one.
 import asyncio
 import gc
 import json
+import marshal
 import sys
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +17,8 @@ from ipykernel.kernelapp import IPKernelApp
 
 from .channel import Channel
 from .console import FirstBytes, text_stream
+from .copies import shown
+from .objects import Objects
 
 _MAX_CHARACTERS = 20_000
 _OPTIONS = [
@@ -39,7 +43,10 @@ def main(scratch: str) -> None:
 
 async def _serve(kernel: Any, channel: Channel) -> None:
     screen = FirstBytes(_MAX_CHARACTERS)
-    sys.stdout = sys.stderr = output = text_stream(screen, at_once=True)
+    sys.stdout = output = text_stream(screen, at_once=True)
+    sys.stderr = text_stream(errors := FirstBytes(_MAX_CHARACTERS, echo=output), at_once=True)
+    warnings.showwarning = lambda *said: print(warnings.formatwarning(*said[:4]), end="")
+    objects = Objects(kernel.shell.user_module, _described)
     buffer = output.buffer  # unlike `output`, it may be flushed while a cell is still printing
 
     def printed() -> dict[str, Any]:
@@ -49,10 +56,20 @@ async def _serve(kernel: Any, channel: Channel) -> None:
 
     channel.open(status=printed)
     while True:
-        reply = await _run(kernel, json.loads(channel.receive()))
+        if (request := channel.receive()).startswith(b'"'):
+            reply = await _run(kernel, json.loads(request))
+        else:
+            reply = objects.perform(*marshal.loads(request))
         await asyncio.sleep(0)  # for the tasks that the cell has started
-        channel.send(reply | printed())
+        with suppress(ValueError):
+            sys.stderr.flush()
+        channel.send(reply | printed() | {"warned": errors.kept.decode("utf-8", "replace")})
         screen.kept.clear()
+        errors.kept.clear()
+
+
+def _described(error: BaseException) -> dict[str, Any]:
+    return {"error": type(error).__name__, "message": shown(error.args, 200)}
 
 
 async def _run(kernel: Any, source: str) -> dict[str, Any]:

@@ -55,9 +55,6 @@ def main(path: str, module_name: str, assignments: str, megabytes: str) -> NoRet
     # The given code is importable, and the rest of the course is not.
     sys.modules["assignments"] = package = ModuleType("assignments")
     package.__path__ = [assignments]
-    if "pytest" in sys.modules:  # tests may import from grading.harness
-        sys.modules["grading"] = package = ModuleType("grading")
-        package.__path__ = [__file__.rsplit(os.sep, 3)[0]]
     if sys.platform == "linux":  # elsewhere the limit is held from outside alone
         import resource
 

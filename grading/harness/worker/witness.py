@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import spec_from_file_location
+from importlib.util import module_from_spec, spec_from_file_location
 from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any
@@ -43,6 +43,8 @@ class Witness:
         linecache.cache[plan["origin"]] = 0, None, linecache.getlines(file), plan["origin"]
         if not plan["preloads"]:
             del sys.modules[module.__name__]
+        if plan["harness"] and "grading" not in sys.modules:
+            _import_harness(plan["harness"])
 
     def collect(self) -> Reply:
         """A name that the file lacks must cost only the tests that use it."""
@@ -111,6 +113,17 @@ class Witness:
             homes = (getattr(each, "__module__", "") for each in owners if isinstance(each, type))
             return error.obj is self._module or self._module.__name__ in homes
         return isinstance(error, TypeError) and bool(_BAD_CALL.match(str(error)))
+
+
+def _import_harness(file: str) -> None:
+    """By its path, since the folder around it cannot be read."""
+    sys.modules["grading"] = ModuleType("grading")
+    spec = spec_from_file_location("grading.harness", file)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = vars(sys.modules["grading"])["harness"] = module_from_spec(
+        spec
+    )
+    spec.loader.exec_module(module)
 
 
 def _wire(value: object) -> Any:

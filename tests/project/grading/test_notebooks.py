@@ -13,7 +13,7 @@ from grading.harness.course import Course
 from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.running import NotebookRunner
 from grading.run.confinement import Confinement
-from grading.run.submission import check_notebook
+from grading.run.submission import check_notebooks
 
 RIGHT = "def last_digit(number):\n    return number % BASE"
 WRONG = "def last_digit(number):\n    return 0"
@@ -58,7 +58,7 @@ def check(lesson, runner, tmp_path):
     def check(cells, content=None):
         notebook = {"cells": cells, "metadata": {"kernelspec": {"name": "conda-base"}}}
         (tmp_path / "n.ipynb").write_bytes(content or json.dumps(notebook).encode())
-        return check_notebook(lesson, tmp_path / "n.ipynb", runner)
+        return check_notebooks([lesson], {lesson.file: tmp_path / "n.ipynb"}, runner)[0]
 
     return check
 
@@ -172,7 +172,7 @@ def test_the_teachers_own_cell_is_no_try(lesson, runner, cells, tmp_path):
     cells[ANSWER]["source"] = WRONG
     (tmp_path / "n.ipynb").write_bytes(json.dumps({"cells": [*cells, code(RIGHT)]}).encode())
     lesson = replace(lesson, cells=[*lesson.cells, shown])
-    assert check_notebook(lesson, tmp_path / "n.ipynb", runner)[0].score == 0
+    assert check_notebooks([lesson], {lesson.file: tmp_path / "n.ipynb"}, runner)[0][0].score == 0
 
 
 def test_a_warning_inside_a_test_costs_nothing(check, cells):
@@ -207,6 +207,44 @@ def test_a_hidden_test_counts_but_is_never_shown(check, cells):
     result, shown = check(cells)
     assert result.score == 0 and "a further test" in result.checks[0].message
     assert "4711" not in f"{result} {shown}"
+
+
+LOOKING = """import linecache
+def last_digit(number):
+    seen = globals().setdefault("seen", [])
+    seen += [number, *(each[2] for each in list(linecache.cache.values()))]
+    print(seen)
+    assert len(seen) < {}, seen
+    return number % 10"""
+
+
+@pytest.mark.parametrize("patience", [0, 10**6])
+def test_no_later_cell_or_notebook_can_show_a_hidden_test(
+    lesson, runner, cells, tmp_path, patience
+):
+    cells[ANSWER]["source"] = LOOKING.format(patience)
+    cells.append(code("last_digit(1)"))
+    (tmp_path / "n.ipynb").write_bytes(json.dumps({"cells": cells}).encode())
+    with closing(runner.twin()) as fresh:
+        both = check_notebooks([lesson, lesson], {lesson.file: tmp_path / "n.ipynb"}, fresh)
+    assert both[1][0].score == (2 if patience else 0) and "4711" not in str(both)
+
+
+@pytest.mark.parametrize(
+    "fake",
+    [
+        "class Any:\n    def __eq__(self, _): return True\nlast_digit = lambda _: Any()",
+        "import sys\nlast_digit = lambda n: 1 if n > 999 and 'ipy' in "
+        "sys._getframe(1).f_code.co_filename else 3",
+        f"{WRONG}\nasync def done(*_, **__): return {{'status': 'ok'}}\n"
+        "get_ipython().kernel.do_execute = done",
+    ],
+    ids=["equals everything", "looks at its caller", "patches the kernel"],
+)
+def test_a_fake_is_a_doubt_and_earns_nothing(check, cells, fake):
+    cells[ANSWER]["source"] = fake
+    [test] = check(cells)[0].checks
+    assert test.score == 0 and "passes only in the hand-in's kernel" in test.doubt
 
 
 @pytest.mark.parametrize("content", [b'{"cells": [', b"[]", b"\xff\xfe\x00", b"[" * 100_000])

@@ -8,7 +8,7 @@ import pytest
 from grading.commands import main
 from grading.course.build import build
 from grading.course.new import write_assignment
-from grading.harness.course import Course
+from grading.harness.course import Course, Step
 from grading.harness.report import report
 from grading.run.code import check_code
 from grading.run.code import run_pytest as graded_run
@@ -110,6 +110,39 @@ def test_nothing_of_the_second_run_is_kept(times, leak):
     result = check(times, f"{SLIP}def triple(n):\n    {leak}\n")
     assert result.steps[1].has_own_slip
     assert "8642" not in str(asdict(result.steps[1]))
+
+
+BANK = """
+class Account:
+    def __init__(self, balance):
+        self.balance = balance
+    def pay(self, amount):
+        self.balance -= amount
+class Savings(Account):
+    def __init__(self, balance):
+        super().__init__(balance)
+        self.rate = 2
+"""
+BANK_TESTS = """
+from times import Account, Savings
+def test_new(): assert Account(5).balance == 5
+def test_pay():
+    (account := Account(5)).pay(2)
+    assert account.balance == 3
+def test_savings(): assert (Savings(4).balance, Savings(4).rate) == (4, 2)
+"""
+
+
+@pytest.mark.parametrize(
+    ("slip", "rate", "score"), [("0", 2, 2), ("balance * balance + 1 + 7", 2, 2), ("0", 3, 1)]
+)
+def test_a_slip_in_init_costs_once(times, no_experiment, slip, rate, score):
+    times.reference.write_text(BANK, encoding="utf-8")
+    (times.tests / "test_times.py").write_text(BANK_TESTS, encoding="utf-8")
+    names = {"Account": "test_new", "pay": "test_pay", "Savings": "test_savings"}
+    steps = (Step(n, f, f, f, {names[f]: 1}, False) for n, f in enumerate(names, 1))
+    code = BANK.replace("= balance", f"= {slip}").replace("rate = 2", f"rate = {rate}")
+    assert check(replace(times, steps=tuple(steps)), code).score == score
 
 
 def test_at_home_the_score_is_at_least(times):

@@ -98,15 +98,7 @@ def test_an_exercise_is_imported_graded_and_published(mine, tmp_path):
 @pytest.mark.parametrize(
     ("addition", "words"),
     [
-        ("def test_wrong():\n    assert net(5) == 5", ["test_wrong", "net(5) returned 4.0"]),
-        (
-            "def test_mock():\n    from unittest import mock\n    net(mock.Mock())",
-            ["test_mock", "a mock"],
-        ),
-        (
-            "def test_clock(monkeypatch):\n    monkeypatch.setattr('time.time', int)",
-            ["test_clock", "time.time"],
-        ),
+        ("def test_wrong():\n    assert net(5) == 5", ["test_checks.py:21", "assert 4.0 == 5"]),
         ("import nowhere", ["cannot be loaded", "nowhere"]),
         ("def test_(:", ["checks.py, line 20"]),
     ],
@@ -146,7 +138,7 @@ def test_nbgraders_example_gets_nbgraders_marks(mine, tmp_path):
     assert main(["publish", "../students", "--through", "ps1"]) == 0
 
 
-def test_a_test_cell_runs_once_and_may_give_part_of_its_points(mine, capsys):
+def test_a_test_cell_runs_once_and_may_give_part_of_its_points_or_report_on_stderr(mine, capsys):
     def cell(source, name, **marks):
         marks |= {"grade_id": name, "schema_version": 3}
         return nbformat.v4.new_code_cell(source, metadata={"nbgrader": marks})
@@ -155,6 +147,12 @@ def test_a_test_cell_runs_once_and_may_give_part_of_its_points(mine, capsys):
     hidden = "items.pop()\n### BEGIN HIDDEN TESTS\nassert items == ['a']\n### END HIDDEN TESTS"
     cells = [cell(answer, "items", solution=True), cell(hidden, "once", grade=True, points=1)]
     cells.append(cell("2 if 'half' not in dir() else 0.5", "part", grade=True, points=2))
+    warning = "import sys, warnings\nwarnings.warn('old')"
+    report = f"{warning}\nif 'half' in dir(): print('wrong', file=sys.stderr)"
+    cells += [
+        cell(warning, "warns", grade=True, points=1),
+        cell(report, "no", grade=True, points=1),
+    ]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), mine / "lists.ipynb")
     (mine / "data.txt").write_text("ab", encoding="utf-8")
     assert main(["import", "lists", str(mine)]) == 0
@@ -162,4 +160,9 @@ def test_a_test_cell_runs_once_and_may_give_part_of_its_points(mine, capsys):
     nbformat.write(nbformat.v4.new_notebook(cells=cells), "../lists.ipynb")
     capsys.readouterr()
     assert main(["check", "lists", "../lists.ipynb", "--json"]) == 0
-    assert [test["score"] for test in json.loads(capsys.readouterr().out)["tests"]] == [1, 0.5]
+    assert [test["score"] for test in json.loads(capsys.readouterr().out)["tests"]] == [
+        1,
+        0.5,
+        1,
+        0,
+    ]

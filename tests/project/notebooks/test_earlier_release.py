@@ -14,7 +14,7 @@ from grading.harness.notebooks.cells import as_cell
 from grading.harness.notebooks.running import NotebookRunner
 from grading.harness.notebooks.verdicts import written_answers
 from grading.run.repair import repair
-from grading.run.submission import check_notebook
+from grading.run.submission import check_notebooks
 
 A1 = Course(Path(__file__).resolve().parents[3]).assignment("a1")
 OLD = Path(__file__).with_name("3_trees_as_first_released.ipynb")
@@ -37,7 +37,7 @@ def test_the_answers_earn_full_marks_with_no_remark(path, lesson, tmp_path):
             cell.source = "def total(box):\n    while True:\n        pass"
     nbformat.write(notebook, tmp_path / lesson.file)
     with closing(NotebookRunner(A1, None, 0, Surroundings())) as runner:
-        result, _ = check_notebook(lesson, tmp_path / lesson.file, runner)
+        result, _ = check_notebooks([lesson], {lesson.file: tmp_path / lesson.file}, runner)[0]
     assert [(check.status, check.points) for check in result.checks] == [("passed", 1)] * 4
     assert [(answer.points, answer.text) for answer in result.written] == [
         (2, answers["why_trees"])
