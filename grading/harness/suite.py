@@ -65,6 +65,11 @@ class Suite:
     def starts_programs(self) -> bool:
         return bool(self.words & _STARTING)
 
+    @property
+    def imports_module(self) -> bool:
+        start = r"(?m)^\s*(from +|import +([\w.]+( as \w+)?, *)*)"
+        return bool(self.module and re.search(rf"{start}{re.escape(self.module)}\b", self._text))
+
     @cached_property
     def preloads(self) -> bool:
         """Else a test imports the file to run it, or starts it."""

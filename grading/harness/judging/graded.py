@@ -81,7 +81,7 @@ class Graded:
             home = Path(str(file)).parent if "." not in name else self.folder
             if home != self.folder and home.parent == self.folder.parent:
                 del sys.modules[name]
-        if self.suite.uses_fixture:
+        if self.suite.uses_fixture and self.suite.imports_module:
             patch.setitem(sys.modules, self.suite.module, StandIn(self.link, self.suite))
 
     def meaning(

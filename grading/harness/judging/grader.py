@@ -1,6 +1,5 @@
 """Connects one pytest run to the students' files and their scorecards."""
 
-import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -17,7 +16,6 @@ from ..execution.watched import Surroundings
 from ..importing.handles import remote
 from ..scores import OPEN, Check, CodeResult, StepResult
 from ..suite import Suite
-from ..text import read_text
 from ..worker.runner import bare, take_error
 from .graded import Graded
 from .items import UnreadFile, Witnessed
@@ -104,7 +102,7 @@ class Grader:
                     # It is for the first witness. pytest leaves it unread if its name is taken.
                     for name in {str(conftest), str(conftest.resolve())}:
                         config.pluginmanager.register(ModuleType("conftest"), name)
-                elif suite and re.search(rf"(from|import) {suite.module}\b", read_text(conftest)):
+                elif suite and suite.imports_module:
                     self._open(conftest.parent)
 
     @pytest.hookimpl(tryfirst=True)

@@ -53,10 +53,8 @@ class FirstWitness:
     def load_failure(self) -> BaseException | None:
         outcome = self._student.collect(self._suite)
         call = Call(tr("Loading the tests"), "", 0)
-        match outcome.value:
-            case ["error", str(text), *_] if text.startswith("ModuleNotFoundError"):
-                return RuntimeError(text)  # no student can help that
-        return None if outcome.value == 1 else self._mistake(call, outcome)
+        fault = _fault_of_the_test(outcome, "SyntaxError", "IndentationError", "TabError")
+        return None if outcome.value == 1 else fault or self._mistake(call, outcome)
 
     def run(self, names: Collection[str]) -> None:
         """In the order of their files, and one after the other, as pytest would."""
@@ -81,7 +79,7 @@ class FirstWitness:
         for call, outcome in self.runs[name]:
             is_left_out = isinstance(outcome.value, list) and outcome.value[:1] == ["left out"]
             if outcome.value != 1 and not (is_left_out and is_free):
-                return self._mistake(call, outcome, name)
+                return _fault_of_the_test(outcome) or self._mistake(call, outcome, name)
         return None
 
     def _run(self, names: list[str]) -> None:
@@ -176,6 +174,15 @@ class FirstWitness:
             return mistake  # it is the same for all tests
         replayable = mistake.call if call.test and self._suite.preloads else None
         return mistake.but(footnote="\n".join(filter(None, lines)), call=replayable)
+
+
+def _fault_of_the_test(outcome: Outcome, *more: str) -> Exception | None:
+    """An error that no student can help."""
+    errors = "ModuleNotFoundError", "FixtureLookupError", *more
+    match outcome.value:
+        case ["error", str(text), *_] if text.startswith(errors):
+            return RuntimeError(outcome.shown or text)
+    return None
 
 
 def _wrong(told: Retelling, call: Call, outcome: Outcome) -> tuple[Call, Mistake]:
