@@ -8,9 +8,12 @@ from sqlite3 import Connection
 from grading.gradebook import database
 from grading.gradebook.typed import typed_entries
 from grading.harness.errors import UserError
+from grading.marks.doubt import Question, questions
 from grading.marks.mark import Mark
 from grading.marks.scoring import Scoring
 from grading.record.draft import Draft
+from grading.record.edits import claims
+from grading.record.format import FORMAT
 from grading.record.layout import GRADEBOOK, LEDGER, locked
 from grading.record.ledger import WHOLE_CLASS, scope_name, scope_of
 from grading.record.results import Results
@@ -62,6 +65,13 @@ class Folder(Draft):
     def all_marks(self) -> list[Mark]:
         return [mark for name in self.names for mark in self.marks(name)]
 
+    def questions(self) -> list[Question]:
+        """The open doubts, of all assignments that count."""
+        marks = (
+            m for m in self.all_marks() if not self.school.assignments[m.assignment].is_omitted
+        )
+        return questions((m.assignment, m.student, doubt) for m in marks for doubt in m.doubts)
+
     def losses(self) -> list[str]:
         return [
             f"{self.out / LEDGER / save} {why}, so the marks that it may touch are not final. Wait "
@@ -74,8 +84,9 @@ class Folder(Draft):
         self._scorings, self._marks = {}, {}
 
     def take_typed(self, db: Connection | None = None) -> bool:
-        """Add what was typed into the gradebook, or into a copy that a sync tool set aside."""
+        """Add what was typed into the gradebook, a sync tool's copy of it, or grades.csv."""
         before = len(self.pending)
+        self.take_edits()
         for path in sorted(self.out.glob("gradebook*.db")):
             if db and path.name == GRADEBOOK:
                 self.add(typed_entries(db, self.school.entries))
@@ -84,6 +95,9 @@ class Folder(Draft):
                     self.add(typed_entries(copy, self.school.entries))
         return len(self.pending) > before
 
+    def take_edits(self) -> None:
+        self.add([] if self.migration else claims(self.school))
+
     def save(self) -> None:
         if not (self.out / ".gitignore").exists():
             write_atomically(self.out / ".gitignore", _IGNORE_ALL)
@@ -91,7 +105,8 @@ class Folder(Draft):
             self.migration.write(self.ledger)
             del self.pending[: len(self.migration.entries)]
             self.notices.append(
-                f"This folder now has format 3. What it had before is in {self.migration.backup}."
+                f"This folder now has format {FORMAT}. "
+                f"What it had before is in {self.migration.backup}."
             )
             self.migration.copies.clear()
             self.migration = None
@@ -105,6 +120,7 @@ def changing(out: Path, may_be_new: bool = False) -> Iterator[Folder]:
     with locked(out):
         folder.refresh()
         database.check_writable(out)
+        folder.take_edits()
         yield folder
 
 

@@ -71,8 +71,6 @@ def add_given(
         )
     if request.student:
         add_by_hand(draft, name, request.student, found.received[0].handin, request.force)
-        if not request.submitted:
-            draft.notices.append("Without --submitted TIME, nothing is deducted for being late.")
     if not (draft.school.assignments[name].all(Delivery) or draft.ledger.lost()):
         raise UserError(f"{draft.out} has no hand-ins for {name} yet. Give the download.")
     for option, add in [("groups", add_groups), ("extensions", add_extensions)]:

@@ -18,6 +18,7 @@ from grading.harness.execution.supplies import modules_of
 from grading.harness.language import published_language, speaking, tr
 from grading.harness.notebooks.cells import Cell
 from grading.harness.text import counted
+from grading.marks.doubt import Question
 from grading.marks.mark import Mark
 from grading.outputs import outdated
 from grading.record.adding.options import add_options
@@ -55,6 +56,7 @@ class Summary:
     notices: list[str] = field(default_factory=list)
     similar: int = 0  # pairs
     changes: list[str] = field(default_factory=list)  # of final marks
+    questions: list[Question] = field(default_factory=list)  # the open doubts of the whole term
 
 
 def grade(
@@ -110,9 +112,16 @@ def grade(
         if not folder.ledger.lost():
             drop_unused_results(folder, name)
         marks, notices = folder.marks(name), [*folder.notices, *folder.losses()]
-        notices += folder.scoring(name).loose_ends
+        said = " ".join(each.text for each in folder.questions())
+        notices += [end for end in folder.scoring(name).doubting.loose_ends if end not in said]
         summary = Summary(
-            marks, newly_graded, coursework.options, notices, similar, changes(folder)
+            marks,
+            newly_graded,
+            coursework.options,
+            notices,
+            similar,
+            changes(folder),
+            folder.questions(),
         )
         if show:  # first, so that a kill cannot hide a change
             show(summary)

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grading.harness.text import printable
+from grading.harness.text import counted, printable, some_of
 
 if TYPE_CHECKING:
     from grading.folder import Folder
+    from grading.marks.doubt import Question
 
 
 def say(notices: list[str]) -> None:
@@ -24,6 +25,22 @@ def list_changes(changes: Sequence[str]) -> None:
     sys.stdout.flush()
 
 
+def list_doubts(questions: Sequence["Question"]) -> None:
+    for each in questions:
+        lines = [f"{each.id}  {each.assignment}: {some_of(each.students)}", each.text, each.remedy]
+        lines += [f"To settle it is to say: {each.as_it_is}"] if each.as_it_is else []
+        print("\n" + "\n    ".join(printable(line.replace("\n", " ")) for line in lines))
+
+
+def count_doubts(questions: Sequence["Question"], out: Path) -> None:
+    marks = {(each.assignment, student) for each in questions for student in each.students}
+    held = f"{counted(len(questions), 'open doubt')}, on {counted(len(marks), 'mark')}."
+    print(
+        f"{held} Run: celltower settle {out} [DOUBT]" if questions else "No open doubts.",
+        flush=True,
+    )
+
+
 @contextmanager
 def amending(out: Path) -> Iterator["Folder"]:
     """The folder, to add entries to. All else follows, and the teacher is told what changed."""
@@ -31,13 +48,16 @@ def amending(out: Path) -> Iterator["Folder"]:
     from grading.folder import changing
 
     with changing(out) as folder:
+        asked = folder.questions()
         yield folder
         warn_of_change(folder)
         update(folder)
         unfinished = (name for name in folder.names if not folder.scoring(name).is_finished)
+        list_doubts([each for each in folder.questions() if each not in asked])
         say([*folder.notices, *folder.losses()])
         say([f"Run: celltower grade {name} --out {out}" for name in unfinished])
         list_changes(changes(folder))
+        count_doubts(folder.questions(), out)
         mark_as_told(folder)
 
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from grading.harness.language import speaking
 from grading.harness.text import counted, printable
 from grading.support.files import is_zip_with, write_atomically, zipped
 
-from .ending import catch_up, list_changes, say
+from .ending import catch_up, count_doubts, list_changes, say
 
 if TYPE_CHECKING:
     from grading.folder import Folder
@@ -105,7 +106,8 @@ def _end(folder: "Folder", has_typed: bool) -> None:
         with suppress(UserError, PermissionError):  # it is locked or read-only
             return catch_up(folder.out)
     say(folder.losses())
-    return list_changes(changed)
+    list_changes(changed)
+    return count_doubts(folder.questions(), folder.out)
 
 
 def _check_out(options: Namespace, flag: str, path: Path, endings: tuple[str, ...]) -> None:
@@ -122,6 +124,7 @@ def _check_out(options: Namespace, flag: str, path: Path, endings: tuple[str, ..
 
 
 def _export(options: Namespace, folder: "Folder") -> tuple["Export", "Feedback | None"]:
+    from grading.classroom.comparing import checked_against
     from grading.outputs.exports import platform as returning
     from grading.outputs.exports.feedback import Feedback
     from grading.outputs.exports.grades import Policy, excel_table
@@ -146,6 +149,12 @@ def _export(options: Namespace, folder: "Folder") -> tuple["Export", "Feedback |
         if isinstance(upload := _UPLOADS[options.target], SheetUpload):
             column = getattr(options, "column", None)
             return returning.in_sheet(
-                upload, options.sheet, column, marks, policy, feedback
+                upload,
+                options.sheet,
+                column,
+                marks,
+                policy,
+                feedback,
+                partial(checked_against, folder.out),
             ), feedback
         return returning.in_list(upload, marks, policy, feedback), feedback

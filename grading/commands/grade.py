@@ -9,7 +9,7 @@ from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.report import encodable
 
-from .ending import list_changes, say
+from .ending import count_doubts, list_changes, list_doubts, say
 from .options import (
     add_language_argument,
     add_protection_argument,
@@ -92,8 +92,10 @@ def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any
         layout = Layout(options.out, assignment.name)
         text = summary(layout, run.marks, run.newly_graded, run.settings, run.similar)
         print(encodable(text, sys.stdout.encoding))
+        list_doubts([each for each in run.questions if each.assignment == assignment.name])
         say(run.notices)
         list_changes(run.changes)
+        count_doubts(run.questions, options.out)
 
     announce_protection(options)
     try:
@@ -109,7 +111,11 @@ def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any
 def add_deadline_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("late work").add_argument
     add("--deadline", metavar="TIME", help="such as '2026-03-27 18:00'; a date means its end")
-    add("--timezone", metavar="ZONE", help="such as Europe/Zurich (default: this computer's)")
+    add(
+        "--timezone",
+        metavar="ZONE",
+        help="such as Europe/Zurich (default: the term's, or this computer's)",
+    )
     add("--late-penalty", metavar="PERCENT", help="of the marks earned, per started day")
     add("--grace", metavar="MINUTES", help="so long after the deadline still counts as on time")
     add("--extensions", metavar="FILE", help="a CSV file: student, new deadline or extra days")

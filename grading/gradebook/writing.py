@@ -111,7 +111,7 @@ def _submission(submission: str, mark: Mark, scoring: Scoring) -> Rows:
     times = _utc(mark.handin.moment_in(deadline.zone)), _utc(_EPOCH + more)
     yield "submitted_assignment", (submission, ids.of(name), mark.student, *times)
     remarks = _remarks(mark.result) if mark.result else {}
-    flagged = mark.flags | {ids.as_cell(item)[0] for item in mark.doubts}
+    flagged = mark.flags | {ids.as_cell(item)[0] for item in mark.item_doubts}
     for notebook, cells in _notebooks(scoring).items():
         parent = ids.of_notebook(submission, notebook)
         state = notebook in flagged, mark.late_penalty if notebook == CODE_NOTEBOOK else 0

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from grading.classroom.settling import chosen, settle
 from grading.classroom.updating import update, write_gradebook
 from grading.folder import changing
 from grading.harness.errors import UserError
@@ -96,6 +97,13 @@ class Desk:
             with suppress(UserError):  # the ledger has it, and the gradebook follows with the pages
                 self._write_gradebook(marks)
         return refused
+
+    def settle(self, names: list[str]) -> None:
+        with locked(self.folder.out):
+            self.folder.refresh()
+            settle(self.folder, chosen(self.folder, names))
+            update(self.folder)
+            self._seen = self._others_files()
 
     def write_pages(self) -> None:
         with locked(self.folder.out):

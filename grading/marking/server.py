@@ -104,7 +104,7 @@ class _Page(_Guarded):
             f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
             "img-src data:; connect-src 'self'; frame-ancestors 'none'",
         )
-        names = ("page.html", "page.css", "outbox.js", "page.js")
+        names = ("page.html", "page.css", "outbox.js", "page.js", "doubts.js")
         page, style, *scripts = ((_HERE / name).read_text(encoding="utf-8") for name in names)
         parts = {"style": Markup(style), "script": Markup("\n".join(scripts))}
         self.write(templates.from_string(page).render(nonce=nonce, **parts))
@@ -114,6 +114,7 @@ class _Data(_Guarded):
     async def get(self, name: str) -> None:
         view, *parameters = {
             "questions": (views.questions,),
+            "doubts": (views.doubts,),
             "answers": (views.answers, "assignment", "cell"),
             "team": (views.team, "assignment", "cell", "student"),
             "work": (views.work, "assignment", "cell", "student"),
@@ -125,16 +126,18 @@ class _Data(_Guarded):
         await self._answer(view, self.site.desk, *arguments)
 
     async def post(self, name: str) -> None:
-        if name not in ("save", "preview"):
+        if name not in ("save", "preview", "settle"):
             raise HTTPError(404)
         try:
             sent = json.loads(self.request.body)
             if name == "preview":
                 return self.write({"data": remark(trimmed(sent["text"]))})
-            changes = cattrs.structure(sent, list[Typed])
+            desk = self.site.desk
+            take, kind = (desk.save, list[Typed]) if name == "save" else (desk.settle, list[str])
+            changes = cattrs.structure(sent, kind)
         except (ValueError, TypeError, KeyError, AttributeError, cattrs.BaseValidationError):
             raise HTTPError(400) from None
-        await self._answer(self.site.desk.save, changes)
+        await self._answer(take, changes)
         return self.site.write_pages_soon()
 
     async def _answer(self, function: Callable[..., Any], *arguments: object) -> None:

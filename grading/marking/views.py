@@ -56,6 +56,14 @@ def questions(desk: Desk) -> list[Data]:
     )
 
 
+def doubts(desk: Desk) -> list[Data]:
+    desk.refresh()
+    return [
+        vars(each) | {"id": each.id, "remedy": each.remedy, "as_it_is": each.as_it_is}
+        for each in desk.folder.questions()
+    ]
+
+
 def answers(desk: Desk, assignment: str, item: Item) -> Data:
     marks = desk.marks(assignment)
     exercise = read_exercises(desk.folder.out, assignment).get(item, Exercise(""))
@@ -134,8 +142,8 @@ def is_waiting(mark: Mark, item: Item) -> bool:
 
 def _needs_mark(mark: Mark, item: Item) -> bool:
     own = mark.items[item]
-    has_unread = mark.handin.refusal or (CODE in mark.doubts and not own.doubt)
-    return own.automatic is None or (item == CODE and bool(has_unread))
+    is_unconfirmed = item in mark.item_doubts and not own.doubt
+    return own.automatic is None or is_unconfirmed or (item == CODE and bool(mark.handin.refusal))
 
 
 def _answer(item: Item, mark: Mark) -> Data:
@@ -157,7 +165,7 @@ def _answer(item: Item, mark: Mark) -> Data:
             if each.line
         ],
         "handin": own.subject.handin,
-        "doubt": mark.doubts.get(item, ""),
+        "doubt": mark.item_doubts.get(item, ""),
         "needs_mark": _needs_mark(mark, item),
         "is_waiting": is_waiting(mark, item),
         "problem": printable(

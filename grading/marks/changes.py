@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from grading.record.entries import TOTAL, Change, Comment, Entry, Grounds, Score, Total
+from grading.record.entries import TOTAL, Change, Comment, Entry, Grounds, Score, Settlement, Total
 from grading.record.format import item_name
 from grading.record.line_comments import as_text
 from grading.record.school_class import SchoolClass
 from grading.record.verdicts import shown
 from grading.support.files import short_digest
 
+from .doubt import KINDS
 from .mark import Mark
 
 Totals = dict[str, dict[str, Grounds]]  # by assignment and student
@@ -84,6 +85,8 @@ def log(school: SchoolClass) -> Iterator[LogRow]:
             row = entry.what, entry.before, entry.after, entry.why
         elif isinstance(entry, Score | Comment) and not entry.is_inherited:
             row = _verdict_row(entry, by_id)
+        elif isinstance(entry, Settlement):
+            row = "doubt", entry.about, "settled", KINDS[entry.about].as_it_is
         else:
             continue
         if student := ids.get((entry.assignment, entry.who)):
@@ -94,7 +97,7 @@ def _grounds(mark: Mark) -> Grounds:
     """The ledger holds these digests, so what goes into them must keep its form."""
     marked = (each for each in mark.items.values() if each.scores or each.comments)
     verdicts = [(item_name(each.item), shown(each.own), each.text) for each in marked]
-    doubts = [f"{item_name(item)}: {why}" for item, why in mark.doubts.items()]
+    doubts = [f"{item_name(item)}: {why}" for item, why in mark.item_doubts.items()]
     return Grounds(
         total=Total(f"{mark.score:g} of {mark.max_score:g}", mark.status),
         work=mark.counted.attempt.work,
@@ -129,7 +132,12 @@ def _why(mark: Mark, old: Grounds, new: Grounds) -> str:
     is_marked = any(item.is_by_teacher for item in mark.items.values())
     may_be_new = is_marked and old.total and old.verdicts is None and not reasons
     if changed(old.verdicts, new.verdicts) or may_be_new:
-        reasons.append("A mark of yours needs another look." if mark.doubts else "You marked it.")
+        reasons.append("It needs another look." if mark.doubts else "You marked it.")
+    statuses = [each.total.status for each in (old, new) if each.total]
+    if "excused" in statuses:
+        reasons = ["They are excused." if mark.status == "excused" else "They are not excused."]
+    elif "review" in statuses and not reasons:
+        reasons = ["It is in doubt." if mark.doubts else "The doubt is settled."]
     return " ".join(reasons) or _origin(mark)
 
 

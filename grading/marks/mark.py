@@ -16,8 +16,12 @@ from grading.record.result import Result
 from grading.record.verdicts import ItemMark
 from grading.support.stamps import stamp
 
+from .doubt import Doubt
+
 # Only "graded" is final. "error" is a fault of the grader.
-MarkStatus = Literal["graded", "pending", "review", "unfinished", "missing", "refused", "error"]
+MarkStatus = Literal[
+    "graded", "pending", "review", "unfinished", "missing", "refused", "error", "excused"
+]
 
 
 @dataclass
@@ -69,12 +73,12 @@ class Mark:
     partners: list[str]
     counted: Assessment  # of the attempt that counts
     status: MarkStatus
-    doubts: dict[Item, str]  # why the teacher must look again
+    doubts: list[Doubt]  # the open ones
     flags: set[str]  # the formgrader's notebooks that the teacher has flagged
     warnings: list[str]  # for the teacher
-    # Why work of theirs may be somewhere else. Then having none is not a final zero.
-    whereabouts: str
     is_entered: bool  # from a table: there is nothing to hand in
+    scale: str = ""  # on which `score` is a grade, if it is no points
+    earlier_finals: tuple[tuple[float, float], ...] = ()  # each a score and its maximum
 
     def __repr__(self) -> str:
         return f"Mark({self.assignment} {self.student}: {self.out_of}, {self.status})"
@@ -140,6 +144,10 @@ class Mark:
     def code(self) -> ItemMark:
         return self.items[CODE]
 
+    @property
+    def item_doubts(self) -> dict[Item, str]:
+        return {doubt.item: doubt.text for doubt in self.doubts if doubt.item is not None}
+
     def cells(self, notebook: str) -> dict[str, ItemMark]:
         return {item.cell: each for item, each in self.items.items() if item.notebook == notebook}
 
@@ -180,7 +188,7 @@ class Mark:
         counted, result = self.counted, self.result
         return stamp(
             (self._brief, self.recipient, self.partners),
-            (self.doubts, sorted(self.flags), self.warnings, self.whereabouts),
+            (self.doubts, sorted(self.flags), self.warnings),
             (replace(self.handin, files={}), self.handin.is_kept, self.lateness),
             result and (counted.result_name, result.score, result.grader_fault),
             [each for each in self.items.values() if each.scores or each.comments],

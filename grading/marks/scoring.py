@@ -10,13 +10,14 @@ from grading.handins.platforms.base import Recipient
 from grading.harness.notebooks.cells import Cell
 from grading.record.attempts import Attempt
 from grading.record.coursework import Coursework, Student
-from grading.record.entries import CODE, Comment, Flag, Item, Score, Setup, Verdict
+from grading.record.entries import CODE, Change, Comment, Flag, Item, Score, Setup, Verdict
 from grading.record.line_comments import followed
 from grading.record.results import Results, is_intact
 from grading.record.verdicts import ItemMark, Kind, Subject, standing, work_digests
 
+from .doubt import Doubt
+from .doubting import Doubting
 from .mark import Assessment, Mark, MarkStatus
-from .unplaced import loose_ends, whereabouts
 
 
 class Scoring:
@@ -32,7 +33,12 @@ class Scoring:
             if verdict.is_shared or (is_stray and isinstance(verdict, Comment)):
                 self._shared[verdict.author].append(verdict)
         self._flags = {(flag.who, flag.notebook): flag.is_set for flag in coursework.all(Flag)}
-        self.loose_ends = loose_ends(coursework)
+        self._finals = defaultdict(list)
+        for change in coursework.all(Change):
+            if change.grounds and (total := change.grounds.total) and total.is_final:
+                score, _, maximum = total.points.partition(" of ")
+                self._finals[change.who].append((float(score), float(maximum)))
+        self.doubting = Doubting(coursework)
         self.notebooks = self._notebooks()
         self.maxima = {
             Item(notebook, cell.name): cell.points
@@ -67,22 +73,17 @@ class Scoring:
     def mark(self, student: Student) -> Mark:
         rivals = [self.assess(student, attempt) for attempt in self._rivals(student)]
         counted = max(reversed(rivals), key=lambda each: each.at_most) if rivals[1:] else rivals[0]
-        handin, lateness = counted.attempt.handin, counted.lateness
-        doubts = {item: doubt for item, each in counted.items.items() if (doubt := each.doubt)}
-        for item, doubt in counted.result.doubts.items() if counted.result else ():
-            if item in counted.items and not counted.items[item].is_by_teacher:
-                doubts.setdefault(item, doubt)
-        is_entered = self.coursework.setup.is_entered
-        status = "review" if is_entered and doubts else _status(counted, doubts)
-        if status == "graded" and (doubt := _doubt_about_zero(counted)):
-            status, doubts = "review", {CODE: doubt}
+        handin, setup = counted.attempt.handin, self.coursework.setup
+        doubts = [] if student.is_excused else self.doubting.open_doubts(student, counted)
+        status = "review" if setup.is_entered and doubts else _status(counted, doubts)
         has_result = counted.result and counted.result.max_score == counted.max_score
         if self._hold or not self.is_finished or (handin.has_work and not has_result):
             status = "unfinished"
+        status = "excused" if student.is_excused and not self._hold else status
         warnings = [self._hold, *handin.remarks.warnings, *student.warnings]
         warnings += self._loss(student, counted)
-        if lateness.needs_review or lateness.share == 1:
-            warnings.append(lateness.note)
+        warnings += [counted.lateness.note] if counted.lateness.needs_review else []
+        warnings = [each for each in warnings if not any(each in doubt.text for doubt in doubts)]
         return Mark(
             assignment=self.coursework.name,
             recipient=_recipient(student, counted.attempt, self.coursework.name),
@@ -92,8 +93,11 @@ class Scoring:
             doubts=doubts,
             flags={name for (who, name), on in self._flags.items() if on and who in student.keys},
             warnings=list(filter(None, dict.fromkeys(warnings))),
-            whereabouts=whereabouts(student, self.loose_ends) if handin.missing else "",
-            is_entered=is_entered,
+            is_entered=setup.is_entered,
+            scale=setup.scale,
+            earlier_finals=tuple(
+                each for key in student.keys for each in self._finals.get(key, ())
+            ),
         )
 
     def assess(self, student: Student, attempt: Attempt) -> Assessment:
@@ -124,11 +128,13 @@ class Scoring:
         return attempts if self.coursework.options.get("attempt") == "best" else attempts[-1:]
 
     def _loss(self, student: Student, counted: Assessment) -> list[str]:
-        if self.coursework.options.get("attempt") == "best" or not counted.result:
+        is_newest = self.coursework.options.get("attempt") != "best"
+        if not (is_newest and counted.result and counted.lateness.share):
             return []
         earlier = (self.assess(student, attempt) for attempt in student.standing[:-1])
-        best = max((each.score for each in earlier if each.result), default=0)
-        if not counted.lateness.share or best <= counted.score:
+        if (
+            best := max((each.score for each in earlier if each.result), default=0)
+        ) <= counted.score:
             return []
         return [
             f"The newest hand-in is late and gives {counted.score:g}, where an earlier one gave "
@@ -184,27 +190,17 @@ def _fill(
             mark.comments.append(comment)
 
 
-def _status(counted: Assessment, doubts: dict[Item, str]) -> MarkStatus:
+def _status(counted: Assessment, doubts: list[Doubt]) -> MarkStatus:
     handin, result = counted.attempt.handin, counted.result
     # Work that never reached us is the teacher's to mark.
-    if not handin.has_work and (not counted.items[CODE].is_by_teacher or CODE in doubts):
+    code = counted.items[CODE]
+    if not handin.has_work and (not code.is_by_teacher or code.doubt):
         return "missing" if handin.missing else "refused"
     if doubts:
         return "review"
     if not counted.pending:
         return "graded"
     return "error" if result and result.grader_fault else "pending"
-
-
-def _doubt_about_zero(counted: Assessment) -> str:
-    remarks, code = counted.attempt.handin.remarks, counted.items[CODE]
-    if code.is_by_teacher or code.score or (counted.earned and not code.maximum):
-        return ""
-    if (remarks.left_out or remarks.has_unopened) and not counted.earned:
-        return "It earns nothing, but has files that could not be graded."
-    if remarks.is_pasted:
-        return "The code earns nothing, but was pasted as text, perhaps with other words around it."
-    return ""
 
 
 def _recipient(student: Student, counted: Attempt, assignment: str) -> Recipient:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 from typing import Any
 
+from grading.marks.doubt import Question
 from grading.marks.mark import Mark
 from grading.record.layout import HISTORY, Layout
 
@@ -29,6 +30,7 @@ def class_page(
     marks: Sequence[Mark],
     similar: int,
     people: Mapping[str, str],
+    questions: Sequence[Question],
 ) -> str:
     """`similar` counts the pairs whose code is alike. `people` has each student's person's id."""
     marked = [mark for mark in marks if mark.status in ("graded", "pending", "review")]
@@ -36,6 +38,9 @@ def class_page(
         title=title,
         assignment=layout.assignment,
         marks=marks,
+        questions=questions,
+        by_id={mark.student: mark for mark in marks},
+        folder=layout.out.name,
         marked=marked,
         median=median(mark.score - mark.bonus for mark in marked) if marked else 0,
         spread=_spread([mark.score / (mark.max_score or 1) for mark in marked]),

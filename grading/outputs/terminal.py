@@ -26,6 +26,7 @@ def summary(
     for mark in marks:
         score, _, rest = mark.out_of.partition("/")
         score = "?" if mark.status in ("error", "refused") else score
+        score = "-" if mark.status == "excused" else score
         status = "" if mark.status == "graded" else mark.status
         lines.append(f"{mark.student:{width}}  {score:>6}/{rest}  {status}".rstrip())
     if for_the_teacher := [(m.student, reason) for m in marks for reason in reasons(m)]:
@@ -35,7 +36,7 @@ def summary(
         f"--{name.replace('_', '-')} {value}"
         for name, values in settings.items()
         for value in (values if isinstance(values, list) else [values])
-        if value not in ("", None) and name != "manifest"
+        if value not in ("", None) and name not in ("manifest", "omitted")
     ]
     lines += [
         "",

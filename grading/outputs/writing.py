@@ -43,9 +43,10 @@ def write_assignment_pages(folder: Folder, name: str, similar: int) -> None:
     with speaking(ENGLISH):
         title = f"{name}: {coursework.title}".removesuffix(": ")
         people = {key: student.person.id for key, student in coursework.students.items()}
-        page = partial(class_page, title, layout, marks, similar, people)
+        asked = [each for each in folder.questions() if each.assignment == name]
+        page = partial(class_page, title, layout, marks, similar, people, asked)
         _write_page(
-            layout.class_page, page, common, title, similar, people, [m.stamp for m in marks]
+            layout.class_page, page, common, title, similar, people, asked, [m.stamp for m in marks]
         )
 
 
@@ -89,7 +90,7 @@ def _write_page(path: Path, render: Callable[[], str], *grounds: object) -> None
 
 
 def _row(mark: Mark) -> Sequence[CsvValue]:
-    is_known = mark.status != "error"  # a fault of the grader is never a zero
+    is_known = mark.status not in ("error", "excused")  # which are never a zero
     code, notebooks = mark.code.score or 0, mark.notebooks_score
     return [
         *(mark.student, mark.score if is_known else None, mark.max_score, mark.status),

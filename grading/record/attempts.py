@@ -13,10 +13,7 @@ from .people.people import Sender
 
 TO_GO_BACK = "`celltower withdraw` goes back to the one before."
 _NOTHING_WANTED = translatable("The newest hand-in holds none of the wanted files.")
-_STALE_TIME = (
-    "The files have changed, but the roster's time has not. Download the worksheet again, "
-    "and give it with --roster."
-)
+STALE_TIME = "The files have changed, but the roster's time has not."
 
 
 @dataclass(eq=False)
@@ -148,9 +145,10 @@ def _doubts(attempt: Attempt, earlier: Attempt, zone: tzinfo | None) -> list[str
         return [TO_GO_BACK]
     doubts = []
     if earlier.student != attempt.student:
-        doubts.append(f"Two members of the group handed in different files. {TO_GO_BACK}")
+        if not (new.firm_time and before.firm_time):  # else the newest is known
+            doubts.append(f"Two members of the group handed in different files. {TO_GO_BACK}")
     elif _has_same_time(attempt, earlier):
-        doubts.append(_STALE_TIME)
+        doubts.append(STALE_TIME)
     elif before.is_by_hand and not new.is_by_hand and not is_after(new.time, before.time, zone):
         doubts.append(f"This replaces files that you added with --student. {TO_GO_BACK}")
     if lacking := sorted(before.digests.keys() - new.digests.keys()):

@@ -10,11 +10,12 @@ from grading.harness.language import ENGLISH
 
 from .attempts import Attempt, Sighting
 from .deadline import Deadline, Lateness
-from .entries import Account, Entry, Key, Options, RosterRow, Setup
+from .entries import Account, Entry, Extensions, Groups, Key, Options, RosterRow, Setup
 from .people.people import Person
 
 LATE_OPTIONS = ("deadline", "timezone", "late_penalty", "grace")
 Kind = TypeVar("Kind", bound=Entry)
+Listing = TypeVar("Listing", Groups, Extensions)
 
 
 @dataclass(eq=False)
@@ -30,8 +31,11 @@ class Student:
     attempts: list[Attempt] = field(default_factory=list)  # the team's, the oldest first
     sightings: list[Sighting] = field(default_factory=list)  # their own, or their Moodle group's
     extension: str = ""  # the teacher's
+    lost_extension: str = ""  # that an earlier version of a list gave them
+    is_excused: bool = False
     rows: list[RosterRow] = field(default_factory=list)  # of the newest rosters that have them
-    is_unlisted: bool = False  # there is a roster, and it lacks them
+    is_off_the_roster: bool = False  # there is one, and it lacks them
+    is_unlisted: bool = False  # and yet a download has them
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -51,9 +55,25 @@ class Coursework:
     name: str
     entries: list[Entry]
     students: dict[str, Student] = field(default_factory=dict)  # in the order of their ids
+    unused_extensions: list[str] = field(default_factory=list)  # names that fit nobody
+    term_has_penalty: bool = False  # for being late, in any assignment
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [entry for entry in self.entries if isinstance(entry, kind)]
+
+    def lists(self, kind: type[Listing]) -> list[Listing]:
+        """What each file said last, the oldest first. One without a file or a row ends them all."""
+        newest: dict[str, Listing] = {}
+        for entry in self.all(kind):
+            is_ending = entry == kind(assignment=self.name)
+            newest = {s: each for s, each in newest.items() if s != entry.source and not is_ending}
+            newest[entry.source] = entry
+        return list(newest.values())
+
+    @property
+    def is_omitted(self) -> bool:
+        """From the term."""
+        return bool(self.options.get("omitted"))
 
     @cached_property
     def setup(self) -> Setup:
@@ -93,7 +113,8 @@ class Coursework:
         return deadline.lateness(handin, max(ends, default=None))
 
     def student(self, person: Person) -> Student | None:
-        return self._by_person.get(person)
+        found = self._by_person.get(person)
+        return found if found and found.id in self.students else None
 
     @cached_property
     def _by_person(self) -> dict[Person, Student]:

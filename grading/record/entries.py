@@ -31,12 +31,14 @@ class Account:
     platform: str = ""
     person_id: str = ""  # the id that they have already, if it is certain who this is
     student_id: str = ""  # their id in this assignment, if that is another
+    first_assignment: str = ""  # if it has been renamed
 
     @cached_property
     def key(self) -> Key:
         who = self.identity
         return short_digest(
-            *(self.assignment, self.platform, self.person_id, self.student_id, who.name),
+            self.first_assignment or self.assignment,
+            *(self.platform, self.person_id, self.student_id, who.name),
             *(who.email, who.platform_id, who.login, who.number, who.folder),
         )
 
@@ -74,6 +76,7 @@ class RosterRow:
     is_draft: bool = False
     is_reopened: bool = False
     extension: str = ""  # granted on the platform
+    is_late: bool = False  # by the platform's own deadline
 
     def time_in(self, zone: tzinfo | None) -> Time | None:
         if not self.time:
@@ -99,6 +102,10 @@ class Delivery(Entry):
     is_roster_alone: bool = False  # then its times are those of the hand-ins that came before
     unplaced: dict[str, str] = field(default_factory=dict)  # nobody's files, with their digests
 
+    def is_before(self, moment: datetime) -> bool:
+        """Whether it is known to have been given by then."""
+        return not self.is_inherited and self.time <= moment
+
     @property
     def accounts(self) -> list[Account]:
         return [each.account for each in self.sent] + [row.account for row in self.roster]
@@ -106,9 +113,8 @@ class Delivery(Entry):
 
 @dataclass(frozen=True)
 class Groups(Entry):
-    """They replace those from before."""
-
     groups: tuple[tuple[Account, ...], ...] = ()
+    source: str = ""  # a digest of the file's path. It replaces what that file said before.
 
     @property
     def accounts(self) -> list[Account]:
@@ -124,9 +130,8 @@ class Extension:
 
 @dataclass(frozen=True)
 class Extensions(Entry):
-    """They replace those from before."""
-
     extensions: tuple[Extension, ...] = ()
+    source: str = ""  # as for groups
 
 
 @dataclass(frozen=True)
@@ -148,12 +153,44 @@ class Setup(Entry):
     bonus: float = 0  # what the code can earn beyond its points
     tests: str = ""  # a digest of all that a result depends on, but the hand-in
     is_entered: bool = False  # its marks come from a table, and nothing is handed in
+    scale: str = ""  # on which those marks are grades, if they are no points
 
 
 @dataclass(frozen=True)
 class Withdrawal(Entry):
     who: Key
     work: str
+
+
+@dataclass(frozen=True)
+class Absence(Entry):
+    """They are excused from the assignment. Without one, they have left the class."""
+
+    who: Key
+    is_set: bool = True
+
+
+@dataclass(frozen=True)
+class Claim(Entry):
+    """Something that the teacher gave has another total for them than the record, or none."""
+
+    who: Key
+    score: str | None = None
+
+
+@dataclass(frozen=True)
+class Settlement(Entry):
+    """In spite of a doubt, the mark is right."""
+
+    who: Key
+    doubt: str  # its key
+    about: str  # its kind
+
+
+@dataclass(frozen=True)
+class Renaming(Entry):
+    old: str
+    new: str
 
 
 @dataclass(frozen=True)

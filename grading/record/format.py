@@ -25,7 +25,7 @@ from . import entries as e
 from .result import Result
 from .verdicts import ItemMark, Subject
 
-FORMAT = 3
+FORMAT = 4
 RESULT_FORMAT = 1
 INHERITED = "-old"  # in the id of an entry that was made from an earlier format
 _CODE = "code"  # is stored as a notebook of this name, with one cell of this name
@@ -44,6 +44,10 @@ KINDS: dict[str, type[e.Entry]] = {
     "comment": e.Comment,
     "flag": e.Flag,
     "change": e.Change,
+    "absence": e.Absence,
+    "claim": e.Claim,
+    "settlement": e.Settlement,
+    "renaming": e.Renaming,
 }
 
 # Every field, in the order in which it is stored: an upgrade makes ids from that text.
@@ -52,8 +56,8 @@ _ENTRY = "id assignment -is_inherited"
 _VERDICT = f"who cell=item {_ENTRY} handin author work is_shared replaces"
 _IN_THE_LEDGER: dict[type, str] = {
     e.Delivery: f"{_ENTRY} source sent roster is_roster_alone unplaced",
-    e.Groups: f"{_ENTRY} groups",
-    e.Extensions: f"{_ENTRY} extensions",
+    e.Groups: f"{_ENTRY} groups source",
+    e.Extensions: f"{_ENTRY} extensions source",
     e.Options: f"{_ENTRY} values digests",
     e.Withdrawal: f"who work {_ENTRY}",
     e.Merge: f"keep other {_ENTRY}",
@@ -63,8 +67,13 @@ _IN_THE_LEDGER: dict[type, str] = {
     e.Comment: f"{_VERDICT} text line",
     e.Flag: f"who notebook {_ENTRY} is_set",
     e.Change: f"who what before after why {_ENTRY} grounds",
-    e.Account: "assignment person=identity platform old_id=person_id old_id_here=student_id",
-    e.RosterRow: "account time time_is_day group is_draft is_reopened extension",
+    e.Absence: f"who {_ENTRY} is_set",
+    e.Claim: f"who {_ENTRY} score",
+    e.Settlement: f"who doubt about {_ENTRY}",
+    e.Renaming: f"old new {_ENTRY}",
+    e.Account: "assignment person=identity platform old_id=person_id old_id_here=student_id "
+    "first_assignment",
+    e.RosterRow: "account time time_is_day group is_draft is_reopened extension is_late",
     e.Extension: "until who name",
     e.Line: "file number quotation is_earlier",
     e.Grounds: "mark=total hand-in=work points=maximum late=late_percent tests=automatic "
@@ -183,13 +192,16 @@ class StoredSetup:
     bonus: float = 0
     tests: str = ""
     is_entered: bool = False
+    scale: str = ""
 
     @classmethod
     def of(cls, setup: e.Setup) -> "StoredSetup":
         code = Cell("markdown", "", name=_CODE, role="task", points=setup.points)
         cells = setup.notebooks | ({} if setup.points is None else {_CODE: [code]})
-        titles, rest = (setup.title, setup.spoken_title), (setup.tests, setup.is_entered)
-        return cls(setup.id, setup.assignment, *titles, cells, setup.bonus, *rest)
+        same = {
+            each.name: getattr(setup, each.name) for each in fields(cls) if each.name != "cells"
+        }
+        return cls(cells=cells, **same)
 
     def read(self) -> e.Setup:
         return e.Setup(
@@ -202,6 +214,7 @@ class StoredSetup:
             bonus=self.bonus,
             tests=self.tests,
             is_entered=self.is_entered,
+            scale=self.scale,
         )
 
 

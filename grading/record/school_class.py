@@ -1,16 +1,29 @@
 """The class, as a pure function of the entries: who works with whom, on what, and by when."""
 
 from bisect import insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from grading.harness.errors import UserError
 
 from .coursework import Coursework, Student
-from .entries import Change, Entry, Extensions, Flag, Verdict
+from .entries import (
+    Absence,
+    Change,
+    Claim,
+    Entry,
+    Extension,
+    Extensions,
+    Flag,
+    Score,
+    Settlement,
+    Verdict,
+)
 from .people.directory import Directory
+from .people.people import Person
 from .people.removal import without_removed
+from .renaming import with_new_names
 from .teams import Teams
 
 
@@ -18,20 +31,25 @@ class SchoolClass:
     def __init__(self, entries: Iterable[Entry], out: Path) -> None:
         """`out` only says where the hand-ins' files would be. Nothing is read."""
         self.out = out
-        self.entries, self.people = without_removed(sorted(entries, key=lambda entry: entry.id))
+        ordered = sorted(entries, key=lambda entry: entry.id)
+        self.entries, self.people = without_removed(with_new_names(ordered))
         self.assignments: dict[str, Coursework] = {}
         for entry in (entry for entry in self.entries if entry.assignment):
             name = entry.assignment
             self.assignments.setdefault(name, Coursework(name, [])).entries.append(entry)
+        self.left = self._absent(entry for entry in self.entries if not entry.assignment)
+        has_penalty = any(each.deadline.share_per_day for each in self.assignments.values())
         for coursework in self.assignments.values():
+            coursework.term_has_penalty = has_penalty
             self._enrol(coursework)
             Teams(coursework, self.people, out).fill_in()
+            self._let_go(coursework)
             self._extend(coursework)
 
     def take(self, entries: Sequence[Entry]) -> bool:
         """Add entries that leave people and hand-ins as they are. If any does not, return False."""
         for entry in entries:
-            if not isinstance(entry, Verdict | Flag | Change):
+            if not isinstance(entry, Verdict | Flag | Change | Claim | Settlement):
                 return False
             coursework = self.assignments.get(entry.assignment)
             person = self.people.person_of.get(entry.who)
@@ -59,7 +77,9 @@ class SchoolClass:
         """Those whom its entries name, and all who were in the class when it began."""
         name, entries, people = coursework.name, coursework.entries, self.people
         accounts = [account for entry in entries for account in entry.accounts]
-        keys = {a.key for a in accounts} | {each.who for each in coursework.all(Verdict)}
+        keys = {a.key for a in accounts} | {
+            e.who for e in entries if isinstance(e, Verdict | Absence)
+        }
         named = {people.person_of[key] for key in keys if key in people.person_of}
         begun = "" if any(a.person_id and a.assignment == name for a in accounts) else entries[0].id
         students = []
@@ -72,11 +92,35 @@ class SchoolClass:
                 students.append(Student(own_id or person.id, person, account, own_keys))
         coursework.students = {each.id: each for each in sorted(students, key=lambda s: s.id)}
 
+    def _absent(self, entries: Iterable[Entry]) -> set[Person]:
+        said = {
+            self.people.person_of.get(e.who): e.is_set for e in entries if isinstance(e, Absence)
+        }
+        return {person for person, is_set in said.items() if person and is_set}
+
+    def _let_go(self, coursework: Coursework) -> None:
+        """Whoever has left stays only where they have work or a mark."""
+        excused, marked = self._absent(coursework.entries), {v.who for v in coursework.all(Score)}
+        for key, student in list(coursework.students.items()):
+            student.is_excused = student.person in excused
+            if student.person in self.left and not (student.attempts or student.keys & marked):
+                del coursework.students[key]
+                for partner in filter(None, map(coursework.students.get, student.partners)):
+                    partner.partners.remove(key)
+
     def _extend(self, coursework: Coursework) -> None:
-        for extension in [Extensions(), *coursework.all(Extensions)][-1].extensions:
-            fits = (
-                self.directory.candidates(extension.name, coursework.name) if extension.name else []
-            )
-            person = fits[0] if len(fits) == 1 else self.people.person_of.get(extension.who)
-            if person and (student := coursework.student(person)):
+        def granted(entries: Iterable[Extensions]) -> Iterator[tuple[Student | None, Extension]]:
+            for each in (each for entry in entries for each in entry.extensions):
+                fits = self.directory.candidates(each.name, coursework.name) if each.name else []
+                person = fits[0] if len(fits) == 1 else self.people.person_of.get(each.who)
+                yield coursework.student(person) if person else None, each
+
+        for student, extension in granted(coursework.lists(Extensions)):
+            if student:
                 student.extension = extension.until
+            elif extension.name:
+                coursework.unused_extensions.append(extension.name)
+        is_ended = not any(each.extensions for each in coursework.lists(Extensions))
+        for student, extension in granted([] if is_ended else coursework.all(Extensions)):
+            if student and not student.extension:
+                student.lost_extension = extension.until

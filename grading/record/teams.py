@@ -16,6 +16,7 @@ from .people.people import People, Person, Sender
 
 NO_FILES = translatable("The roster has a time for this hand-in, but the download has no files.")
 NOT_LISTED = "Not on the roster."
+NEWER = "The roster has a newer hand-in than this folder."
 DRAFT = "Moodle has this as a draft, which was not submitted."
 
 
@@ -55,6 +56,7 @@ class Teams:
                 listed = [self._rows[each] for each in senders[student] if each in self._rows]
                 is_downloaded = any(not each.handin.is_by_hand for each in student.sent)
                 student.is_unlisted = bool(self._rows) and not listed and is_downloaded
+                student.is_off_the_roster = bool(self._rows) and not listed
                 student.warnings = self._warnings(student, listed)
 
     def _senders(self, student: Student) -> list[Sender]:
@@ -105,10 +107,12 @@ class Teams:
         for person, group in self._group_of.items():
             if group and self._sightings_with_files(Sender(group=group)):
                 moodles[group].append(person)
-        declared = [
-            [self._people.person_of[a.key] for a in group if a.key in self._people.person_of]
-            for group in [Groups(), *coursework.all(Groups)][-1].groups
-        ]
+        declared: list[list[Person]] = []
+        for entry in coursework.lists(Groups):  # whoever is in two lists stays in the later group
+            known = self._people.person_of
+            groups = [[known[a.key] for a in group if a.key in known] for group in entry.groups]
+            moved = {person for group in groups for person in group}
+            declared = [[each for each in old if each not in moved] for old in declared] + groups
         teams = {student: [student] for student in coursework.students.values()}
         for persons in (*moodles.values(), *declared):
             students = filter(None, map(coursework.student, persons))
@@ -148,8 +152,5 @@ class Teams:
         if known and any(
             all(is_after(r.time_in(zone), each, zone) for each in known) for r in rows
         ):
-            warnings.append("The roster has a newer hand-in than this folder. Download it.")
-        return warnings + [
-            f"This may be the same person as {other}. If so, say it with `celltower merge`."
-            for other in sorted(student.person.lookalikes)
-        ]
+            warnings.append(NEWER)
+        return warnings

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from grading.harness.errors import UserError
 
@@ -12,9 +13,10 @@ from ..tables import Table, letters, read_table, tidy
 
 _SCORE = (
     r"\w*(points?|punkte?|punktzahl|pkt|score)\w*"
-    r"|(total|gesamt)?(marks?|grade|note|total|summe|result|resultat|ergebnis|bewertung)"
+    r"|(total|gesamt)?(marks?|total|gesamt|summe|result|resultat|ergebnis|bewertung)"
     r"(max|maximum|of|outof|von)?\d*"
 )
+_GRADE = r"\w*note|(final|total)?grade(max|maximum|of|outof)?\d*"
 _NO_SCORE = re.compile(r"n[or]?|num(ber|mer)|class|klasse|gr(oup|uppe)|year|jahr(gang)?|age|alter|")
 _OUT_OF = re.compile(r"(?:\b(?:of|von|max\w*)\W*|/ ?)(\d+(?:[.,]\d+)?)", re.I)
 _NOT_A_STUDENT = re.compile(
@@ -25,18 +27,33 @@ _NUMBER = re.compile(r"(\d+(?:[.,]\d*)?|[.,]\d+)(?: ?/ ?(\d+(?:[.,]\d+)?))?", re
 _NO_MARK = ("", "-", "–", "—")
 
 
+class Span(NamedTuple):
+    maximum: float
+    minimum: float = 0
+    scale: str = ""  # if the marks are grades
+
+
 def read_scores(
-    path: Path, name: str, maximum: float, column: str | None, is_student: Callable[[str], object]
-) -> dict[int, tuple[Identity, float]]:
-    """By row. `name` is that of the exam, which may head its column."""
-    wanted = re.escape(letters(column)) if column else f"{_SCORE}|{re.escape(letters(name))}"
+    path: Path, name: str, span: Span, column: str | None, is_student: Callable[[str], object]
+) -> dict[int, tuple[Identity, float | str]]:
+    """By row: a number, or the words in its place. `name` may head the column."""
+    maximum, usual = span.maximum, f"{_SCORE}|{_GRADE}|{re.escape(letters(name))}"
+    wanted = re.escape(letters(column)) if column else usual
     table = read_table(path, PERSON_HEADINGS | {"score": wanted})
     has_headings = bool(table.columns.keys() & PERSON_HEADINGS)
     index = _column(table, wanted, column, has_headings)
     heading = tidy(table.header[index]) if table.header else ""
+    is_grade = re.fullmatch(_GRADE, letters(heading)) and (
+        maximum == 6 or "note" in heading.lower()
+    )
+    if is_grade and not (span.scale or column):
+        raise UserError(
+            f"{path}: {heading!r} may hold grades. If so, give --scale swiss, or your own, in "
+            f"place of --max. If those are points, add --column {heading!r}."
+        )
     if (said := _OUT_OF.search(heading)) and float(said[1].replace(",", ".")) != maximum:
         raise UserError(f"{path}: {heading!r} is not out of {maximum:g}. Correct it, or --max.")
-    scores = {}
+    scores: dict[int, tuple[Identity, float | str]] = {}
     for number, row in table.rows.items():
         cells = [*map(tidy, row), *[""] * index]
         identity = (
@@ -53,13 +70,11 @@ def read_scores(
             if cells[index] not in _NO_MARK:
                 if not identity.name:
                     raise ValueError(f"There is no name beside {cells[index]!r}. Add it.")
-                scores[number] = identity, _score(cells[index], maximum)
+                scores[number] = identity, _score(cells[index], span)
+            elif identity.name:
+                scores[number] = identity, ""
         except ValueError as error:
             raise table.error(number, error) from None
-    if not scores:
-        raise UserError(
-            f"There are no marks in {path}. Give a row for each student, with a number."
-        )
     return scores
 
 
@@ -84,7 +99,10 @@ def _column(table: Table, wanted: str, column: str | None, has_headings: bool) -
     )
 
 
-def _score(text: str, maximum: float) -> float:
+def _score(text: str, span: Span) -> float | str:
+    maximum = span.maximum
+    if not any(map(str.isdigit, text)):
+        return text
     if not (match := _NUMBER.fullmatch(text)):
         raise ValueError(f"{text!r} is not a number of points. Write one, or leave the cell empty.")
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", match[1]):
@@ -94,4 +112,6 @@ def _score(text: str, maximum: float) -> float:
         raise ValueError(f"{text!r} is not out of {maximum:g}. Correct it, or --max.")
     if score > maximum:
         raise ValueError(f"{text} is above the maximum of {maximum:g}. Correct it, or --max.")
+    if score < span.minimum:
+        raise ValueError(f"{text} is below the lowest grade, {span.minimum:g}. Correct it.")
     return round(score, 4)

@@ -47,6 +47,7 @@ class RowStatus:
     is_draft: bool = False
     is_reopened: bool = False  # the download then lacks the attempt before
     extension: str = ""  # a time, as written
+    is_late: bool = False
 
 
 @dataclass(frozen=True)

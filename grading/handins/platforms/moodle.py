@@ -106,6 +106,7 @@ def status(text: str) -> RowStatus:
         is_draft=text.lower().startswith(("draft", "entwurf")),
         is_reopened=text.lower().startswith(("reopened", "erneut geöffnet")),
         extension=extension[1] if extension else "",
+        is_late=bool(re.search(r"\d.* (late|verspätet|zu spät)\b", text)),
     )
 
 

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from grading.gradebook.ids import as_cell
 from grading.harness.text import counted
 from grading.marks.mark import Mark
 from grading.support.spreadsheet import CsvValue, csv_text
 
-from .scales import Scale, percent_of, read_scale
+from .scales import Linear, Scale, percent_of, read_scale
 
 _NOT_FINAL = {
     "missing": "handed in nothing (--missing-as-zero gives no points instead)",
+    "excused": "they are excused",
     "refused": "the hand-in could not be read",
     "error": "the grader failed; run `celltower grade` again",
     "unfinished": "it has not been graded as things stand; run `celltower grade` with the download",
@@ -36,17 +36,23 @@ class Policy:
         return read_scale(self.scale_name, self.round_to, maximum)
 
     def is_final(self, mark: Mark) -> bool:
-        is_zero = mark.status == "missing" and not (mark.doubts or mark.whereabouts)
+        is_zero = mark.status == "missing" and not mark.doubts
         return mark.status == "graded" or (is_zero and self.missing_as_zero)
 
     def grade(self, mark: Mark, maximum: float | None = None) -> str | float:
-        scale = self.scale(maximum or mark.max_score)
-        return scale.grade(percent_of(mark.score, mark.max_score))
+        """One that was entered as a grade stays as it is, unless another scale is asked for."""
+        if mark.scale and self.scale_name in ("points", mark.scale) and mark.status == "graded":
+            return read_scale(mark.scale, self.round_to or "0.01", 0).grade(percent(mark))
+        return self.scale(maximum or mark.max_score).grade(percent(mark))
 
     def held_back(self, marks: Sequence[Mark]) -> list[str]:
-        held = [f"{m.student}: no grade, {_reason(m)}." for m in marks if not self.is_final(m)]
-        lost = (mark for mark in marks if self.is_final(mark) and mark.lateness.share == 1)
-        return held + [f"{mark.student}: loses all marks. {mark.lateness.note}" for mark in lost]
+        return [f"{m.student}: no grade, {_reason(m)}." for m in marks if not self.is_final(m)]
+
+
+def percent(mark: Mark) -> float:
+    if mark.scale and isinstance(scale := read_scale(mark.scale, None, 0), Linear):
+        return scale.percent(mark.score)
+    return percent_of(mark.score, mark.max_score)
 
 
 @dataclass(frozen=True)
@@ -59,10 +65,9 @@ class Export:
 
 def _reason(mark: Mark) -> str:
     if mark.doubts and mark.status != "unfinished":
-        doubts = " ".join(f"{'/'.join(as_cell(item))}: {why}" for item, why in mark.doubts.items())
-        return f"it needs another look ({doubts.rstrip('.')})"
-    if mark.status == "missing" and mark.whereabouts:
-        return f"no hand-in was found, but {mark.whereabouts}"
+        return (
+            f"it needs another look ({' '.join(doubt.text for doubt in mark.doubts).rstrip('.')})"
+        )
     return _NOT_FINAL.get(mark.status) or f"{counted(mark.pending, 'answer')} still to be marked"
 
 

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -20,9 +21,10 @@ from ..feedback import short_summary
 from .feedback import Feedback
 from .grades import Export, Policy, for_excel, number_or_text
 from .rows import owners
-from .scales import Linear
+from .scales import Linear, percent_of
 
 _EXCUSED = "EX"
+_EXCLUDE = "An upload cannot excuse them. In the gradebook, mark their grade as excluded."
 _NO_MAXIMUM = "The file names no maximum. Check that the platform uses the same scale."
 
 
@@ -33,8 +35,10 @@ def in_sheet(
     marks: Sequence[Mark],
     policy: Policy,
     feedback: Feedback | None,
+    compare: Callable[[Sequence[Mark], Path], Sequence[Mark]] = lambda marks, _: marks,
 ) -> Export:
     sheet = upload.read(path, marks[0].assignment, column)
+    marks = compare(marks, path) if sheet.platform == "moodle" else marks
     if feedback is None:
         return fill(sheet, marks, policy)
     export = fill(sheet, marks, policy, lambda m: "\n".join(short_summary(m, feedback.exercises)))
@@ -69,21 +73,26 @@ def fill(
     """With `comment`, the column for feedback is filled too, with that plain text."""
     table = sheet.table
     maximum = _maximum(sheet)
+    if marks[0].scale and policy.scale_name == "points":
+        policy = replace(policy, scale_name=marks[0].scale)
     remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
     owned, strays = owners(table, marks)
     decimal = "," if re.search(r",\d+$", sheet.maximum) else "."
-    written = {}
+    written, withdrawn = {}, dict[int, str]()
     for row_number, mark in sorted(owned.items()):
+        old = table.rows[row_number][sheet.column].strip()
         if not policy.is_final(mark):
+            new, remark = _without_mark(sheet, row_number, mark, policy, maximum)
+            withdrawn |= {} if new is None else {row_number: new}
+            remarks += [f"{mark.student}: {remark}"] if remark else []
             continue
         grade = policy.grade(mark, maximum)
         new = _as_item(grade, sheet) or (
             grade if isinstance(grade, str) else number(grade, decimal)
         )
-        old = table.rows[row_number][sheet.column].strip()
         if row_number in sheet.skipped:
             remarks.append(f"{mark.student}: {new} is not written. {sheet.skipped[row_number]}")
-        elif old.upper() == _EXCUSED or (old not in ("", "-") and mark.status == "missing"):
+        elif _is_the_platforms(old, mark, policy, maximum):
             remarks.append(f"{mark.student}: keeps the {old} that was already there.")
         else:
             if old and old != new and _read_number(old) != grade:
@@ -93,7 +102,7 @@ def fill(
             written[row_number] = new
     comments = {number: comment(owned[number]) for number in written} if comment else None
     upload = cast(SheetUpload, PLATFORMS[sheet.platform or "canvas"].upload)
-    rows = upload.rows(sheet, Filled(written, comments), remarks)
+    rows = upload.rows(sheet, Filled(written | withdrawn, comments), remarks)
     for advice in (sheet.boxes, sheet.hidden):
         for each in dict.fromkeys(advice[n] for n in written if n in advice):
             students = [owned[n].student for n in written if advice.get(n) == each]
@@ -105,6 +114,39 @@ def fill(
         summary,
         [*policy.held_back(marks), *strays, *remarks],
         {n: owned[n] for n in written},
+    )
+
+
+def _is_ours(old: str, mark: Mark, policy: Policy, maximum: float | None) -> bool:
+    """Whether a grade on the platform is what a mark that was once final comes to."""
+    scale = policy.scale(maximum or mark.max_score)
+    grades = {scale.grade(percent_of(*each)) for each in mark.earlier_finals}
+    grades |= {score for score, _ in mark.earlier_finals if mark.scale}
+    return old in grades or _read_number(old) in grades
+
+
+def _is_the_platforms(old: str, mark: Mark, policy: Policy, maximum: float | None) -> bool:
+    """No grade for a hand-in that we lack takes the place of one that was given there."""
+    is_set = old not in ("", "-") and not _is_ours(old, mark, policy, maximum)
+    return old.upper() == _EXCUSED or (is_set and mark.status == "missing")
+
+
+def _without_mark(
+    sheet: Worksheet, row: int, mark: Mark, policy: Policy, maximum: float | None
+) -> tuple[str | None, str]:
+    """What to write in the place of a grade, if anything, and what the teacher should know."""
+    old, can_clear = sheet.table.rows[row][sheet.column].strip(), sheet.platform == "canvas"
+    if row in sheet.skipped or old.upper() == _EXCUSED:
+        return None, ""
+    if mark.status == "excused" and can_clear:
+        return _EXCUSED, f"{_EXCUSED} replaces {old}." if old else ""
+    if old in ("", "-"):
+        return None, _EXCLUDE if mark.status == "excused" else ""
+    if can_clear and mark.status in ("missing", "refused") and _is_ours(old, mark, policy, maximum):
+        return "", f"{old} is taken back."
+    return (
+        None,
+        f"the platform has {old}, and the record no final mark. Delete it there if it is void.",
     )
 
 

@@ -23,6 +23,13 @@ class Linear:
     def top(self) -> float:
         return max(grade for _, grade in self.points)
 
+    def percent(self, grade: float) -> float:
+        """The least that gives this grade, on a scale that only rises."""
+        for (left, low), (right, high) in pairwise(self.points):
+            if low < grade <= high:
+                return round(left + (right - left) * (grade - low) / (high - low), 10)
+        return 0
+
     def grade(self, percent: float) -> float:
         (left, low), (right, high) = next(
             pair for pair in pairwise(self.points) if percent <= pair[1][0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from grading.folder import Folder
 from grading.harness.errors import UserError
@@ -9,15 +10,19 @@ from grading.harness.text import counted
 from grading.marks.mark import Mark
 from grading.support.spreadsheet import CsvValue, csv_text
 
-from .grades import Export, Policy, for_excel, number_or_text
-from .scales import percent_of
+from .grades import Export, Policy, for_excel, number_or_text, percent
 
 _WEIGHT = re.compile(r"\s*([^=]+?)\s*=\s*(\d+(?:\.\d+)?)\s*%?\s*")
 
 
 def term_sheet(folder: Folder, weights: str | None, policy: Policy, region: str | None) -> Export:
     people, names = folder.school.people.by_id, folder.names
-    shares = read_weights(weights, names) if weights is not None else dict.fromkeys(names, 1.0)
+    counting = [name for name in names if not folder.school.assignments[name].is_omitted]
+    shares = read_weights(weights, names) if weights is not None else dict.fromkeys(counting, 1.0)
+    if omitted := [name for name in shares if name not in counting]:
+        raise UserError(f"You left {omitted[0]} out of the term. Take it out of --weights too.")
+    if not shares:
+        raise UserError("All assignments are left out. Use `celltower omit` with --undo.")
     marks: dict[str, dict[str, Mark]] = {key: {} for key in people}
     for name in shares:
         students = folder.school.assignments[name].students
@@ -27,19 +32,25 @@ def term_sheet(folder: Folder, weights: str | None, policy: Policy, region: str 
     each = (f"{name}{ending}" for name in shares for ending in ("", "_score", "_max_score"))
     rows: list[list[CsvValue]] = [["student", "name", "email", *each, "percent", "grade", "status"]]
     remarks = [
-        f"{name} is left out: --weights does not name it." for name in names if name not in shares
+        f"{name} is left out: --weights does not name it."
+        for name in counting
+        if name not in shares
     ]
+    # Somebody who joined later may be one who has gone, or have work in a save that is lost.
+    is_unclear = folder.ledger.lost() or any(
+        q.kind in ("person", "absent") for q in folder.questions()
+    )
     for key, person in sorted(people.items()):
-        # Their work may well be under the other name, or in a save that is lost.
-        absent = (folder.scoring(name) for name in shares if name not in marks[key])
-        is_doubtful = person.lookalikes or folder.ledger.lost() or any(e.loose_ends for e in absent)
-        own_policy = Policy(policy.scale_name, policy.round_to) if is_doubtful else policy
+        absent = [folder.scoring(name).doubting for name in shares if name not in marks[key]]
+        is_doubtful = absent and (is_unclear or any(each.loose_ends for each in absent))
+        has_left = person in folder.school.left
+        own_policy = replace(policy, missing_as_zero=False) if is_doubtful or has_left else policy
         identity = person.identity
         rows.append([key, identity.name, identity.email, *_cells(marks[key], shares, own_policy)])
-        if rows[-1][-1] != "final":
+        if rows[-1][-1] != "final" and has_left:
+            rows[-1] = ["left" if cell == "missing" else cell for cell in [*rows[-1][:-1], "left"]]
+        elif rows[-1][-1] != "final":
             remarks.append(f"{key}: no term grade, {rows[-1][-1]}.")
-        if others := " or ".join(sorted(person.lookalikes)):
-            remarks.append(f"{key}: may be the same as {others}. If so, use `celltower merge`.")
     content = for_excel(rows, region) if region else csv_text(rows).encode()
     return Export(content, counted(sum(row[-1] == "final" for row in rows), "term grade"), remarks)
 
@@ -48,23 +59,26 @@ def _cells(
     marks: Mapping[str, Mark], shares: Mapping[str, float], policy: Policy
 ) -> list[CsvValue]:
     cells: list[CsvValue] = []
-    weighted, open_parts = 0.0, []
+    weighted, whole, open_parts = 0.0, sum(shares.values()), []
     for name, share in shares.items():
         mark = marks.get(name)  # None if they joined the class later
         if not mark and policy.missing_as_zero:
             cells += [number_or_text(policy.scale(1).grade(0)), 0, None]
         elif mark and policy.is_final(mark):
-            weighted += share * percent_of(mark.score, mark.max_score)
+            weighted += share * percent(mark)
             grade = number_or_text(policy.grade(mark, mark.max_score or 1))
             cells += [grade, min(mark.score, mark.max_score), mark.max_score or None]
+        elif mark and mark.status == "excused":
+            whole -= share
+            cells += [mark.status, None, mark.max_score or None]
         else:
             status, maximum = (mark.status, mark.max_score) if mark else ("missing", 0)
             cells += [status, None, maximum or None]
             open_parts += [f"{name} {status}"] if share else []
-    if open_parts:
-        return [*cells, None, None, "; ".join(open_parts)]
-    percent = round(weighted / sum(shares.values()), 10)
-    return [*cells, round(percent, 2), number_or_text(policy.scale(100).grade(percent)), "final"]
+    if open_parts or whole < 1e-9:
+        return [*cells, None, None, "; ".join(open_parts) or "excused"]
+    mean = round(weighted / whole, 10)
+    return [*cells, round(mean, 2), number_or_text(policy.scale(100).grade(mean)), "final"]
 
 
 def read_weights(text: str, known: Sequence[str]) -> dict[str, float]:

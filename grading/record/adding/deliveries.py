@@ -20,7 +20,7 @@ from ..entries import Account, Delivery, Removal, Revocation, RosterRow, Sent, W
 from ..layout import kept_files
 from ..people.removal import removal_of, standing_removals, without_removed
 from ..school_class import SchoolClass
-from .strangers import refuse_strangers
+from .strangers import refuse_other_assignments, refuse_strangers
 
 
 def add_download(
@@ -53,6 +53,8 @@ def add_download(
     )
     source = found[0].handin.source if found else roster.path.name if roster else ""
     delivery = Delivery(source, sent, rows, not found, download.unplaced, assignment=assignment)
+    if not force:
+        refuse_other_assignments(before, delivery)
     named, delivery = delivery.accounts, _without_removed_people(draft, delivery, before)
     *earlier, last = [Delivery(), *_history(before, assignment)]
     if (

@@ -1,13 +1,16 @@
-"""The teacher's lists of groups and of extensions. Each replaces the one before."""
+"""The teacher's lists of groups and of extensions. A file replaces what it said before."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from grading.handins.lists.extensions import read_extensions
 from grading.handins.lists.groups import read_groups
 from grading.harness.errors import UserError
+from grading.support.files import short_digest
 
+from ..coursework import Listing
 from ..draft import Draft
-from ..entries import Account, Extension, Extensions, Groups
+from ..entries import Account, Extension, Extensions, Groups, Options
 from ..people.people import Person
 from ..people.removal import removal_of
 from ..school_class import SchoolClass
@@ -28,7 +31,10 @@ def add_groups(draft: Draft, assignment: str, file: Path | None, force: bool = F
             or not removal_of(name, school.entries)
         }
         if not any(persons.values()):
-            draft.notices.append(f"{place} is ignored: the class has no {' or '.join(names)}.")
+            said = f"{place}: the class has no {' or '.join(names)}."
+            if persons and not force:
+                raise UserError(f"{said} Correct the row; or, to leave it out, add --force.")
+            draft.notices.append(f"{said} The row is ignored.")
             continue
         group = []
         for name, person in persons.items():
@@ -48,9 +54,7 @@ def add_groups(draft: Draft, assignment: str, file: Path | None, force: bool = F
         groups.append(tuple(group))
     if file and not groups:
         raise UserError(f"{file} names nobody of this class. Give a row for each of its groups.")
-    entry = Groups(tuple(groups), assignment=assignment)
-    if entry != [Groups(assignment=assignment), *coursework.all(Groups)][-1]:
-        draft.add([entry])
+    _add(draft, Groups(tuple(groups), assignment=assignment), file)
 
 
 def add_extensions(draft: Draft, assignment: str, file: Path | None, force: bool = False) -> None:
@@ -69,8 +73,20 @@ def add_extensions(draft: Draft, assignment: str, file: Path | None, force: bool
         elif not removal_of(row.who, school.entries):
             extensions.append(Extension(row.text, name=row.who))
             draft.notices.append(f"{row.place} is ignored. {school.directory.nobody(row.who)}")
-    entry = Extensions(tuple(extensions), assignment=assignment)
-    if entry != [Extensions(assignment=assignment), *coursework.all(Extensions)][-1]:
+    _add(draft, Extensions(tuple(extensions), assignment=assignment), file)
+
+
+def _add(draft: Draft, entry: Listing, file: Path | None) -> None:
+    coursework, kind = draft.school.assignments[entry.assignment], type(entry)
+    option = kind.__name__.lower()
+    known: list[Listing] = coursework.lists(kind)
+    # Format 3 noted no source. Its list is from the file that the options then named.
+    first = next((each for each in known if not each.source), None)
+    before = (each for each in coursework.all(Options) if first and each.id < first.id)
+    paths = [each.values[option] for each in before if option in each.values]
+    if file and paths[-1:] != [str(file)]:
+        entry = replace(entry, source=short_digest(str(file)))
+    if entry != [kind(assignment=entry.assignment), *known][-1]:
         draft.add([entry])
 
 

@@ -1,10 +1,16 @@
 """The options of `grade` that a folder remembers."""
 
 import secrets
+import time
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import tzlocal
+
+from grading.harness.errors import UserError
 from grading.harness.language import ENGLISH
 from grading.support.files import digest
 
@@ -13,6 +19,7 @@ from ..deadline import Deadline
 from ..draft import Draft
 from ..entries import Options
 
+_RULES = "late_penalty", "grace", "timezone"
 FILE_OPTIONS = ("roster", "groups", "extensions")
 _KEEPS_ITS_RULE = "This folder gives no follow-through marks. To change that: --follow-through on"
 
@@ -36,14 +43,17 @@ def add_options(
     ]
     defaults: dict[str, Any] = {"seed": secrets.randbelow(10**6)}
     defaults |= {"language": languages[-1]} if languages else {}
+    if given.get("deadline"):
+        defaults |= _late_rules(draft, known, given)
     options = defaults | known.options | _rule(known, follow_through) | dict(given)
     if follow_through and options["follow_through"] == "off" and "follow_through" not in given:
         draft.notices.append(_KEEPS_ITS_RULE)
     deadline = Deadline(**{name: options.get(name) for name in LATE_OPTIONS})  # it refuses nonsense
-    if 0 < deadline.share_per_day < 0.01:
-        percent = 100 * deadline.share_per_day
-        draft.notices.append(
-            f"--late-penalty is a percentage: a day costs {percent:g} % of the marks."
+    if 0 < deadline.share_per_day < 0.01 and "%" not in given.get("late_penalty", "%"):
+        said = given["late_penalty"]
+        raise UserError(
+            f"--late-penalty is a percentage. For {10_000 * deadline.share_per_day:g} % a day, "
+            f"write that number; for {said} %, write {said}%."
         )
 
     before = {name: value for each in known.all(Options) for name, value in each.digests.items()}
@@ -64,6 +74,31 @@ def add_options(
     entry = Options(values, digests, assignment=assignment)
     draft.add([entry] if values or digests else [])
     return Coursework(assignment, [*known.entries, entry])
+
+
+def _late_rules(draft: Draft, known: Coursework, given: Mapping[str, Any]) -> dict[str, str]:
+    """What is not said is as in the last assignment. The zone is stored, for other computers."""
+    others = (each for each in draft.school.assignments.values() if each.name != known.name)
+    term = {name: each.options[name] for each in others for name in _RULES if name in each.options}
+    unsaid = [name for name in _RULES if name not in {*given, *known.options}]
+    rules = {name: term[name] for name in unsaid if term.get(name)}
+    if known.options.get("deadline"):  # its marks have been without them so far
+        rules = {name: rules[name] for name in rules.keys() & {"timezone"}}
+    if said := " ".join(f"--{name.replace('_', '-')} {value}" for name, value in rules.items()):
+        draft.notices.append(f"As earlier in this term: {said}")
+    if "timezone" in unsaid and not rules.setdefault("timezone", _own_zone()):
+        raise UserError(
+            "This computer's time zone has no name. Add --timezone, like Europe/Zurich."
+        )
+    return rules
+
+
+def _own_zone() -> str:
+    with suppress(LookupError, ValueError, OSError), warnings.catch_warnings(action="ignore"):
+        tzlocal.reload_localzone()
+        if name := tzlocal.get_localzone_name():
+            return str(name)
+    return "UTC" if not (time.timezone or time.daylight) else ""
 
 
 def _rule(known: Coursework, in_manifest: bool) -> dict[str, Any]:

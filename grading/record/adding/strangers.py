@@ -1,6 +1,6 @@
 """Refuses the download of another class, before anything has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grading.handins.download import OVERRIDE
@@ -41,6 +41,29 @@ def refuse_strangers(before: SchoolClass, after: SchoolClass, delivery: Delivery
         ]
         people = [person.identity for person in before.people.by_id.values()]
         _refuse_many(strangers, len(known), people, before.out, delivery.assignment)
+
+
+def refuse_other_assignments(school: SchoolClass, delivery: Delivery) -> None:
+    """Moodle numbers the students anew for each, so ids that another one has give a file away."""
+
+    def ids(accounts: Iterable[Account]) -> set[tuple[str, str]]:
+        identities = (each.identity for each in accounts if each.platform == "moodle")
+        return {(each.platform_id, each.name) for each in identities if each.platform_id}
+
+    known, given = school.people.accounts.values(), ids(delivery.accounts)
+    names = sorted({each.assignment for each in known} | {delivery.assignment})
+    fits = {name: len(given & ids(a for a in known if a.assignment == name)) for name in names}
+    best = max(names, key=fits.__getitem__)
+    has_own = any(
+        each.platform == "moodle" for each in known if each.assignment == delivery.assignment
+    )
+    is_anothers = fits[best] > max(fits[delivery.assignment], len(given) / 2)
+    if is_anothers and (has_own or not delivery.sent):
+        raise UserError(
+            f"These are the ids of {best}, so this looks like a file of that assignment, and "
+            f"not of {delivery.assignment}. Take the one of the same class and assignment. "
+            f"{OVERRIDE}"
+        )
 
 
 def _vouches(known: Identity, account: Account, person: Person) -> bool:

@@ -87,7 +87,7 @@ def read_old_record(ledger: Ledger, notices: list[str]) -> Record | None:
     out, marker = ledger.out, read_marker(ledger.out)
     if ledger.saves or ledger.damaged:
         return format2.read(out / MARKER, out) if marker.get("format") == 2 else None
-    if marker.get("format") == FORMAT:
+    if marker.get("format", 0) > 2:
         raise UserError(
             f"{out / LEDGER} is gone, and with it the class. Put it back from your own backup, or "
             f"wait until it is synced; or grade into a new folder: {CHANGES} lists your marks."

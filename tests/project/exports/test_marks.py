@@ -23,7 +23,7 @@ def mark(student, platform_id, score, status="graded", name="Same Name"):
         items[Item("notebook", cell)] = ItemMark(subject, Item("notebook", cell), 0, automatic=None)
     counted = Assessment(Attempt(Handin(), student), "", None, Lateness(), items)
     recipient = Recipient(student, Identity(name, platform_id=platform_id))
-    return Mark("a1", recipient, [], counted, status, {}, set(), [], "", False)
+    return Mark("a1", recipient, [], counted, status, [], set(), [], False)
 
 
 MARKS = [
@@ -55,6 +55,7 @@ def export(run_export, tmp_path, monkeypatch):
         monkeypatch.setattr(folder, "marks", lambda _: marks)
         monkeypatch.setattr(folder, "all_marks", list)
         monkeypatch.setattr(Folder, "graded", lambda _: folder)
+        monkeypatch.setattr("grading.classroom.comparing.checked_against", lambda _, m, __: m)
         if sheet:
             data = sheet.encode() if isinstance(sheet, str) else sheet
             (tmp_path / "sheet.csv").write_bytes(data)

@@ -36,7 +36,7 @@ def test_every_row_stays_though_the_remembered_files_are_gone(old):
     old.run("enter", "talk", old.file("talk.csv", "Idle,1"), "--max=1", "--out", old.out)
     assert read_csv(old.out / "grades.csv")[: len(old.rows)] == old.rows
     changed = old.said.partition("Final marks that changed:")[2].strip().splitlines()
-    assert len(changed) == 2 and TYPED in changed[0]
+    assert len(changed) == 3 and TYPED in changed[0]
     merged = [tuple(cell.replace("nickname", "Pairs_Up_4") for cell in row) for row in old.old_log]
     assert [row[:3] for row in old.log()[: len(merged)]] == [row[:3] for row in merged]
     assert [row[3:] for row in old.log()[: len(merged)]] == [row[3:] for row in old.old_log]

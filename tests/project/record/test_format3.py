@@ -237,4 +237,6 @@ def test_all_that_is_read_is_written_as_it_was(each):
         for sent in (sent for entry in stored.get("entries", ()) for sent in entry.get("sent", ())):
             if "time" not in sent["handin"]:  # then this says nothing
                 sent["handin"].pop("time_is_claim", None)
-        assert again | {"digest": ""} == stored | {"digest": ""}, path  # keys may change places
+        assert again | {"digest": "", "format": 0} == stored | {"digest": "", "format": 0}, (
+            path
+        )  # keys may change places

@@ -81,7 +81,7 @@ def test_a_helper_in_another_assignments_tests_counts(term):
 @pytest.mark.parametrize("who", ["Sends Mail", "sends.mail@example.org", "Sends_Mail_3", "3"])
 def test_one_file_by_mail(graded, who):
     file = graded.file("letters.py", graded.work("letters", 2)["letters.py"])
-    assert graded.grade("letters", file, "--student", who)["Sends_Mail_3"] == "10 graded"
+    assert graded.grade("letters", file, "--student", who)["Sends_Mail_3"] == "10 review"
     assert "nothing is deducted" in graded.said
     marks = graded.grade("letters", file, "--student", who, "--submitted", LATE)
     assert marks["Sends_Mail_3"] == "9 graded"
@@ -161,8 +161,8 @@ def test_a_class_may_grow(term):
 
 
 def test_losing_all_marks_to_last_years_deadline_is_flagged(graded):
-    assert graded.grade("letters", "--deadline", "2025-03-27")["Is_Done_2"] == "0 graded"
-    assert "Is_Done_2: Handed in 2026" in graded.said and "100 %" in graded.said
+    assert graded.grade("letters", "--deadline", "2025-03-27")["Is_Done_2"] == "0 review"
+    assert "Handed in 2026" in graded.said and "100 %" in graded.said
     graded.export("excel")
     assert "Is_Done_2: loses all marks" in graded.said
 
@@ -231,7 +231,7 @@ def test_a_draft_is_graded_with_a_remark(term):
     sheet = term.worksheet((1, "One", ON_TIME))
     replace_in(sheet, "example.org,", "example.org,Draft (not submitted)")
     term.grade("letters", term.moodle({"One_1": term.work("letters", 2)}), "--roster", sheet)
-    assert "One_1: Moodle has this as a draft" in term.said
+    assert "One_1\n    Moodle has this as a draft" in term.said
 
 
 def test_git_ignores_the_folder(graded):

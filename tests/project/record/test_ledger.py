@@ -213,7 +213,7 @@ def test_a_lost_entry_is_named_and_holds_back_what_it_may_touch(term, fault):
 def test_a_newer_folder_is_refused_untouched(term, file):
     term.grade("letters", download := letters(term, one=1))
     path = next(term.out.glob(file))
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 4}), encoding="utf-8")
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 5}), encoding="utf-8")
     before = contents(term.out)
     term.grade("letters", download, status=2)
     assert "newer celltower" in term.said

@@ -64,7 +64,7 @@ def test_namesakes_are_shown_and_never_guessed(term):
     assert "same person" not in term.said
     marks = term.grade("letters", term.moodle({"Twin_9": work("letters", 2)}))
     assert marks == {"Twin_1": "0 missing", "Twin_2": "0 missing", "Twin_9": "10 graded"}
-    assert "Twin_9: This may be the same person as Twin_1" in term.said
+    assert "Twin_9\n    This may be the same person as Twin_1" in term.said
     assert {row["grade"] for row in term.export("term", "--missing-as-zero")} == {""}
 
     term.mark_by_hand("letters", "Twin_9", 9, comment="Nearly.")
@@ -153,7 +153,7 @@ def test_declared_pairs(term, text):
     download = term.download(
         {"hands in": term.work("letters", 2), "alone": term.work("letters", 1)}
     )
-    marks = term.grade("letters", download, "--groups", term.file("pairs.csv", text))
+    marks = term.grade("letters", download, "--groups", term.file("pairs.csv", text), "--force")
     assert marks == {"alone": "4 graded", "hands_in": "10 graded", "helps": "10 graded"}
     assert "There is no student 'helps'" in term.said
     assert term.grade("letters", "--groups", "")["helps"] == "0 missing"
