@@ -69,6 +69,8 @@ def _summary(history: History, target: Target) -> Iterator[str]:
     for commit in history.commits:
         files = counted(len(commit.written) + len(commit.removed), "file")
         yield f"  {_title(commit)}, {files}"
+    if target.is_own_clone:
+        return
     new_tags = [commit.name for commit in history.commits if commit.ref != SOLUTION]
     if new_tags == history.tags:
         yield "Students clone it and run:\n  git fetch --all --tags"

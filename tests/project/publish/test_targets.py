@@ -49,7 +49,8 @@ def test_the_own_clone_gets_only_tags_and_the_solution_branch(course, publish):
     git(course, "tag", "autumn")
     write(course / "notes.txt", "not committed")
     before = refs(course)
-    assert "history holds the solutions" in publish("a1", "a1", to=course)
+    said = publish("a1", "a1", to=course)
+    assert "history holds the solutions" in said and "Students" not in said
     assert "up to date" in publish("a1", "a1", to=course)
     assert before.items() < refs(course).items()
     assert refs(course).keys() - before.keys() == {"a1", "solution"}
