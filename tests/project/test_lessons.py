@@ -321,6 +321,10 @@ def test_links_lead_somewhere(name):
     links = re.findall(r"\]\((.+?)\)", teachers_page(name))
     assert [link for link in links if not (FOLDER / link).is_file()] == []
     assert {path.name for path in FOLDER.glob(f"{name}-*.html")} <= set(links)
+    assignment = COURSE.assignment(name)
+    material = {assignment.folder / page for page in ("README.md", "README.de.md", "hints.md")}
+    material |= {assignment.reference, assignment.root / assignment.file}
+    assert material <= {(FOLDER / link).resolve() for link in links}
 
 
 @pytest.mark.parametrize("tree", [release_tree, solution_tree])
