@@ -57,6 +57,7 @@ class Coursework:
     students: dict[str, Student] = field(default_factory=dict)  # in the order of their ids
     unused_extensions: list[str] = field(default_factory=list)  # names that fit nobody
     term_has_penalty: bool = False  # for being late, in any assignment
+    usual_language: str = ENGLISH  # for marks from elsewhere, which have no --language
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [entry for entry in self.entries if isinstance(entry, kind)]
@@ -98,7 +99,7 @@ class Coursework:
 
     @property
     def language(self) -> str:
-        return str(self.options.get("language") or ENGLISH)
+        return str(self.options.get("language") or self.usual_language)
 
     @property
     def heading(self) -> str:

@@ -39,8 +39,11 @@ class SchoolClass:
             self.assignments.setdefault(name, Coursework(name, [])).entries.append(entry)
         self.left = self._absent(entry for entry in self.entries if not entry.assignment)
         has_penalty = any(each.deadline.share_per_day for each in self.assignments.values())
+        graded = [each for each in self.assignments.values() if not each.setup.is_entered]
         for coursework in self.assignments.values():
             coursework.term_has_penalty = has_penalty
+            if graded and coursework.setup.is_entered:
+                coursework.usual_language = graded[-1].language
             self._enrol(coursework)
             Teams(coursework, self.people, out).fill_in()
             self._let_go(coursework)
