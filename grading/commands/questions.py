@@ -23,9 +23,10 @@ def questions_arguments(parser: ArgumentParser) -> None:
 
 def questions_command(options: Namespace) -> int:
     """Write a sheet of questions on each student's own code, and a key."""
+    from grading.classroom.draws import KEY, SHEETS, TABLE, Draw
     from grading.folder import Folder
     from grading.questions.sheet import QUESTIONS
-    from grading.questions.writing import TABLE, write_questions
+    from grading.questions.writing import add_sheets, write_draw
     from grading.run.pool import GraderFault
 
     folder, out = Folder.graded(options.marks), options.out
@@ -40,17 +41,28 @@ def questions_command(options: Namespace) -> int:
         raise UserError(f"Questions need your solution. Put it in {assignment.reference}.")
     if out.is_file():
         raise UserError(f"--out {out} is a file. Give a folder.")
+    draw = Draw.of(folder, name, options.draw)
+    out, had_sheets = draw.place_in(out), bool(draw.students)
     announce_protection(options)
     try:
-        sheets = write_questions(folder, assignment, out, options.draw)
+        new = add_sheets(draw, folder, assignment, options.draw, options.out)
     except GraderFault as fault:
         raise UserError(str(fault)) from None
-    sizes = [len(each.questions) for each in sheets]
-    lines = [f"{counted(sum(map(bool, sizes)), 'sheet')} to print: {out / 'sheets.html'}"]
+    write_draw(draw, folder, assignment, options.draw, out)
+    sizes = [len(each.answers) for each in draw.students.values()]
+    lines = [f"{counted(sum(map(bool, sizes)), 'sheet')} to print: {out / SHEETS}"]
+    if had_sheets and new:
+        lines.append(f"New, at the end: {', '.join(new)}. The other sheets are as they were.")
+    works = {m.student: m.handin.digests.get(assignment.file) for m in folder.marks(name)}
+    if again := [who for who, work in works.items() if draw.students[who].work != work]:
+        lines.append(
+            f"These sheets show an earlier hand-in: {', '.join(again)}. "
+            "For the new one, give another --draw."
+        )
     if short := sum(size <= QUESTIONS for size in sizes):
         lines.append(f"For {counted(short, 'student')} there are fewer questions or none.")
     lines += [
-        f"The answers{', and the reasons' * bool(short)}: {out / 'key.html'}",
+        f"The answers{', and the reasons' if short else ''}: {out / KEY}",
         f"To count them, fill in {out / TABLE}, and run:",
         f"  celltower enter {name}-talk {out / TABLE} --max {QUESTIONS + 1} --out {options.marks}",
     ]

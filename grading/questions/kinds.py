@@ -131,7 +131,7 @@ def expression(subject: Topic, run: Run) -> Iterator[Question]:
                 line=line,
                 nth=tr(_NTH[len(so_far) - 1]),
             )
-            steps = [f"in turn: {', '.join(each or '…' for each in so_far)}"]
+            steps = [tr("in turn: {values}", values=", ".join(each or "…" for each in so_far))]
             is_dull = len(set(so_far)) == 1
             yield Question(
                 "expression", text, value, steps, (line,), place, run.example, is_dull=is_dull
@@ -170,7 +170,7 @@ def result(subject: Topic, run: Run) -> Iterator[Question]:
     steps, effort = _steps(run, run.visits(*subject.plain_lines)), len(run.notes)
     if run.ending not in ("", "returned") and run.line in subject.statements:
         text = tr("Python stops with an error. In which line, and why?")
-        answer = f"line {run.line}, {run.ending}"
+        answer = tr("line {line}, {error}", line=run.line, error=run.ending)
         steps = _steps(run, run.visits(run.line)) or steps
         yield Question("result", text, answer, steps, (run.line,), effort, run.example)
     elif run.result and not run.prints and _differ(run.result, run.example.expected):
@@ -199,7 +199,7 @@ def change(subject: Topic, run: Run, changed: Run, line: int, new: str) -> Itera
                 "Suppose that line {line} is the one below. What is returned then?", line=line
             )
         steps = _steps(changed, changed.visits(*subject.plain_lines))[-3:]
-        steps += [f"unchanged: {run.result}"] if run.result else []
+        steps += [tr("unchanged: {value}", value=run.result)] if run.result else []
         answer, effort = str(changed.result), len(changed.notes)
         yield Question("change", text, answer, steps, (line,), effort, run.example, new.strip())
 
@@ -222,7 +222,7 @@ def difference(pairs: list[tuple[Run, Run]], line: int, new: str) -> Iterator[Qu
         )
         lettered = list(zip("ABC", chosen, strict=True))
         options = [f"{n}  {a.example.code}" for n, (a, _) in lettered]
-        steps = [f"{n}: {a.result}, then {b.result}" for n, (a, b) in lettered]
+        steps = [f"{n}: {a.result} → {b.result}" for n, (a, b) in lettered]
         answer, effort = "ABC"[chosen.index(other[0])], sum(len(b.notes) for _, b in chosen)
         yield Question(
             "difference", text, answer, steps, (line,), effort, None, new.strip(), options
@@ -237,11 +237,10 @@ def purpose(subject: Topic, line: int, run: Run, without: Run | None) -> Questio
     )
     steps = []
     if without and without.result and run.result:
-        call = "; ".join(run.example.code.splitlines()) or f"Typing {', '.join(run.example.typed)}"
-        other = "nothing" if without.result == "None" else without.result
-        steps = [f"{call} gives {run.result}", f"without it: {other}"]
+        call = "; ".join(run.example.code.splitlines() or run.example.typed)
+        steps = [f"{call} → {run.result}", tr("without it: {value}", value=without.result)]
     is_dull = subject.listing.lines[line].lstrip().startswith(("return", "print"))
-    answer = "Any explanation that fits the code."
+    answer = tr("Any explanation that fits the code.")
     return Question("open", text, answer, steps, (line,), is_dull=is_dull)
 
 
@@ -261,7 +260,7 @@ def _steps(run: Run, visits: Sequence[int]) -> list[str]:
     for place in visits:
         line, _, variables = run.notes[place]
         new = [f"{name} = {value}" for name, value in variables.items() if known.get(name) != value]
-        steps.append(f"at line {line}" + (f": {', '.join(new)}" if new else ""))
+        steps.append(tr("at line {line}", line=line) + (f": {', '.join(new)}" if new else ""))
         known = variables
     return ["…", *steps[-_MOST_STEPS:]] if steps[_MOST_STEPS:] else steps
 

@@ -3,10 +3,10 @@
 import ast
 import io
 import tokenize
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from grading.harness.language import tr, translatable
 from grading.harness.source.file import PythonFile
 from grading.harness.source.source import binds
 
@@ -19,6 +19,12 @@ _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 class Unfit(Exception):
     """Why no fair question can be made, for the teacher."""
+
+    def __init__(self, sentence: str, **blanks: str) -> None:
+        self.sentence, self.blanks = sentence, blanks
+
+    def about(self, name: str) -> str:
+        return tr(self.sentence, name=name, **self.blanks)
 
 
 @dataclass(frozen=True)
@@ -43,22 +49,24 @@ def listing_for(code: str, file: PythonFile) -> Excerpt:
     """Without `code`, the whole program. Comments stay out, since they may hold the answer."""
     parts, names = _needed(code, file.tree) if code else (file.tree.body, set())
     numbers = {number for part in parts for number in _span(part)}
-    for node in (node for part in parts for node in ast.walk(part)):
+    nodes: list[ast.AST] = list(parts)
+    for node in nodes:
+        unused = _unused(node, names) if code else []
+        numbers -= {n for each in unused for n in _span(each) if _begins_its_line(each, file)}
+        nodes += [each for each in ast.iter_child_nodes(node) if each not in unused]
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             numbers -= set(_span(node)) if _begins_its_line(node, file) else set()
         elif isinstance(node, ast.Import | ast.ImportFrom):
             modules = [each.name for each in node.names]
             for module in [node.module or ""] if isinstance(node, ast.ImportFrom) else modules:
                 if module.partition(".")[0] not in KNOWN_MODULES:
-                    raise Unfit(f"uses {module}")
-        elif isinstance(node, ast.ClassDef) and code:
-            numbers -= {n for method in _unused(node, names) for n in _span(method)}
-    bare = _without_comments(file.lines)
+                    raise Unfit(translatable("{name} uses {module}."), module=module)
+    bare = _without_comments([line if n in numbers else "" for n, line in enumerate(file.lines, 1)])
     lines = {n: bare[n - 1] for n in sorted(numbers) if bare[n - 1]}
     if not lines:
-        raise Unfit("is not there")
+        raise Unfit(translatable("{name} is not there."))
     if len(lines) > MOST_LINES or max(map(len, lines.values())) > _WIDEST:
-        raise Unfit("is too long for a sheet")
+        raise Unfit(translatable("{name} is too long for a sheet."))
     defined = (part.name for part in parts if isinstance(part, _DEFINITIONS) and code)
     return Excerpt(lines, frozenset(defined))
 
@@ -79,7 +87,7 @@ def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
     def is_needed(node: ast.stmt) -> bool:
         if isinstance(node, _DEFINITIONS):
             return node.name in names
-        if isinstance(node, ast.If) and "__name__" in _mentions(node.test, set()):
+        if _is_main_block(node):
             return False
         mentioned = _mentions(node, set())
         for _ in defined:  # on through functions such as set_up(), but not through a demo's
@@ -99,7 +107,7 @@ def _mentions(node: ast.AST, reached: set[str]) -> set[str]:
     if isinstance(node, ast.alias):
         return {node.asname or node.name.partition(".")[0]}
     left_out = [getattr(node, "annotation", None), getattr(node, "returns", None)]
-    left_out += _unused(node, reached) if isinstance(node, ast.ClassDef) else []
+    left_out += _unused(node, reached)
     inner = (each for each in ast.iter_child_nodes(node) if each not in left_out)
     names = set[str]().union(*(_mentions(each, reached) for each in inner))
     if isinstance(node, ast.FunctionDef):
@@ -116,9 +124,21 @@ def _locals(function: ast.FunctionDef) -> set[str]:
     return (stored | {n.arg for n in nodes if isinstance(n, ast.arg)}) - shared
 
 
-def _unused(owner: ast.ClassDef, names: set[str]) -> list[ast.stmt]:
-    methods = [each for each in owner.body if isinstance(each, ast.FunctionDef)]
-    return [m for m in methods if f".{m.name}" not in names and not m.name.startswith("__")]
+def _unused(owner: ast.AST, names: set[str]) -> list[ast.stmt]:
+    """What cannot run. After a slip of indentation, that may be the given code below."""
+    if isinstance(owner, ast.ClassDef):
+        methods = [each for each in owner.body if isinstance(each, ast.FunctionDef)]
+        return [m for m in methods if f".{m.name}" not in names and not m.name.startswith("__")]
+    if not isinstance(owner, ast.FunctionDef):
+        return []
+    used = {node.id for node in ast.walk(owner) if isinstance(node, ast.Name)}
+    inner = [n for n in owner.body if isinstance(n, _DEFINITIONS) and n.name not in used]
+    end = next((i for i, n in enumerate(owner.body, 1) if isinstance(n, ast.Return)), None)
+    return [*inner, *filter(_is_main_block, owner.body), *(owner.body[end:] if end else [])]
+
+
+def _is_main_block(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and "__name__" in _mentions(node.test, set())
 
 
 def _span(node: ast.stmt) -> range:
@@ -131,9 +151,12 @@ def _begins_its_line(node: ast.stmt, file: PythonFile) -> bool:
 
 
 def _without_comments(lines: list[str]) -> list[str]:
+    """Of the lines on the sheet alone, since the tokenizer gives up at a broken function."""
     bare = list(lines)
-    with suppress(tokenize.TokenError, SyntaxError):  # another function may be broken
+    try:
         for token in tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline):
             if token.type == tokenize.COMMENT:
-                bare[token.start[0] - 1] = token.line[: token.start[1]]
+                bare[token.start[0] - 1] = lines[token.start[0] - 1][: token.start[1]]
+    except tokenize.TokenError:
+        raise SyntaxError from None
     return [line.rstrip() for line in bare]

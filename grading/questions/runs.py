@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
 from grading.harness.execution.student import Student
+from grading.harness.language import translatable
 from grading.harness.shapes import fits
 from grading.run.confinement import Confinement
 
@@ -63,9 +64,9 @@ class Runner:
         try:
             answer = self._process.call("observe", listing.text, example.code, example.typed)
         except Mistake:
-            raise Unfit("does not end, or ends Python") from None
+            raise Unfit(translatable("{name} does not end, or ends Python.")) from None
         if not fits(answer.value, _REPLY):
-            raise Unfit("does not end, or ends Python")
+            raise Unfit(translatable("{name} does not end, or ends Python."))
         notes, *rest = answer.value
         kept = [Note(*note) for note in notes if isinstance(note[2], dict) != bool(note[1])]
         return Run(example, kept, *rest)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from grading.harness.language import tr, translatable
 from grading.harness.source.file import PythonFile
 
 from .kinds import KINDS, Question, Topic, change, difference, purpose
@@ -40,20 +41,22 @@ def sheet_for(
     found, reasons = list[Candidate](), list[str]()
     for group in examples:
         drawn = chance.sample(group, len(group))
-        name = drawn[0].code.splitlines()[-1].partition("(")[0] if drawn[0].code else "The program"
+        name = (
+            drawn[0].code.splitlines()[-1].partition("(")[0] if drawn[0].code else tr("The program")
+        )
         try:
             listing = listing_for(drawn[0].code, file)
             own = {n for n, line in listing.lines.items() if line.strip() not in given}
             if not own:
-                raise Unfit("has no line of the student's")
+                raise Unfit(translatable("{name} has no line of the student's."))
             subject = Topic(listing, own)
             if not (questions := list(_questions(subject, drawn, runner, chance))):
-                raise Unfit("does nothing that can be followed by hand")
+                raise Unfit(translatable("{name} does nothing that can be followed by hand."))
             found += [(subject, question) for question in questions]
         except Unfit as reason:
-            reasons.append(f"{name} {reason}.")
+            reasons.append(reason.about(name))
         except SyntaxError:
-            reasons.append(f"{name} has a syntax error.")
+            reasons.append(tr("{name} has a syntax error.", name=name))
     listing, questions = chosen(found, taken, chance)
     return Sheet(listing, questions, reasons)
 

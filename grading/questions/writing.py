@@ -1,13 +1,16 @@
 """Draws the sheets of a class, and writes them with their key."""
 
-import json
+import csv
 import random
 from collections import ChainMap, defaultdict
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from grading.classroom import draws
+from grading.classroom.draws import Draw, Drawn
 from grading.course.stubs import given_code
 from grading.folder import Folder
 from grading.handins.handin import Handin
@@ -15,6 +18,7 @@ from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
 from grading.harness.language import speaking, tr
 from grading.harness.source.file import read_file
+from grading.marks.mark import Mark
 from grading.outputs.rendering import templates
 from grading.run.batch import cores
 from grading.run.pool import processes, workspace
@@ -27,11 +31,9 @@ from .runs import Runner
 from .sheet import QUESTIONS, Sheet, sheet_for
 from .variants import Example
 
-TABLE = "marks.csv"
-
 
 @dataclass(frozen=True)
-class Draw:
+class Drawing:
     assignment: Assignment
     number: int
     examples: list[list[Example]]
@@ -50,15 +52,17 @@ class Draw:
     def _sheet(self, handin: Handin, chance: random.Random, taken: list[Question]) -> Sheet:
         name = self.assignment.file
         if not ((path := handin.files.get(name)) and handin.has_work):
-            return Sheet(reasons=[handin.refusal or f"{name} was not handed in."])
+            return Sheet(reasons=[handin.refusal or tr("{name} was not handed in.", name=name)])
         if not path.is_file():
-            return Sheet(reasons=["This folder has no copy of the work. Grade the download again."])
+            return Sheet(
+                reasons=[tr("This folder has no copy of the work. Grade the download again.")]
+            )
         if not self.examples:
-            return Sheet(reasons=["The tests make no call that is small and free of chance."])
+            return Sheet(reasons=[tr("The tests make no call that is small and free of chance.")])
         try:
             file = read_file(path, name, isolates=True)
         except Mistake:
-            return Sheet(reasons=[f"{name} cannot be read as Python."])
+            return Sheet(reasons=[tr("{name} cannot be read as Python.", name=name)])
         given = given_lines(self.assignment)
         with closing(Runner(self.assignment, self.private)) as runner:
             return sheet_for(file, given, self.examples, runner, chance, taken)
@@ -68,30 +72,64 @@ def given_lines(assignment: Assignment) -> set[str]:
     return {line.partition("#")[0].strip() for line in given_code(assignment).splitlines()}
 
 
-def write_questions(folder: Folder, assignment: Assignment, out: Path, draw: int) -> list[Sheet]:
+def add_sheets(
+    draw: Draw, folder: Folder, assignment: Assignment, number: int, out: Path
+) -> list[str]:
+    """For those who have none yet. Return who got one."""
     coursework, marks = folder.school.coursework(assignment.name), folder.marks(assignment.name)
+    kept = {who: each for who, each in draw.students.items() if each.answers}
+    new = [mark for mark in marks if mark.student not in kept]
     by_code: dict[str | None, dict[str, Handin]] = defaultdict(dict)
-    for mark in marks:
+    for mark in sorted(marks, key=lambda mark: mark.student not in kept):  # a late copy comes last
         by_code[mark.handin.digests.get(assignment.file)][mark.student] = mark.handin
     with workspace(), speaking(coursework.language, assignment.root):
-        drawn = Draw(assignment, draw, examples_of(assignment), [folder.out, out])
+        private = [folder.out, out, *map(Path, draw.places)]
+        drawing = Drawing(assignment, number, examples_of(assignment), private)
         with processes(cores()) as pool:
-            made = ChainMap(*pool.map(drawn.sheets, by_code.values()))
-        sheets = [(mark, made[mark.student]) for mark in marks]
-        shared = {"title": coursework.heading, "sheets": sheets, "draw": draw, "task": _task}
-        files = {"sheets.html": templates.get_template("sheets.html").render(shared)}
-        key = {m.student: [_entry(each) for each in sheet.questions] for m, sheet in sheets}
-        with speaking("en"):
-            files["key.html"] = templates.get_template("key.html").render(shared, full=QUESTIONS)
-    files["key.json"] = json.dumps(key, indent=2)
+            wanted = [copies for copies in by_code.values() if copies.keys() - kept.keys()]
+            made = ChainMap(*pool.map(drawing.sheets, wanted))
+        for mark in new:
+            sheet = made[mark.student]
+            facts = {"title": coursework.heading, "draw": number, "mark": mark, "sheet": sheet}
+            kept[mark.student] = Drawn(
+                mark.handin.digests.get(assignment.file),
+                _render("sheet.html", facts) if sheet.questions else "",
+                _render("sheet_key.html", facts),
+                [_entry(each) for each in sheet.questions],
+            )
+    draw.students = kept
+    return [mark.student for mark in new if kept[mark.student].answers]
+
+
+def write_draw(draw: Draw, folder: Folder, assignment: Assignment, number: int, out: Path) -> None:
+    """The class's folder comes first, so that `remove` knows of every copy."""
+    draw.places = sorted({*draw.places, str(out.resolve())})
+    draw.save()
     if not out.exists():
-        files[".gitignore"] = "# Names and answers do not belong in a repository.\n*\n"
-    if _is_blank(out / TABLE):
-        rows = [(mark.student, mark.name, None) for mark in marks]
-        files[TABLE] = "\ufeff" + csv_text([("id", "name", "points"), *rows])
-    for name, text in files.items():
-        write_atomically(out / name, text.encode(errors="backslashreplace"))
-    return [sheet for _, sheet in sheets]
+        ignored = b"# Names and answers do not belong in a repository.\n*\n"
+        write_atomically(out / ".gitignore", ignored)
+    write_atomically(out / draws.LABEL, draw.label.encode())
+    coursework = folder.school.coursework(assignment.name)
+    facts = {"title": coursework.heading, "draw": number, "students": draw.students.values()}
+    with speaking(coursework.language, assignment.root):
+        for name in (draws.SHEETS, draws.KEY):
+            write_atomically(out / name, _render(name, facts).encode())
+    draw.write_answers(out)
+    _add_rows(out / draws.TABLE, folder.marks(assignment.name))
+
+
+def _render(template: str, facts: Mapping[str, object]) -> str:
+    html = templates.get_template(template).render(facts, task=_task, full=QUESTIONS + 1)
+    return html.encode(errors="backslashreplace").decode()
+
+
+def _add_rows(table: Path, marks: list[Mark]) -> None:
+    rows, delimiter = draws.read_rows(table) if table.exists() else ([], ",")
+    rows = rows or [["id", "name", "points"]]
+    listed, blanks = {cell for row in rows for cell in row}, [""] * (len(rows[0]) - 2)
+    as_text = csv.reader(csv_text((mark.student, mark.name) for mark in marks).splitlines())
+    if new := [[*row, *blanks] for row in as_text if row[0] not in listed]:
+        draws.write_rows(table, rows + new, delimiter)
 
 
 def _task(question: Question) -> tuple[str, str]:
@@ -114,9 +152,3 @@ def _entry(question: Question) -> dict[str, object]:
         "kind": question.kind,
         "steps": question.steps,
     }
-
-
-def _is_blank(table: Path) -> bool:
-    """Marks that the teacher has typed must outlast a second run."""
-    rows = table.read_bytes().splitlines()[1:] if table.exists() else []
-    return all(row.endswith(b",") for row in rows)

@@ -50,7 +50,7 @@ def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys, m
     one, other = ({(e["kind"], e["answer"]) for e in first[n][:3]} for n in ("loops", "copies"))
     assert one.isdisjoint(other)
     assert not re.search(r"digit_sum\(86\d\d", json.dumps(first))
-    assert "cannot be read as Python" in Path("../q/key.html").read_text(encoding="utf-8")
+    assert "nicht als Python lesen" in Path("../q/key.html").read_text(encoding="utf-8")
     assert read_marks(Path("../out")) == before
 
     page.goto((tmp_path / "q/sheets.html").as_uri())
@@ -61,9 +61,17 @@ def test_from_the_marks_to_the_sheets_and_back(digits, tmp_path, page, capsys, m
         "[...document.querySelectorAll('section')].every(s => s.scrollHeight <= s.clientHeight + 1)"
     )
 
+    page.goto((tmp_path / "q/key.html").as_uri())
+    assert page.locator("section:has-text('loops') .points").all_inner_texts() == ["___ / 1"] * 4
+    answers = page.locator("section:has-text('loops') .answer").all_inner_texts()
+    assert [each.strip() for each in answers[:3]] == [e["answer"] for e in first["loops"][:3]]
+    assert not re.search(r"\b(Key|Any|line|turn|There|without)\b", page.inner_text("body"))
+
     table = Path("../q/marks.csv")
     table.write_bytes(table.read_bytes().replace(b"loops,loops,", b"loops,loops,3"))
-    assert key("--draw", "2") != first == key()
+    assert key() == first
     assert main(capsys.readouterr().out.splitlines()[-1].split()[1:]) == 0
     marks = {mark.student: mark.score for mark in read_marks(Path("../out"), "digits-talk")}
     assert marks["loops"] == 3
+    talk = Path("../out/feedback/digits-talk/long.html").read_text(encoding="utf-8")
+    assert 'lang="de"' in talk and "Nothing" not in talk

@@ -87,6 +87,21 @@ def test_the_listing_has_all_that_counts_and_no_comment(sheet):
 
 
 @pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("def g():\n    a = 1\n  return a\n", ""),
+        ("def g():\n    return (1\n", ""),
+        ("", "    def given():\n        import random  # given\n"),
+        ("", "    if __name__ == '__main__':\n        print(f(3))\n"),
+        ("", "    raise NotImplementedError\n"),
+    ],
+)
+def test_a_slip_brings_no_comment_and_no_given_code_onto_the_sheet(sheet, before, after):
+    made = sheet(before + LOOP.format("i  # gives 6") + after)
+    assert list(made.listing.lines.values()) == LOOP.format("i").splitlines()
+
+
+@pytest.mark.parametrize(
     "code",
     [
         LOOP.format("[4, 5, 6][i + 1]"),
