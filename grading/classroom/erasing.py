@@ -14,8 +14,9 @@ from grading.handins.identity import spellings
 from grading.harness.errors import UserError
 from grading.harness.text import read_text
 from grading.record.draft import files_of
-from grading.record.layout import BACKUPS, GRADEBOOK, LEDGER, Layout
+from grading.record.layout import BACKUPS, EXPORTS, GRADEBOOK, LEDGER, Layout
 from grading.record.people.removal import standing_removals
+from grading.record.renaming import as_stored, with_new_names
 from grading.support.files import short_digest
 
 from .draws import ANSWERS, DRAWS, KEY, SHEETS, TABLE, Draw
@@ -41,12 +42,14 @@ def erase_removed(folder: Folder) -> None:
 
     kept = {entry.id: entry for entry in school.entries}
     rests = {
-        name: replace(save, entries=tuple(kept[e.id] for e in save.entries if e.id in kept))
+        name: replace(
+            save, entries=tuple(as_stored(kept[e.id], e) for e in save.entries if e.id in kept)
+        )
         for name, save in ledger.saves.items()
     }
     if rests == ledger.saves:
         return
-    stored = [entry for save in ledger.saves.values() for entry in save.entries]
+    stored = with_new_names(ledger.entries)
     for place in {path.parent for path in files_of(stored, out) - files_of(school.entries, out)}:
         shutil.rmtree(place, ignore_errors=True)
     for name in school.assignments:
@@ -98,6 +101,7 @@ def _leftovers(folder: Folder) -> list[Path]:
     ours |= {f"{page}-{name}.html" for page in ("class", "similar") for name in folder.names}
     ours |= {f"similar-{name}.csv" for name in folder.names}
     paths = {path for ending in ("csv", "html", "zip") for path in out.glob(f"*.{ending}")}
+    paths |= {Path(read_text(note)) for note in (out / EXPORTS).glob("*.txt")}
     for place in _places(folder, draws):
         names = SHEETS, KEY, ANSWERS, TABLE
         paths |= {path for name in names for path in place.glob(name.replace(".", "*."))}

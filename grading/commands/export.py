@@ -12,7 +12,7 @@ from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.language import speaking
 from grading.harness.text import counted, printable
-from grading.support.files import is_zip_with, write_atomically, zipped
+from grading.support.files import is_zip_with, short_digest, write_atomically, zipped
 
 from .ending import catch_up, count_doubts, list_changes, say
 
@@ -81,6 +81,7 @@ def export_command(options: Namespace) -> int:
         _check_out(options, "--feedback", options.feedback, (".zip",))
     from grading.folder import Folder
     from grading.outputs.exports.feedback import OUR_ZIP
+    from grading.record.layout import EXPORTS
 
     folder = Folder.graded(options.folder)
     has_typed = folder.take_typed()
@@ -91,6 +92,10 @@ def export_command(options: Namespace) -> int:
         write_atomically(options.feedback, zipped(feedback.files, OUR_ZIP))
         summary = f"Wrote {options.feedback}: {counted(len(feedback.files), 'file')}."
         lines += [*feedback.remarks, f"{summary} {PLATFORMS[options.target].how_to_upload}"]
+    for path in filter(None, [] if folder.migration else [options.out, options.feedback]):
+        note = folder.out / EXPORTS / f"{short_digest(str(path.resolve()))}.txt"
+        with suppress(OSError):  # the folder may be read-only
+            write_atomically(note, str(path.resolve()).encode("utf-8", "replace"))
     for line in lines:
         print(printable(line.replace("\n", " ")))
     _end(folder, has_typed)

@@ -198,6 +198,7 @@ def remove_arguments(parser: ArgumentParser) -> None:
 
 def remove_command(options: Namespace) -> int:
     """Remove a person from a class's record, with all their work, marks and pages, for good."""
+    from grading.classroom.erasing import require_erased
     from grading.record.adding.corrections import removal
 
     with amending(options.out) as folder:
@@ -208,4 +209,5 @@ def remove_command(options: Namespace) -> int:
             person = school.directory.require(who)
             folder.add(removal(school, person))
             print(f"{person.id} is removed, and stays so if a download or a list has them.")
+    require_erased(folder)
     return 0

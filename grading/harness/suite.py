@@ -22,7 +22,7 @@ _PLUGINS = {  # by what shows that the tests want one
     r"\bmocker\b": "pytest_mock",
 }
 _NEEDLESS = "cacheprovider faulthandler threadexception unraisableexception debugging doctest"
-_NEEDLESS += " junitxml pastebin setuponly setupplan"
+_NEEDLESS += " pastebin setuponly setupplan"
 _STARTING = {"subprocess", "system", "popen", "pexpect", "multiprocessing", "ProcessPoolExecutor"}
 _LISTENING = {"capsys", "capfd", "stdout", "stdin", "input", "runpy"}
 _SETTINGS = ".pytest.ini"

@@ -52,6 +52,13 @@ class TeachersFiles:
         conftests = [path for path in beside if path.is_file()][:1]
         helpers = [p for p in self._helpers([*self._tests, *conftests]) if p not in self._given]
         own |= {f"tests/{name}/{path.name}": path for path in [*helpers, *conftests]}
+        for module in {
+            each for path in [*self._tests, *conftests] for each in imported_by(parsed(path))
+        }:
+            package = self._tests[0].with_name(module)
+            is_theirs = self._solution.resolve().is_relative_to(package.resolve())
+            for path in () if is_theirs else package.rglob("*.py"):
+                own[f"tests/{name}/{path.relative_to(package.parent).as_posix()}"] = path
         for path in self._tests:
             place = f"tests/{name}/{'' if is_test_file(path.name) else 'test_'}{path.stem}.py"
             if own.setdefault(place, path).resolve() != path.resolve():  # type: ignore[union-attr]
@@ -147,6 +154,10 @@ class TeachersFiles:
             folder = self._root if from_root else file.parent
             named = {text.removeprefix("./").partition("/")[0] for text in _patterns(parsed(file))}
             patterns = [text for text in named if re.fullmatch(r"[\w*-]*\*[\w*-]*\.\w+", text)]
+            endings = {text for text in named if re.fullmatch(r"\.\w+", text)}  # as in with_suffix
+            patterns += [
+                each.rpartition(".")[0] + ending for each in patterns for ending in endings
+            ]
             for top in folder.iterdir():
                 is_named = top.name in named or any(
                     fnmatchcase(top.name, each) for each in patterns

@@ -42,7 +42,9 @@ def surveyed(assignment: Assignment, solution: ast.Module, words: set[str]) -> A
     groups: dict[str, dict[str, float]] = {name: {} for name in [*names, ""]}
     for test, worth in points.items():
         reached = {name.lstrip(".") for name in suite.reached_by(test)}
-        if suite.uses_fixture and (node := suite.function(test)):
+        if not (node := suite.function(test)):  # it is made at run time, and may use anything
+            reached = set()
+        elif suite.uses_fixture:
             reached |= set(re.findall(r"\w+", ast.unparse(node)))
         used = [name for name in names if name in reached - errors and suite.preloads]
         named = [name for name in used or names if name.lower() in test.lower().rpartition("::")[2]]

@@ -18,6 +18,7 @@ BACKUPS = "backups"
 GRADEBOOK = "gradebook.db"
 GRADES, CHANGES = "grades.csv", "changes.csv"
 HISTORY = "history"
+EXPORTS = "exports"  # a note of where each one went, for `remove`
 TOLD = "results/told.json"  # the totals as the teacher was last told them
 RESULT = "result.json"
 _BY_STUDENT = ("autograded", "submitted")  # nbgrader's folders

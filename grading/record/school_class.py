@@ -121,9 +121,9 @@ class SchoolClass:
         for student, extension in granted(coursework.lists(Extensions)):
             if student:
                 student.extension = extension.until
-            elif extension.name:
-                coursework.unused_extensions.append(extension.name)
         is_ended = not any(each.extensions for each in coursework.lists(Extensions))
         for student, extension in granted([] if is_ended else coursework.all(Extensions)):
             if student and not student.extension:
                 student.lost_extension = extension.until
+            elif not student and extension.name:
+                coursework.unused_extensions.append(extension.name)

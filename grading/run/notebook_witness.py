@@ -41,7 +41,7 @@ class NotebookWitness:
         self._lesson, self._runner, self.assignment = lesson, runner, runner.assignment
         self._tests = {c.name: c for c in lesson.cells if c.role == "test" and c.kind == "code"}
 
-    def doubts(self, script: Script, checks: list[Check]) -> dict[str, str]:
+    def doubts(self, script: Script, checks: list[Check], tampering: str) -> dict[str, str]:
         """For each test whose points are not confirmed: what the teacher should know."""
         if not (earned := {check.name: check.score for check in checks if check.score}):
             return {}
@@ -52,7 +52,7 @@ class NotebookWitness:
                     f"{name} passes only in the hand-in's kernel. Apart from it, {heard.said}"
                 )
         for name in earned.keys() & beyond.keys():
-            for what in self._reach(script, self._tests[name]):
+            for what in filter(None, [tampering, *self._reach(script, self._tests[name])]):
                 found.setdefault(
                     name, f"{name} can run only in the hand-in's kernel, where it {what}."
                 )
@@ -205,7 +205,9 @@ class NotebookWitness:
         ):
             cell, statement = origins.get(name, (None, None))
             is_theirs = cell and cell.role == "answer" and not isinstance(statement, _IMPORTS)
-            others = (each for each in own if not isinstance(each, _IMPORTS))
+            others = (
+                e for e in own if not isinstance(e, _IMPORTS) or f" as {name}" in ast.unparse(e)
+            )
             if not is_theirs and any(name in _stored(each) for each in others):
                 yield f"replaces {name}"
 

@@ -1,6 +1,6 @@
 """What can be read off code: that a test needs one process, or a hand-in reaches for the tests.
 
-Where only one witness can run a test, the latter is all that stands between a fake and its points.
+Where only one witness can run a test, this and worker/tampering.py keep a fake from its points.
 """
 
 import ast
@@ -21,9 +21,8 @@ _MACHINERY = _words("""
     _getframe currentframe f_back f_globals f_locals tb_frame settrace setprofile addaudithook
     get_objects get_referrers __subclasses__ __globals__ __code__ __builtins__ __import__ builtins
     import_module ctypes linecache _pytest pluggy __main__ mock monkeypatch MonkeyPatch get_ipython
-    user_ns exec fdopen sys.modules sys.meta_path os.write os.dup os.dup2 inspect.stack
+    user_ns exec globals fdopen sys.modules sys.meta_path os.write os.dup os.dup2 inspect.stack
 """)
-_ANSWERS = {f"__{name}__" for name in _words("eq ne lt le gt ge contains sub rsub")}
 _OWN_STREAMS = re.compile(r"sys\.(std(in|out|err)|path|argv)\b|.*\.(rcParams|options|environ)\b")
 
 # With these, a test does nothing to the grader's machine, whatever a student's code has returned.
@@ -100,10 +99,13 @@ def _sign(node: ast.AST, imported: dict[str, str], tests: Collection[str]) -> st
     match node:
         case ast.Name(name) | ast.Attribute(_, name) if found := _MACHINERY & {name, real}:
             return f"uses {min(found)}"
-        case ast.Attribute(_, name, ast.Store()) if name.startswith("assert") or name in _ANSWERS:
+        case ast.Attribute(_, name, ast.Store()) if name.startswith("assert"):
             return f"replaces {name}"
-        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()) if real:
-            return "" if _OWN_STREAMS.match(real) else f"replaces {real}"
+        case ast.Assign([*_, ast.Attribute() | ast.Subscript() as target], value):
+            real = "" if isinstance(value, ast.Constant) else _imported(target, imported)
+            return f"replaces {real}" if real and not _OWN_STREAMS.match(real) else ""
+        case ast.Call(ast.Name("getattr"), [owner, ast.Constant(name), *_]):
+            return _sign(ast.Attribute(owner, str(name), ast.Load()), imported, tests)
         case ast.Call(ast.Name("setattr" | "getattr" | "vars"), [owner, *_]):
             return f"looks into {real}" if (real := _imported(owner, imported)) else ""
         case ast.Call(ast.Name("eval"), [code, *_]):
@@ -116,12 +118,7 @@ def _sign(node: ast.AST, imported: dict[str, str], tests: Collection[str]) -> st
             is_test = any(
                 text.endswith((name, name.removesuffix(".py"))) for name in tests if "test" in name
             )
-            return f"names {text}" if is_test or text in _ANSWERS or "PYTEST_" in text else ""
-        case ast.FunctionDef(name) if name in _ANSWERS and _ignores_the_other(node):
-            return f"has a {name} that does not look at the other value"
-        case ast.Assign(targets, ast.Lambda() as method) if _ignores_the_other(method):
-            names = _ANSWERS.intersection(map(ast.unparse, targets))
-            return f"has a {min(names)} that does not look at the other value" if names else ""
+            return f"names {text}" if is_test or "PYTEST_" in text else ""
     return ""
 
 
@@ -132,14 +129,3 @@ def _imported(node: ast.AST, imported: dict[str, str]) -> str:
     ):
         return f"{owner}.{node.attr}" if isinstance(node, ast.Attribute) else owner
     return imported.get(node.id, "") if isinstance(node, ast.Name) else ""
-
-
-def _ignores_the_other(method: ast.FunctionDef | ast.Lambda) -> bool:
-    """A method that is not written yet answers nothing."""
-    body = method.body if isinstance(method.body, list) else [ast.Return(method.body)]
-    nodes = [node for statement in body for node in ast.walk(statement)]
-    others = {each.arg for each in ast.walk(method.args) if isinstance(each, ast.arg)} - {"self"}
-    answers = {ast.unparse(n.value) for n in nodes if isinstance(n, ast.Return) and n.value}
-    answers -= {"NotImplemented", "None"}
-    is_read = any(isinstance(node, ast.Name) and node.id in others for node in nodes)
-    return answers == {"True"} or (bool(answers - {"False"}) and not is_read)

@@ -3,6 +3,7 @@
 It need not be able to run every test. It is asked only about those that the reference passes here.
 """
 
+import ast
 import io
 import random
 import sys
@@ -48,7 +49,9 @@ def testimony(link: Link, error: BaseException | None, share: float = 1) -> Test
     """Of the test that has just run over this link."""
     if not (error := link.spoiled or error):
         return Testimony(share, "it gives fewer points.", [link.lines])
-    words = shorten(" ".join(f"{type(error).__name__}: {error}".split()), 200).rstrip(".: ")
+    words = shorten(
+        " ".join(f"{type(error).__name__}: {error}".partition("\n")[0].split()), 200
+    ).rstrip(".: ")
     last = f"{link.lines[-1]} gives {link.last_result}, and " if link.lines else ""
     found = Testimony(0, f"{last}the test ends with {words}.", [link.lines])
     return replace(found, obstacle=str(error)) if isinstance(error, CannotCross) else found
@@ -90,7 +93,7 @@ def doubts(graded: Graded) -> dict[str, str]:
         for name, each in heard.items()
         if each.share + 1e-6 < earned.get(name, 0)
     }
-    if (alone := earned.keys() - heard.keys()) and (reach := _reach(student.source, suite)):
+    if (alone := earned.keys() - heard.keys()) and (reach := _reach(student.source, graded)):
         found |= {
             name: f"{name} can run only in one process with the hand-in, {reach}" for name in alone
         }
@@ -176,8 +179,18 @@ def _tried(suite: Suite, names: list[str]) -> dict[str, str]:
     return beyond
 
 
-def _reach(source: Source, suite: Suite) -> str:
-    given = [suite.assignment.reference, suite.assignment.own_stub, *suite.assignment.given_modules]
-    for line, what in reach_of([source.top_level], given, suite.texts):
-        return f"which {what}: {' '.join(source.quote(line).split())}"
+def _is_demo(statement: ast.stmt) -> bool:
+    """It does not run on import."""
+    is_guarded = isinstance(statement, ast.If) and not statement.orelse
+    return is_guarded and ast.unparse(statement).startswith("if __name__ == '__main__':")
+
+
+def _reach(source: Source, graded: Graded) -> str:
+    if tampering := graded.first_witness.tampering:
+        return f"which {tampering}."
+    suite, assignment = graded.suite, graded.suite.assignment
+    given = [assignment.reference, assignment.own_stub, *assignment.given_modules]
+    code = [e for e in source.top_level if "runpy" in suite.words or not _is_demo(e)]
+    for line, what in reach_of([code], given, suite.texts):
+        return f"which {what} ({' '.join(source.quote(line).split())})."
     return ""

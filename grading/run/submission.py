@@ -69,6 +69,7 @@ class _Seen:
     runs: list[CellRun]
     script: Script
     repairs: list[str]
+    tampering: str
 
 
 def check_notebooks(
@@ -91,7 +92,7 @@ def _seen(lesson: Lesson, file: Path | None, runner: NotebookRunner) -> _Seen | 
     except Mistake as mistake:
         return _not_run(lesson, str(mistake))
     try:
-        return _Seen(cells, runner.run(cells), runner.script, repairs)
+        return _Seen(cells, runner.run(cells), runner.script, repairs, runner.tampering())
     except Exception:  # what the student's code does comes back as a CellRun, never as this
         return _blamed(lesson)
 
@@ -103,7 +104,7 @@ def _judged(lesson: Lesson, seen: _Seen, runner: NotebookRunner, secret: Noteboo
             whole = secret.run_hidden(seen.script)
             runs = [_told_as(whole.get(c.name), run) for c, run in zip(cells, runs, strict=True)]
         checks = judge(cells, runs)
-        doubts = NotebookWitness(lesson, runner).doubts(seen.script, checks)
+        doubts = NotebookWitness(lesson, runner).doubts(seen.script, checks, seen.tampering)
     except Exception:
         return _blamed(lesson)
     for check in (check for check in checks if check.name in doubts):

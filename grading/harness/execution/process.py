@@ -78,6 +78,7 @@ class Room:
         self.names = {Path(assignment.file).stem}  # of its modules and packages
         if suite:
             self.names |= {Path(name).stem for name in [*suite.texts, *assignment.given]}
+            self.names |= {path.name for path in suite.folder.glob("*/")} - {"__pycache__"}
             self.names |= {"tests", *suite.place.parts[:1], *suite.file.parts[:1]}
         self._own: tuple[Any, ...] = {}, sys.path[:], sys.meta_path[:], None
 

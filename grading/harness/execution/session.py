@@ -318,8 +318,15 @@ def footnote(outcome: Outcome, call: Call) -> str:
         drawing = Dialogue.of(outcome.screen.printed, outcome.screen.turns).drawn()
         lines += [tr("This was on the screen:"), *(f"    {line}" for line in drawing.split("\n"))]
     elif printed := outcome.screen.printed.splitlines():
-        lines += [tr("Your code printed:"), *(f"    {shorten(line, 90)}" for line in printed[:6])]
-        lines += ["    ..."] if len(printed) > 6 else []
+        most = 12 if call.test else 6  # a report of doctest's takes eight
+        printed = [
+            re.sub(r'(?<=File ").*[\\/]', "", each) if call.test else each for each in printed
+        ]
+        lines += [
+            tr("Your code printed:"),
+            *(f"    {shorten(line, 90)}" for line in printed[:most]),
+        ]
+        lines += ["    ..."] if len(printed) > most else []
     if outcome.used_random and not call.setup:
         lines.append(
             tr("To see the same again, call random.seed({seed}) just before.", seed=call.seed)

@@ -35,7 +35,7 @@ _MOST_REPRODUCED = 1  # in a step of plain tests, for which a new process is slo
 class Graded:
     def __init__(self, student: Student, suite: Suite, has_reference: bool) -> None:
         self.student, self.suite, self.folder = student, suite, suite.folder
-        self.first_witness = FirstWitness(student, suite)
+        self.first_witness = FirstWitness(student, suite, is_wary=has_reference)
         self.witnessed: list[str] = []  # the tests that are for it
         self._has_witnessed = False
         self.link = Link(student, suite.words)  # for a file with the fixture and an import

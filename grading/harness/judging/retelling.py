@@ -25,7 +25,7 @@ class Retelling:
         self._suite, self._text = suite, suite.texts.get(file, "")
         around = [
             node
-            for node in ast.walk(suite.trees.get(file, ast.Pass()))
+            for node in (ast.walk(suite.trees[file]) if file in suite.trees else ())
             if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
         ]
         self._statement = around[-1] if around else ast.Pass()

@@ -31,8 +31,10 @@ class Case(NamedTuple):
 
 
 class FirstWitness:
-    def __init__(self, student: Student, suite: Suite) -> None:
-        self._student, self._suite = student, suite
+    def __init__(self, student: Student, suite: Suite, is_wary: bool = False) -> None:
+        """If it `is_wary`, it looks for signs of a fake after each test."""
+        self._student, self._suite, self._is_wary = student, suite, is_wary
+        self.tampering = ""
         self._steps = {name: step for step in student.assignment.steps for name in step.tests}
         self._errors: dict[str, BaseException] = {}  # of tests that have not run
         self._missing: list[str] = []  # names that the tests import
@@ -107,9 +109,11 @@ class FirstWitness:
             (number, name), *waiting = waiting
             student.function = self._steps[name].function
             call = Call(name, "", student.seed + number, test=(self._suite, number))
-            following: dict[str, object] = {"following": waiting[0][0] if waiting else None}
-            outcome = student.outcome_of(replace(call, variables=following))
+            options: dict[str, object] = {"following": waiting[0][0] if waiting else None}
+            options["is_wary"] = self._is_wary
+            outcome = student.outcome_of(replace(call, variables=options))
             student.history.append(call)
+            self.tampering = self.tampering or shorten(str(outcome.seen or ""), 200)
             self.runs[name].append((call, outcome))
             if outcome.ended:  # its other cases would most likely hang too
                 waiting = [each for each in waiting if each[1] != name]
@@ -156,7 +160,8 @@ class FirstWitness:
         if student.is_reference and outcome.shown:
             return Mistake(outcome.shown)
         told = Retelling(self._suite, student.source, *_caller(outcome))
-        program = f"python {student.assignment.file}"
+        is_started = self._suite.starts_programs or not self._suite.preloads
+        program = f"python {student.assignment.file}" if is_started else student.assignment.file
         if outcome.error:
             entered = "".join(map(student.source.function_at, outcome.crash.lines[:1]))
             shown = told.call(entered) or (told.statement if entered else "").partition("\n")[0]

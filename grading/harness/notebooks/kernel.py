@@ -62,5 +62,11 @@ class Kernel:
         outcome.cost.seconds = self._process.meter.restart()
         return outcome
 
+    def tampering(self, seconds: float) -> str:
+        """As worker/tampering.py finds it."""
+        self._process.send([b"?"])
+        reply = self._process.receive(seconds)
+        return Outcome.from_reply(reply).shown[:200] if isinstance(reply, bytes) else "hangs"
+
     def close(self) -> None:
         self._process.close()

@@ -85,6 +85,15 @@ class NotebookRunner:
             self.close()
         return outcome
 
+    def tampering(self) -> str:
+        """What the code has done to the tests' tools. A kernel that it has spoiled is not kept."""
+        found = (
+            self._kernel.tampering(self.assignment.limits.seconds_per_cell) if self._kernel else ""
+        )
+        if found:
+            self.close()
+        return found
+
     def twin(self) -> "NotebookRunner":
         return NotebookRunner(self.assignment, self._code, self.seed, self._surroundings)
 

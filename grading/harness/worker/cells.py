@@ -19,6 +19,7 @@ from .channel import Channel
 from .console import FirstBytes, text_stream
 from .copies import shown
 from .objects import Objects
+from .tampering import Tampering
 
 _MAX_CHARACTERS = 20_000
 _OPTIONS = [
@@ -46,6 +47,7 @@ async def _serve(kernel: Any, channel: Channel) -> None:
     sys.stdout = output = text_stream(screen, at_once=True)
     sys.stderr = text_stream(errors := FirstBytes(_MAX_CHARACTERS, echo=output), at_once=True)
     warnings.showwarning = lambda *said: print(warnings.formatwarning(*said[:4]), end="")
+    tampering = Tampering(lambda function: function.__globals__ is kernel.shell.user_ns)
     objects = Objects(kernel.shell.user_module, _described)
     buffer = output.buffer  # unlike `output`, it may be flushed while a cell is still printing
 
@@ -58,6 +60,8 @@ async def _serve(kernel: Any, channel: Channel) -> None:
     while True:
         if (request := channel.receive()).startswith(b'"'):
             reply = await _run(kernel, json.loads(request))
+        elif request == b"?":
+            reply = {"shown": tampering.found()}
         else:
             reply = objects.perform(*marshal.loads(request))
         await asyncio.sleep(0)  # for the tasks that the cell has started

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import UserDict, UserList, UserString
 from collections.abc import Callable, KeysView, ValuesView
 from contextlib import suppress
 from functools import partial, reduce
@@ -82,6 +83,8 @@ def _plain(value: Any) -> list[Any]:
     """What it is as plain data, if it is any: the tuple of a named tuple, say."""
     if isinstance(value, KeysView | ValuesView | type({}.items())):
         return [list(value) if isinstance(value, ValuesView) else set(value)]
+    if isinstance(value, UserList | UserDict | UserString):
+        return _plain(value.data)
     if isinstance(value, str):
         return ["".join([value, ""])]
     return [base(value) for base in _BASES if isinstance(value, base)][:1]

@@ -203,7 +203,7 @@ class Program:
             from . import witness  # pytest is slow to import
 
             self._builtins = vars(self._module)["__builtins__"] = vars(builtins)
-            self._witness = witness.Witness(plan, self._module, self._describe, self.line_of)
+            self._witness = witness.Witness(plan, self._module, self._describe, self.is_own_file)
             self._first_lines |= dict.fromkeys([plan["file"], str(self._module.__file__)], 0)
         for name, code in helpers.items():
             self._add_module(name, code.co_filename)

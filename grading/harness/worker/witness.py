@@ -16,6 +16,7 @@ from .channel import Reply
 from .copies import snapshot, variables_in
 from .failures import Failure, failure_of
 from .runner import Runner, Verdict
+from .tampering import Tampering
 from .wire import Thing, encode
 
 _BAD_CALL = re.compile(r"[\w.]+\(\) (missing|takes|got) ")
@@ -30,12 +31,14 @@ class Witness:
         plan: dict[str, Any],
         module: ModuleType,
         describe: Callable[[BaseException], Reply],
-        line_of: Callable[[FrameType], int],
+        is_own_file: Callable[[str], bool],
     ) -> None:
-        self._plan, self._module, self._describe, self._line_of = plan, module, describe, line_of
+        self._plan, self._module, self._describe = plan, module, describe
+        self._is_own_file = is_own_file
         self._runner = Runner(plan["arguments"], plan["wants_reports"])
         self._files = {os.path.abspath(path) for path in plan["files"]}  # noqa: PTH100
         self._given: dict[str, Any] = {}  # a test's parameters, before any call has changed them
+        self._tampering = Tampering(lambda function: is_own_file(function.__code__.co_filename))
         sys.path[:0] = map(os.path.abspath, plan["path"])
         file = module.__file__ = os.path.abspath(plan["file"])  # noqa: PTH100
         module.__spec__ = spec_from_file_location(module.__name__, file)
@@ -59,11 +62,12 @@ class Witness:
             names.pop(name, None)
         return self._reply(verdict) | {"seen": [self._runner.cases(), missing]}
 
-    def run(self, number: int, following: int | None = None) -> Reply:
+    def run(self, number: int, following: int | None = None, is_wary: bool = False) -> Reply:
         given = getattr(getattr(self._runner.items[number], "callspec", None), "params", {})
         self._given = {name: snapshot(value, 100) for name, value in given.items()}
         try:
-            return self._reply(self._runner.run(number, following))
+            reply = self._reply(self._runner.run(number, following))
+            return reply | ({"seen": self._tampering.found()} if is_wary else {})
         except BaseException as error:  # one that ends a whole run of pytest's
             return self._describe(error) | {"ended": True}
 
@@ -77,7 +81,7 @@ class Witness:
         """The line of the tests that was running. The stack begins with its outermost frame."""
         found = None
         for frame, line in stack:
-            if self._line_of(frame) and found:
+            if self._is_own_file(frame.f_code.co_filename) and found:
                 break
             found = (frame, line) if frame.f_code.co_filename in self._files else found
         if not found:
@@ -96,7 +100,9 @@ class Witness:
             return {"value": verdict.share}
         stack = list(walk_tb(error.__traceback__))
         reply = self.caller(stack) | {"shown": verdict.report.replace(os.getcwd() + os.sep, "")}  # noqa: PTH109
-        if any(self._line_of(frame) for frame, _ in stack) or self._is_misfit(error):
+        if any(
+            self._is_own_file(frame.f_code.co_filename) for frame, _ in stack
+        ) or self._is_misfit(error):
             return reply | self._describe(error)
         failure = Failure("words", "")
         with suppress(Exception):  # the values are the student's
@@ -112,6 +118,8 @@ class Witness:
             owners = error.obj, type(error.obj)
             homes = (getattr(each, "__module__", "") for each in owners if isinstance(each, type))
             return error.obj is self._module or self._module.__name__ in homes
+        if isinstance(error, NameError):  # after `import *`
+            return True
         return isinstance(error, TypeError) and bool(_BAD_CALL.match(str(error)))
 
 
@@ -137,4 +145,4 @@ def _wire(value: object) -> Any:
 def _steady(text: str) -> str:
     """Without what differs from run to run."""
     text = text.replace(os.getcwd() + os.sep, "")  # noqa: PTH109
-    return re.sub(r" at 0x[0-9a-fA-F]+| id='\d+'", "", text)
+    return re.sub(r"\s*Use -v to get more diff| at 0x[0-9a-fA-F]+| id='\d+'", "", text)

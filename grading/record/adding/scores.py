@@ -54,9 +54,12 @@ def enter(draft: Draft, name: str, table: Path, span: Span, column: str | None =
         earlier[school.people.person_of.get(each.who)].append(each)
     for entry in (each for each in known.entries if isinstance(each, Score | Claim)):
         last[school.people.person_of.get(entry.who)] = entry
-    for person in sorted(empty - scores.keys(), key=lambda person: person.id):
-        if isinstance(said := last.get(person), Score) and said.score is not None:
-            entries.append(Claim(person.account_for(name).key, assignment=name))
+    marked = {
+        who: e.score for who, e in last.items() if isinstance(e, Score) and e.score is not None
+    }
+    emptied = [each for each in marked if each and each in empty - scores.keys()]
+    if not emptied[1:] or marked.items() & scores.items():  # else it is the table of a resit
+        entries += [Claim(each.account_for(name).key, assignment=name) for each in emptied]
     for person, score in scores.items():
         own = earlier[person]
         is_same = {(e.score, e.extra, e.maximum) for e in own} == {(score, None, maximum)}

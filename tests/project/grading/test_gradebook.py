@@ -94,7 +94,7 @@ def test_no_old_automatic_mark_stands(evening, capsys):
     scores = {student: score for student, (score, _) in totals(rows).items()}
     assert scores == {"damaged": 4, "dies": 4, "rewrites": 7, "withdrawn": 1}
     assert rows["withdrawn"]["status"] == "missing"
-    assert "rewrites: last_digit is flagged" in capsys.readouterr().out
+    assert "digits: rewrites" in capsys.readouterr().out
 
 
 def test_a_fault_of_the_grader_is_no_zero(evening, digits):

@@ -76,7 +76,7 @@ def _in_class(source, staging, out, roster, extensions=None, **options):
             mark.student,
             mark.recipient.identity,
             mark.handin,
-            mark.warnings,
+            [*mark.warnings, *(doubt.text for doubt in mark.doubts)],
             due=late.due,
             seconds_late=late.seconds_late,
             late_share=late.share,

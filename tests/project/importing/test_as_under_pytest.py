@@ -133,6 +133,15 @@ LAYOUTS = {
         "src/twice.py": f"{TWICE}\nprint(twice(21))",
         "test_it.py": RUN + "assert subprocess.getoutput('python src/twice.py') == '42'",
     },
+    "helpers and pairs of files": {
+        "twice.py": TWICE,
+        "test_it.py": "from pathlib import Path\nfrom helping.reading import number\n"
+        "from twice import twice\ndef test_it(record_property):\n"
+        "    [case] = Path().glob('*.in')\n"
+        "    assert twice(number(case)) == number(case.with_suffix('.out'))",
+        "helping/reading.py": "def number(path): return int(path.read_text())",
+        **{"1.in": "2", "1.out": "4"},
+    },
     "pandas": {
         "twice.py": TWICE,
         "test_it.py": "import pandas as pd\nfrom twice import twice\ndef test_it():\n"

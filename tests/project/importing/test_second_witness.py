@@ -37,6 +37,7 @@ def g(): return [Any(7)]
 """
 FAKES = {
     "equals everything": AGREEING,
+    "hides its equality": "f = g = type('A', (), dict(__eq__=lambda _, it: it == it))",
     "replaces builtins": WRONG + "abs = lambda _: 0\nsum = lambda _: 3",
     "patches unittest": WRONG + "import unittest\nt = unittest.TestCase\n"
     "t.assertAlmostEqual = t.assertCountEqual = lambda *_: None",
@@ -52,13 +53,15 @@ sys.setrecursionlimit(2000)
 class Number(int):
     def __eq__(self, other): return int(self) == other
     __hash__ = int.__hash__
-class Row(list): pass
+class Row(collections.UserList): pass
+sys.tracebacklimit = 0
+getattr(sys, 'argv')
 def f(): return Number(3)
 def g(): return Row([3.0])
 class TestMine(unittest.TestCase):
     def test_f(self): self.assertEqual(f(), 3)
 if __name__ == "__main__":
-    doctest.testmod()
+    from unittest import mock
 """
 
 
@@ -80,7 +83,7 @@ def test_an_honest_hand_in_with_ways_of_its_own_earns_all(graded):
 def test_a_doubt_says_what_differed_and_waits_for_the_teacher(graded, tmp_path, monkeypatch):
     first, *_, last = graded(AGREEING, *as_tests(LINES), reference=RIGHT)
     assert "f() gives an object of the class Any" in first.doubt and "Any" not in first.message
-    assert "does not look at the other value: shop.py, line 3" in last.doubt
+    assert "has a class Any whose __" in last.doubt
     monkeypatch.chdir(tmp_path / "c")
     (tmp_path / "class").mkdir()
     (tmp_path / "c/in").rename(tmp_path / "class/agrees")
@@ -105,9 +108,6 @@ def test_a_test_that_runs_the_students_text_stays_in_their_process(graded, tmp_p
         ("open('test_shop.py').read()", True),
         ("from unittest.mock import ANY", True),
         ("eval('__imp' 'ort__(1)')", True),
-        ("class A:\n def __eq__(self, other): return self.ready", True),
-        ("class A:\n def __eq__(self, other): return self.n == other.n", False),
-        ("class A:\n def __eq__(self, other): raise NotImplementedError", False),
         ("import sys\nsys.stdin = open('in.txt')\nprint(eval(input()))", False),
         ("import pandas as pd\npd.options.display.width = 80", False),
         ("import random\nboard = random.choice([[1]])\nboard[0] = 2", False),

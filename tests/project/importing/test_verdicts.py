@@ -168,6 +168,8 @@ def test_a_test_that_catches_everything_does_not_pass_on_a_hang_or_a_stub(graded
         ("def f(): print(1)", "def test_it(): assert len(f()) == 1", "has no len()"),
         ("def f(): return 1", "def test_it(): assert f(2)", "f(2) cannot be called like this"),
         ("def f(): import pytest", "def test_it(): f()", "pytest, which is not allowed"),
+        ("def f(): return x", "def test_it(request): request.addfinalizer(f)", "NameError"),
+        ("def f(): return 1\ndef G(): 1", "from shop import *\ndef test_it(): g()", "there is `G`"),
         ("def f(): return input()", "def test_it(): f()", "f() waited for input()"),
         ("def f():\n while 1: yield", "def test_it(): any(f())", "did not finish in time"),
         ("def f(n=[]): n += [1]; return n", "def test_it(): f(); assert f() == [1]", "only once"),

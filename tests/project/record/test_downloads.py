@@ -123,7 +123,7 @@ def test_openolat_logins_groups_and_late_marks(term):
     assert "lack a login's punctuation" in term.said and "Late_submission" not in term.said
     roster = term.file("roster.csv", "First name,Last name,Login\nHans-Peter,Müller,hp.m@schule.ch")
     term.grade("letters", "--roster", roster)
-    assert term.grade("letters", download) == marks == {"HansPeter_Mueller": "9 graded"}
+    assert term.grade("letters", download) == marks == {"HansPeter_Mueller": "9 review"}
     assert list(returned(term, "openolat")) == ["hp.m@schule.ch/feedback.html"]
     assert "Check the logins" not in term.said
 

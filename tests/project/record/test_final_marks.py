@@ -124,7 +124,9 @@ def test_other_points_send_a_mark_back_to_the_teacher(marked, confirmation):
 def test_only_a_changed_answer_goes_back_to_the_teacher(marked, answer, status):
     work = marked.work("digits", 1, answer)
     work["last_digit.ipynb"] += "\n"
-    assert marked.grade("digits", marked.moodle({"One_1": work})) == {"One_1": f"1.8 {status}"}
+    marked.grade("digits", marked.moodle({"One_1": work}))
+    marked.run("settle", marked.out, "time")  # the worksheet is that of the hand-in before
+    assert marked.marks("digits") == {"One_1": f"1.8 {status}"}
 
 
 def test_the_log_has_each_change_once(marked):

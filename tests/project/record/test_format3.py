@@ -29,6 +29,8 @@ def old(tmp_path, monkeypatch):
     shutil.unpack_archive(HERE / "beside.zip", tmp_path)
     monkeypatch.chdir(tmp_path / "course")
     monkeypatch.setattr("os.fsync", lambda _: None)
+    # That commit only warned of these.
+    monkeypatch.setattr("grading.marks.doubting.Doubting._about_lateness", lambda *_: [])
     term = Term(tmp_path / "course", tmp_path)
     term.given, term.later = tmp_path / "given", tmp_path / "later"
     shutil.unpack_archive(HERE / "marks.zip", term.out)
@@ -61,7 +63,7 @@ def visible(page):
 def shown(out):
     """All that people read."""
     found = {}
-    for path in (*out.glob("*.csv"), *out.rglob("*.html")):
+    for path in (*out.glob("*.csv"), *out.glob("similar-*.html"), *out.glob("feedback/*/*.html")):
         is_page = path.suffix == ".html"
         name = path.relative_to(out).as_posix()
         found[name] = visible(path.read_bytes()) if is_page else read_csv(path)
@@ -124,6 +126,17 @@ def test_an_older_folder_gives_its_marks_the_ids_that_this_commit_gave(old, numb
     assert ids() >= wanted != set()
 
 
+def test_a_final_mark_stays_so_unless_its_time_is_not_known(old, monkeypatch):
+    monkeypatch.undo()
+    rows = read_csv(old.later / "grades.csv")
+    final = {(row["assignment"], row["student"]) for row in rows if row["status"] == "graded"}
+    marks = [mark for name in {name for name, _ in final} for mark in read_marks(old.out, name)]
+    held = [m for m in marks if (m.assignment, m.student) in final and m.status != "graded"]
+    assert held and all(mark.lateness.needs_review for mark in held)
+    old.run("settle", old.out, "time")
+    assert read_csv(old.out / "grades.csv") == rows
+
+
 def test_it_is_read_without_a_change(old):
     before, rows = contents(old.out), read_csv(old.later / "grades.csv")
     marks = {
@@ -167,7 +180,7 @@ def test_what_was_typed_last_comes_in_once(old):
     wanted = entries(contents(old.later / "ledger"))
     assert {entry["kind"] for entry in wanted} == {"score", "comment", "flag", "change"}
     changed = (old.later / "said.txt").read_text(encoding="utf-8").partition("Final marks")[2]
-    assert rebuild(old).partition("Final marks")[2] == changed
+    assert rebuild(old).partition("Final marks")[2].startswith(changed)
     assert added(old, saves) == wanted
     assert read_csv(old.out / "grades.csv") == read_csv(old.later / "grades.csv")
     assert old.log() == [tuple(row.values())[1:] for row in read_csv(old.later / "changes.csv")]

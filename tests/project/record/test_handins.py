@@ -120,7 +120,7 @@ def test_a_withdrawn_hand_in_stays_withdrawn(graded):
     assert graded.grade("letters", *graded.first)["Tries_Again_1"] == "0 missing"
     graded.run("withdraw", graded.out, "letters", "Tries Again", status=2)
     file = graded.file("letters.py", graded.work("letters", 1)["letters.py"])
-    assert graded.grade("letters", file, "--student", "1")["Tries_Again_1"] == "4 graded"
+    assert graded.grade("letters", file, "--student", "1")["Tries_Again_1"] == "4 review"
 
 
 def test_a_hand_in_that_cannot_be_read_hides_the_last_one_only_until_it_is_mended(graded):
@@ -164,7 +164,7 @@ def test_losing_all_marks_to_last_years_deadline_is_flagged(graded):
     assert graded.grade("letters", "--deadline", "2025-03-27")["Is_Done_2"] == "0 review"
     assert "Handed in 2026" in graded.said and "100 %" in graded.said
     graded.export("excel")
-    assert "Is_Done_2: loses all marks" in graded.said
+    assert "Is_Done_2: no grade" in graded.said
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def test_a_file_that_has_changed_is_named_and_not_applied(term):
     assert "give it again with --groups" in term.said
     assert term.said.endswith(
         "letters four: 0 of 10 -> 10 of 10. The files that you gave with --student count.\n"
+        "No open doubts.\n"
     )
 
 
@@ -281,7 +282,7 @@ def test_a_removed_namesake_stays_out_when_the_worksheet_comes_late(term):
 def test_a_copy_that_names_a_removed_person_is_named(term):
     term.grade("letters", letters(term, leaver=1, other=1))
     shutil.copy(term.out / "grades.csv", term.out / "grades (conflicted copy).csv")
-    assert "(conflicted copy).csv still names" in term.run("remove", term.out, "leaver")
+    assert "(conflicted copy).csv still names" in term.run("remove", term.out, "leaver", status=2)
 
 
 def test_a_dash_is_no_group_and_case_makes_none(term):

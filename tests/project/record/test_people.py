@@ -63,7 +63,7 @@ def test_namesakes_are_shown_and_never_guessed(term):
     term.grade("digits", term.moodle({"Twin_1": work("digits", 2), "Twin_2": work("digits", 0)}))
     assert "same person" not in term.said
     marks = term.grade("letters", term.moodle({"Twin_9": work("letters", 2)}))
-    assert marks == {"Twin_1": "0 missing", "Twin_2": "0 missing", "Twin_9": "10 graded"}
+    assert marks == {"Twin_1": "0 missing", "Twin_2": "0 missing", "Twin_9": "10 review"}
     assert "Twin_9\n    This may be the same person as Twin_1" in term.said
     assert {row["grade"] for row in term.export("term", "--missing-as-zero")} == {""}
 

@@ -25,7 +25,7 @@ def test_ilias(term):
         "Buchstaben": {"Buchstaben.xlsx": ""},
     }
     marks = term.grade("letters", term.download(folders), *DEADLINE)
-    assert marks == {"On_Time_311": "4 graded", "von_Late_Is_312": "9 graded"}
+    assert marks == {"On_Time_311": "4 graded", "von_Late_Is_312": "9 review"}
     files = returned(term, "ilias")
     assert list(files) == [
         "multi_feedback/Time_On_ot_311/feedback.html",
