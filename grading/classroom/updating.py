@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grading.folder import Folder, changing
 from grading.gradebook import database
-from grading.gradebook.nbgrader_course import show_notebooks
+from grading.gradebook.nbgrader_course import show_notebooks, write_config
 from grading.gradebook.writing import write_all, write_some
 from grading.harness.errors import UserError
 from grading.marks.changes import Totals, changed_marks, logged_totals, new_totals
@@ -33,6 +33,7 @@ def update(folder: Folder, stubs: Mapping[str, str] | None = None) -> dict[str, 
     folder.ledger.write_marker()
     retire_old_files(folder.out, list(folder.school.assignments))
     write_gradebook(folder)
+    write_config(folder.out)
     folder.add(new_totals(folder.school, folder.all_marks()))
     folder.save()
     folder.ledger.write_marker()

@@ -13,6 +13,7 @@ from grading.support.signals import terminable, uninterrupted
 from .ending import catch_up, say
 
 _BACKUP_SECONDS = 5
+_FORMGRADER_PAGE = Path(__file__).parents[1] / "marking" / "formgrader.html.j2"
 
 
 def mark_arguments(parser: ArgumentParser) -> None:
@@ -81,6 +82,7 @@ def _serve(options: Namespace) -> int:
     command = [sys.executable, "-m", "jupyter_server", "-y", "--ip=127.0.0.1", "--allow-root"]
     command += [f"--port={options.port}", "--ServerApp.default_url=/formgrader/gradebook"]
     command += [f"--ServerApp.open_browser={not options.no_browser}"]
+    command += [f"--HTMLExporter.template_file={_FORMGRADER_PAGE}"]
     # nbgrader calls its helpers by name, also when the virtual environment is not activated.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     with subprocess.Popen(command, cwd=options.out, env=os.environ | {"PATH": path}) as server:

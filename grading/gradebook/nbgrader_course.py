@@ -1,6 +1,7 @@
 """The files beside the gradebook that make the output folder a course for nbgrader's commands."""
 
 import shutil
+from pathlib import Path
 
 from grading.course.notebooks import CODE_NOTEBOOK, read_source, released_notebooks
 from grading.course.prose import translated_notebook
@@ -16,6 +17,7 @@ _CONFIG = """\
 c = get_config()  # noqa: F821
 c.CourseDirectory.db_url = "sqlite:///gradebook.db"  # a full path may hold what a URL cannot
 c.ExportPlugin.to = "nbgrader.csv"  # its default would replace grades.csv
+c.ExportApp.plugin_class = "grading.marking.nbgrader_export.FinalMarks"
 """
 
 
@@ -31,15 +33,22 @@ def write_course(layout: Layout, assignment: Assignment) -> None:
     for path, released in released_notebooks(assignment).items():  # for the students' pages
         spoken = translated_notebook(released, tr)
         write_atomically(layout.spoken_notebooks / path.name, spoken.encode())
-    if not (config := layout.out / "nbgrader_config.py").exists():
-        write_atomically(config, _CONFIG.encode())
+
+
+def write_config(out: Path) -> None:
+    """Adds the settings that it lacks, since the teacher may have put in their own."""
+    path = out / "nbgrader_config.py"
+    old = path.read_bytes() if path.exists() else b""
+    lines = _CONFIG.encode().splitlines()
+    if new := [line for line in lines if line.partition(b" = ")[0] not in old]:
+        write_atomically(path, b"\n".join([*old.splitlines(), *new, b""]))
 
 
 def has_course(layout: Layout, assignment: Assignment) -> bool:
     names = [f"{path.stem}.ipynb" for path in assignment.notebook_sources]
     paths = [layout.source / name for name in (*names, f"{CODE_NOTEBOOK}.ipynb")]
     paths += [layout.spoken_notebooks / name for name in names]
-    return all(path.is_file() for path in (*paths, layout.out / "nbgrader_config.py"))
+    return all(path.is_file() for path in paths)
 
 
 def show_notebooks(layout: Layout, student: str, result_name: str) -> None:

@@ -70,7 +70,10 @@ def _entries(submission: str, seen: Any, typed: dict[tuple[str, str], Any]) -> I
         # An answer is marked once for a group. After that, each member's mark is their own.
         mark = mark.for_all(bool(score) and mark.automatic is None and not mark.scores)
         new: list[Verdict] = [mark.scored(*score)] if score else []
-        new += mark.rewritten(str(comment[0] or "")) if comment else []
+        if comment:  # the field holds the remark, so a line's comment that it lacks is not deleted
+            new += [
+                each for each in mark.rewritten(str(comment[0] or "")) if each.text or not each.line
+            ]
         if score or notebook in cleared:
             replaced = {old for each in new for old in each.replaces}
             new += [each for each in mark.confirmed() if replaced.isdisjoint(each.replaces)]

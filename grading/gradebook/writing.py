@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from sqlite3 import Connection
 from typing import Any
@@ -124,7 +125,8 @@ def _submission(submission: str, mark: Mark, scoring: Scoring) -> Rows:
                 yield "grade", (row, parent, ids.of(name, key), *scores)
             if cell.role != "test":
                 of = ids.of(name, key, "answer") if cell.role == "answer" else ids.of(name, key)
-                yield "comment", (row, parent, of, remarks.get(own.item), own.text or None)
+                remark = replace(own, comments=own.remarks).text
+                yield "comment", (row, parent, of, remarks.get(own.item), remark or None)
 
 
 def _sums(db: Connection) -> dict[str, str]:

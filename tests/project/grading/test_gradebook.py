@@ -34,7 +34,12 @@ def nbgrader_totals(evening):
 
 
 def totals(rows):
-    return {name: (float(row["score"]), float(row["max_score"])) for name, row in rows.items()}
+    """Those that are final."""
+    return {
+        name: (float(row["score"]), float(row["max_score"]))
+        for name, row in rows.items()
+        if row["score"] and row.get("status", "graded") == "graded"
+    }
 
 
 def test_nbgrader_export_agrees_with_lateness_and_manual_marks(evening, tmp_path):
@@ -77,7 +82,8 @@ def test_manual_marks_survive_changed_added_and_removed_tests(evening, digits):
     assert "Well put." in evening.feedback("solved")
 
     source.unlink()
-    assert totals(evening.grade()) == {"solved": (6.5, 6)}
+    row = evening.grade()["solved"]
+    assert (row["score"], row["max_score"], nbgrader_totals(evening)) == ("6.5", "6", {})
 
 
 def test_no_old_automatic_mark_stands(evening, capsys):
@@ -91,7 +97,7 @@ def test_no_old_automatic_mark_stands(evening, capsys):
     (evening.handins / "damaged" / "last_digit.ipynb").write_bytes(b"{")
     assert main(["withdraw", str(evening.out), "digits", "withdrawn"]) == 0
     rows = evening.grade()
-    scores = {student: score for student, (score, _) in totals(rows).items()}
+    scores = {student: float(row["score"]) for student, row in rows.items()}
     assert scores == {"damaged": 4, "dies": 4, "rewrites": 7, "withdrawn": 1}
     assert rows["withdrawn"]["status"] == "missing"
     assert "digits: rewrites" in capsys.readouterr().out
