@@ -121,7 +121,7 @@ function leave(action) {
 function give(typed, moveOn) {
   const text = typed.trim();
   const score = Number(text.replace(",", "."));
-  const isValid = text === "" || (/^(\d+([.,]\d\d?)?|[.,]\d\d?)$/.test(text) && score <= question.limit);
+  const isValid = text === "" || (/^((0|[1-9]\d*)([.,]\d\d?)?|[.,]\d\d?)$/.test(text) && score <= question.limit);
   $("invalid").textContent = isValid ? "" : `Not saved. Give a number from 0 to ${question.limit}, like 0,5, or press Esc.`;
   if (!isValid || (coming && coming !== answer)) return showSaved();
   change("score", text && String(score), idsOf("scores"));
@@ -131,6 +131,16 @@ function give(typed, moveOn) {
   const next = (text || !answer.is_waiting) && rotated().find((each) => each.is_waiting);
   if (next) show(next);
   else showMark();
+}
+
+// 1,52 may be 1,5 for this answer and 2 for the next, with no Enter between them.
+function giveTyped(moveOn) {
+  const text = $("score").value.trim();
+  const warning = `Not saved. If ${text} is one mark, press Enter. Otherwise press Esc.`;
+  const isConfirmed = moveOn && $("invalid").textContent === warning;
+  if (isConfirmed || !/^\d*[.,]5[1-9]$/.test(text)) return give(text, moveOn);
+  $("invalid").textContent = warning;
+  showSaved();
 }
 
 function giveDigit(digit) {
@@ -143,8 +153,9 @@ function goOnWithDecimals(point, given) {
   const isRecent = given && Date.now() - given.time < DECIMAL_PAUSE;
   if (isRecent && (coming || given.answer !== answer)) show(given.answer);
   $("score").focus();
+  if (isRecent) give(given.before, false); // the digit was only the start of a mark
   $("score").value = (isRecent ? given.digit : "") + point;
-  $("score").oninput = () => /\d$/.test($("score").value) && give($("score").value, false);
+  showSaved();
 }
 
 function ordered() {
@@ -264,8 +275,8 @@ function moveLine(step) {
 // What is on the screen
 
 function conflicts() {
-  const choice = (list, text, pick) => {
-    const values = [...new Set(answer[list].map(({ value }) => value))];
+  const choice = (rivals, text, pick) => {
+    const values = [...new Set(rivals.map(({ value }) => value))];
     const buttons = values.map((value) => element("button", { onclick: () => pick(value) }, value || "None"));
     return values.length > 1 ? [element("div", { className: "note conflict" }, text, ...buttons)] : [];
   };
@@ -274,9 +285,17 @@ function conflicts() {
     showRemark();
     showMark();
   };
+  const onLine = (rivals) => choice(rivals, `You wrote two comments on line ${rivals[0].line.number}, in two places. Keep: `, (value) => {
+    change("line", value, rivals.map(({ id }) => id), 0, rivals[0].line);
+    showLineComments();
+    showMark();
+  });
+  const comments = answer.lines.filter(({ value }) => value || answer.doubt); // one tab may have deleted it
+  const byLine = Map.groupBy(comments, ({ line }) => [line.file, line.number, line.quotation, Boolean(line.is_earlier)].join());
   return [
-    ...choice("scores", "You gave two marks, in two places. Keep: ", (value) => give(value, false)),
-    ...choice("remarks", "You wrote two remarks, in two places. Edit them below, or keep: ", pickRemark),
+    ...choice(answer.scores, "You gave two marks, in two places. Keep: ", (value) => give(value, false)),
+    ...choice(answer.remarks, "You wrote two remarks, in two places. Edit them below, or keep: ", pickRemark),
+    ...[...byLine.values()].flatMap(onLine),
   ];
 }
 
@@ -400,7 +419,7 @@ function once(action) {
 }
 
 function onKeyInField(key, field) {
-  if (field === $("score") && key === "enter") return give(field.value, true);
+  if (field === $("score") && key === "enter") return giveTyped(true);
   if (key !== "escape" && !(key === "enter" && field.matches("input"))) return;
   if (field === $("score")) field.value = answer.score;
   let row = field.closest(".comment");
@@ -418,7 +437,8 @@ function onKey(event) {
   if ((isTyping() && !leavesMark) || target.matches("select")) return onKeyInField(key, target);
   const focus = (id) => () => { $(id).focus(); if (id === "score") $(id).select(); };
   const actions = { arrowleft: $("previous").onclick, arrowright: $("next").onclick, m: focus("score"), r: focus("remark"), n: () => $("hide").click() };
-  if (/^\d$/.test(key) && !hasDigitKeys()) return coming || focus("score")();
+  // A digit that has settled a doubt could not be taken back.
+  if (/^\d$/.test(key) && (!hasDigitKeys() || affected().some((each) => each.doubt))) return coming || focus("score")();
   if (/^\d$/.test(key)) actions[key] = () => event.repeat || coming || giveDigit(key);
   if (".,".includes(key)) actions[key] = () => goOnWithDecimals(key, given);
   if (key.length === 1 && REMARK_KEYS.includes(key)) actions[key] = () => coming || $("used").children[REMARK_KEYS.indexOf(key)]?.click();
@@ -440,9 +460,8 @@ async function start() {
   $("whole").onchange = keepWhole;
   $("score").onfocus = $("remark").onfocus = showComing;
   $("score").addEventListener("input", showSaved);
-  $("score").onblur = ({ target }) => {
-    target.oninput = null;
-    if (hasTypedMark()) return give(target.value, false);
+  $("score").onblur = () => {
+    if (hasTypedMark()) return giveTyped(false);
     $("invalid").textContent = "";
     showSaved();
   };
@@ -453,7 +472,7 @@ async function start() {
   addEventListener("pointerdown", () => { lastDigit = null; });
   addEventListener("focus", () => answer && refresh());
   addEventListener("pagehide", () => {
-    if (document.activeElement === $("score")) $("score").onblur({ target: $("score") });
+    if (document.activeElement === $("score")) $("score").onblur();
     if (outbox.changes.length) navigator.sendBeacon(`/save?token=${TOKEN}`, JSON.stringify(outbox.changes));
   });
   addEventListener("beforeunload", (event) => outbox.problem && event.preventDefault());

@@ -281,6 +281,51 @@ def test_a_typed_mark_is_stored_or_stays_on_the_screen(term, page):
     assert scores(term) == [1, 0.5, 1]
 
 
+def test_a_half_mark_is_stored_as_typed_or_not_at_all(term, page):
+    a_class(term, 2)
+    with marking(term) as (_, address):
+        visit(page, address, "digits/code/code")
+        page.keyboard.type("3\n")
+        for typed in ("1,", "1,5", "1,52\n", "0,51,52\n"):
+            page.keyboard.type(typed)
+            assert page.locator("#invalid").inner_text().startswith("Not") == ("\n" in typed)
+            page.keyboard.press("Escape")
+            saved(page)
+            assert scores(term, "code/code") == [3, None]
+        page.keyboard.type("1,52\n\n")
+        page.select_option("#question", "digits/last_digit/why")
+        expect(page.locator("#model")).to_contain_text("multiples of ten")
+        page.keyboard.type("0,")  # the digit has moved on to the next answer
+        page.keyboard.press("Escape")
+        saved(page)
+    assert scores(term) + scores(term, "code/code") == [None, None, 1.52, None]
+
+
+@pytest.mark.parametrize("second", ["Second.", ""])
+def test_two_tabs_comment_on_one_line_and_one_comment_is_chosen(term, page, second):
+    a_class(term, 1)
+    with marking(term) as (_, address):
+        visit(page, address, "digits/code/code")
+        page.click(".line")
+        page.keyboard.type("Old.\n")
+        saved(page)
+        other = page.context.new_page()
+        other.route("**/team?*", lambda route: route.abort())
+        visit(other, address, "digits/code/code")
+        for tab, text in [(other, second), (page, "First.")]:
+            page.route("**/team?*", lambda route: route.abort())
+            tab.bring_to_front()
+            tab.fill(".comment input", text)
+            saved(tab)
+        page.reload()
+        expect(page.locator(".conflict button")).to_have_text([second or "None", "First."])
+        page.click(".conflict button:text-is('First.')")
+        expect(page.locator(".comment input")).to_have_value("First.")
+        saved(page)
+    cell = stored(term, "Answers_01_1", "code/code")
+    assert ([comment.text for comment in cell.comments], cell.doubt) == (["First."], "")
+
+
 def test_a_member_who_is_marked_alone_stays_so(term, page):
     sheet = term.worksheet((1, "One", ON_TIME, "Red"), (2, "Two", ON_TIME, "Red"))
     term.grade("digits", term.moodle({"Red_1": term.work("digits", 1, "Tens.")}), "--roster", sheet)
