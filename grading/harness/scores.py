@@ -88,8 +88,8 @@ class StepResult:
         if not self.follows:
             return ""
         return tr_count(
-            "Tried with a correct step {steps} in place of yours, this step earns {points} more.",
-            "Tried with correct steps {steps} in place of yours, this step earns {points} more.",
+            "This step's points include {points} for tests that pass with a correct step {steps}.",
+            "This step's points include {points} for tests that pass with correct steps {steps}.",
             len(self.follows),
             steps=", ".join(map(str, self.follows)),
             points=f"{self.follow_through:g}",

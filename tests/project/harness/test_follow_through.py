@@ -166,3 +166,16 @@ def test_a_folder_keeps_its_rule_until_the_teacher_changes_it(times, tmp_path):
     assert score("--follow-through=off") == score() == 0
     assert score("--follow-through=on") == score() == 1
     assert "correct step 1" in (out / "feedback/times/slips.html").read_text(encoding="utf-8")
+
+
+def test_the_feedback_page_says_only_what_is_true_of_this_student(times, tmp_path):
+    works = {"carried": TRIPLE, "slips": TRIPLE.replace("+ n", "+ 1")}
+    for name, triple in works.items():
+        (tmp_path / "in" / name).mkdir(parents=True)
+        (tmp_path / "in" / name / "times.py").write_text(SLIP + triple, encoding="utf-8")
+    assert main(["grade", "times", str(tmp_path / "in"), "--out", str(tmp_path / "out")]) == 0
+    pages = (tmp_path / f"out/feedback/times/{name}.html" for name in works)
+    carried, slips = (page.read_text(encoding="utf-8") for page in pages)
+    assert "points include 4 for tests" in carried and "no points for follow-through" in carried
+    assert "fail even with correct earlier steps" in slips and "follow-through" not in slips
+    assert "hidden tests" not in carried + slips
