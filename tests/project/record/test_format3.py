@@ -52,9 +52,13 @@ def rebuild(term, table="exam.csv"):
 
 def visible(page):
     soup = BeautifulSoup(page, "html.parser")
-    for cell in soup.select("td:first-child"):  # when it was recorded, in this computer's zone
-        if re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d", cell.text):
-            cell.string = "a time"
+    # These are worded otherwise today. Of a history the marks remain; its rows are in changes.csv.
+    is_history = soup.title.text.startswith("History")
+    reworded = (
+        "table, p, h3, h2 .quiet" if is_history else ".check.quiet, body > p.quiet:last-child"
+    )
+    for part in soup.select(reworded):
+        part.extract()
     return [" ".join(text.split()) for text in soup.stripped_strings] + [
         image["src"] for image in soup.select("img")
     ]
@@ -76,11 +80,14 @@ def tables(path):
     """Those of nbgrader."""
     with closing(sqlite3.connect(path)) as db:
         names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        return {
+        found = {
             name: set(db.execute(f"SELECT * FROM {name}"))
             for (name,) in names
             if not name.startswith("celltower")
         }
+    on_a_line = re.compile(r"(?m)\n?^(earlier )?\S+\.py:\d+ `.*")  # only the ledger has these today
+    found["comment"] = {(*row, on_a_line.sub("", text or "")) for *row, text in found["comment"]}
+    return found
 
 
 def entries(saves):
