@@ -23,7 +23,7 @@ from .mark import Assessment, Mark, MarkStatus
 class Scoring:
     def __init__(self, coursework: Coursework, results: Results, hold: str = "") -> None:
         """`hold` says why no mark can be final, if none can."""
-        self.coursework, self._results, self._hold = coursework, results, hold
+        self.coursework, self.results, self._hold = coursework, results, hold
         self._own, self._shared = defaultdict(list), defaultdict(list)
         works = {key: _works(each) for each in coursework.students.values() for key in each.keys}
         for verdict in coursework.all(Verdict):
@@ -66,7 +66,7 @@ class Scoring:
         students = self.coursework.students.values()
         handins = (attempt.handin for student in students for attempt in self._rivals(student))
         return not any(
-            each.has_work and not self._results.of(self.coursework, each)[1] and is_intact(each)
+            each.has_work and not self.results.of(self.coursework, each)[1] and is_intact(each)
             for each in handins
         )
 
@@ -102,7 +102,7 @@ class Scoring:
 
     def assess(self, student: Student, attempt: Attempt) -> Assessment:
         handin = attempt.handin
-        name, result = self._results.of(self.coursework, handin) if handin.has_work else ("", None)
+        name, result = self.results.of(self.coursework, handin) if handin.has_work else ("", None)
         automatic = result.item_scores if result else {}
         works = work_digests(self.maxima, handin, result)
         is_author = any(account.key == attempt.author for account in student.person.accounts)

@@ -20,6 +20,7 @@ _STATES = {
     "error": translatable(
         "Not marked yet. The grader could not check all of your work. That is not your fault."
     ),
+    "excused": translatable("You are excused from this. It does not count for your grade."),
     "unfinished": translatable("Not marked yet. Grading has not finished."),
 }
 _ANSWER_IT = translatable("In the notebook “{name}”, write your answer to {exercise}.")
@@ -30,6 +31,8 @@ _THINK_AGAIN = translatable(
 
 def state(mark: Mark) -> str:
     """Why there is no total, if there is none."""
+    if mark.is_entered and mark.status == "missing":
+        return tr("There is no mark for this yet.")
     return tr(_STATES[mark.status]) if mark.status in _STATES else ""
 
 

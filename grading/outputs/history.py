@@ -12,7 +12,17 @@ from grading.marks.mark import Mark
 from grading.marks.scoring import Scoring
 from grading.record.attempts import Attempt
 from grading.record.coursework import Student
-from grading.record.entries import CODE, TOTAL, UNDATED, Comment, Entry, Item, Score, Withdrawal
+from grading.record.entries import (
+    CODE,
+    TOTAL,
+    UNDATED,
+    Comment,
+    Entry,
+    Item,
+    Score,
+    Settlement,
+    Withdrawal,
+)
 from grading.record.people.people import Person
 from grading.support.stamps import stamp
 
@@ -110,6 +120,8 @@ class Chapter:
             said = "kept the comment" if before == after else "commented"
             text = f"The teacher {said}{place}: “{entry.text}”"
             text = text if after else f"The teacher deleted a comment{place}."
+        elif isinstance(entry, Settlement):
+            text, why = "The teacher looked into it, and decided:", why.replace("Your", "The")
         elif what == TOTAL:
             what, text = "The mark", f"It became {_in_words(after)}."
             text += f" It was {_in_words(before)}." if before else ""
@@ -127,11 +139,13 @@ class Chapter:
 
 @lru_cache(maxsize=16)  # reading is slow, and each change to the folder makes a new Scoring
 def _exercises(scoring: Scoring) -> Exercises:
-    return read_exercises(scoring._results._out, scoring.coursework.name, as_spoken=True)
+    return read_exercises(scoring.results.out, scoring.coursework.name, as_spoken=True)
 
 
 def _in_words(total: str) -> str:
     points, _, status = total.partition(", ")
+    if status == "excused":
+        return status
     return points if status in ("graded", "") else f"{points} (not final)"
 
 

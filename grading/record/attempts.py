@@ -11,6 +11,7 @@ from grading.harness.language import translatable
 from .entries import Delivery, Key, RosterRow, Withdrawal
 from .people.people import Sender
 
+CODE_FILE = "the code"  # format 1 did not note its name
 TO_GO_BACK = "`celltower withdraw` goes back to the one before."
 _NOTHING_WANTED = translatable("The newest hand-in holds none of the wanted files.")
 STALE_TIME = "The files have changed, but the roster's time has not."
@@ -151,6 +152,6 @@ def _doubts(attempt: Attempt, earlier: Attempt, zone: tzinfo | None) -> list[str
         doubts.append(STALE_TIME)
     elif before.is_by_hand and not new.is_by_hand and not is_after(new.time, before.time, zone):
         doubts.append(f"This replaces files that you added with --student. {TO_GO_BACK}")
-    if lacking := sorted(before.digests.keys() - new.digests.keys()):
+    if lacking := sorted(before.digests.keys() - new.digests.keys() - {CODE_FILE}):
         doubts.append(f"The hand-in before this one also had {', '.join(lacking)}.")
     return doubts

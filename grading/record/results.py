@@ -18,7 +18,7 @@ from .result import Result
 class Results:
     def __init__(self, out: Path, elsewhere: Mapping[Path, Path]) -> None:
         """`elsewhere` has files that an earlier format keeps in another place."""
-        self._out, self._elsewhere = out, elsewhere
+        self.out, self._elsewhere = out, elsewhere
         self._known: dict[tuple[str, str], Result] = {}
 
     def of(self, coursework: Coursework, handin: Handin) -> tuple[str, Result | None]:
@@ -35,13 +35,13 @@ class Results:
     def keep(self, assignment: str, name: str, result: Result) -> None:
         files = result.autograded | {RESULT: json.dumps(result_to_json(result))}
         for file, text in files.items():
-            path = Layout(self._out, assignment).results / name / file
+            path = Layout(self.out, assignment).results / name / file
             write_atomically(path, text.encode(), durable=False)
         self._known.pop((assignment, name), None)
 
     def _load(self, assignment: str, name: str) -> Result | None:
         if (assignment, name) not in self._known:
-            path = Layout(self._out, assignment).results / name / RESULT
+            path = Layout(self.out, assignment).results / name / RESULT
             if result := read_result(self._elsewhere.get(path, path)):
                 self._known[assignment, name] = result
         return self._known.get((assignment, name))

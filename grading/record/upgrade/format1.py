@@ -8,6 +8,7 @@ from typing import Any
 from grading.handins.identity import Identity
 from grading.harness.errors import UserError
 
+from ..attempts import CODE_FILE
 from ..layout import GRADEBOOK
 from ..people.matching import combined, is_certain, match
 from ..results import read_result
@@ -16,7 +17,6 @@ from .old_gradebook import Row, Snapshot, read_snapshot
 from .typed_marks import adopt
 
 _LATE_NOTES = ("Handed in 2", "The platform marks this as", "The time of handing in is not known")
-CODE_FILE = "the code"  # format 1 did not note its name
 
 
 def class_file(out: Path, assignment: str) -> Path:

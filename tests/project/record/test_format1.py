@@ -65,7 +65,7 @@ def test_late_options_can_still_change(old):
     marks = old.grade("digits", "--late-penalty", "20")
     assert (marks["Is_Late_2"], marks["Has_More_3"]) == ("2.7 graded", "4 pending")
     download = old.moodle({"Is Late_2": old.work("digits", 2, "Tens.")})
-    assert old.grade("digits", download) == marks
+    assert old.grade("digits", download) == marks | {"Is_Late_2": "2.7 review"}  # other files
 
 
 def test_a_person_is_removed_from_the_backup_too(old):

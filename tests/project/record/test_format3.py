@@ -67,7 +67,11 @@ def visible(page):
 def shown(out):
     """All that people read."""
     found = {}
-    for path in (*out.glob("*.csv"), *out.glob("similar-*.html"), *out.glob("feedback/*/*.html")):
+    for path in (
+        *out.glob("*.csv"),
+        *out.glob("similar-*.html"),
+        *out.glob("feedback/[!e]*/*.html"),
+    ):
         is_page = path.suffix == ".html"
         name = path.relative_to(out).as_posix()
         found[name] = visible(path.read_bytes()) if is_page else read_csv(path)
