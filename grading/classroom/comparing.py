@@ -25,7 +25,7 @@ def checked_against(out: Path, marks: Sequence[Mark], worksheet: Path) -> list[M
     after = {mark.student: mark for mark in trial.marks(name)}
 
     def checked(mark: Mark) -> Mark:
-        new = after.get(mark.student)
+        new = None if mark.is_entered else after.get(mark.student)
         if not new or mark.status not in ("graded", "missing") or mark.doubts:
             return mark
         reasons = [doubt.text for doubt in new.doubts if doubt.kind in ("newer", "draft", "time")]

@@ -112,7 +112,10 @@ def settle_command(options: Namespace) -> int:
 
     if not options.doubts:
         (folder := Folder.graded(options.out)).take_typed()
-        list_doubts([q for q in folder.questions() if options.assignment in (None, q.assignment)])
+        name = options.assignment and folder.school.coursework(options.assignment).name
+        only = {folder.school.directory.require(who).id for who in options.student}
+        asked = (each for each in folder.questions() if name in (None, each.assignment))
+        list_doubts([each for each in asked if not only or only.intersection(each.students)])
         count_doubts(folder.questions(), options.out)
         return 0
     with amending(options.out) as folder:
@@ -131,6 +134,8 @@ def excuse_arguments(parser: ArgumentParser) -> None:
 
 def excuse_command(options: Namespace) -> int:
     """Excuse students from one assignment. Their term grade is made of the others."""
+    if not options.assignment:
+        raise UserError("Name the assignment from which they are excused, such as a1.")
     return _note_absence(options, "excused")
 
 

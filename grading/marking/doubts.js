@@ -10,7 +10,7 @@ async function showDoubts() {
 
 function doubtRow(doubt) {
   const who = element("b", {}, `${doubt.assignment}, ${doubt.students.join(", ")}: `);
-  const row = element("p", {}, who, `${doubt.text} ${doubt.remedy} `);
+  const row = element("p", {}, who, `${doubt.text} ${doubt.remedy} `.replaceAll("`", ""));
   const settle = () => ask("settle", {}, [doubt.id]).then(() => location.reload(), (error) => row.append(` ${error.message}`));
   if (doubt.as_it_is) row.append(element("button", { onclick: settle }, doubt.as_it_is));
   return row;

@@ -14,26 +14,30 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "changed": Kind("Change it with `celltower mark`.", "Your mark and comments stand."),
-    "conflict": Kind("Choose with `celltower mark`."),
-    "witness": Kind("Give your own mark with `celltower mark`.", "Those tests earn nothing."),
+    "changed": Kind("Change it on the marking page.", "Your mark and comments stand."),
+    "conflict": Kind("Give the right mark on the marking page."),
+    "witness": Kind("Give your own mark on the marking page.", "Those tests earn nothing."),
     "files": Kind(
-        "Give the right files with `grade --student`, or mark it with `celltower mark`.",
+        "Give the right files with `grade --student`, or mark it yourself.",
         "The files that were graded count.",
     ),
     "draft": Kind("Take it back with `celltower withdraw`.", "The draft counts."),
     "newer": Kind("Download it, and grade that.", "The hand-in that is here counts."),
     "time": Kind(
         "Give a new worksheet with `grade --roster`, or the files with --student and --submitted.",
+        "The time of handing in counts as it is.",
+    ),
+    "rule": Kind(
+        "Correct that option or list, and give it to `grade`.",
         "The late penalty, or none, is right.",
     ),
-    "rule": Kind("Give `grade` that option.", "The late penalty, or none, is right."),
     "person": Kind("If so, say it with `celltower merge`.", "They are somebody else."),
     "absent": Kind(
         "If they need not hand in, use `celltower excuse` or `celltower leave`.",
         "They handed in nothing.",
     ),
-    "edit": Kind("Change or empty it with `celltower mark`.", "The record's mark stands."),
+    "excused": Kind("If it counts, use `celltower excuse` with --undo.", "They stay excused."),
+    "edit": Kind("Change or empty it on the marking page.", "The record's mark stands."),
 }
 
 

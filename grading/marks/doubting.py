@@ -35,7 +35,9 @@ class Doubting:
 
     def open_doubts(self, student: Student, counted: Assessment) -> list[Doubt]:
         found = [*_about_items(counted), *self._about_claims(student, counted)]
-        if self._coursework.setup.is_entered:
+        if student.is_excused:
+            found = [*self._about_excuse(student)]
+        elif self._coursework.setup.is_entered:
             pass
         elif counted.attempt.handin.has_work:
             found += [*_about_files(student, counted), *self._about_lateness(student, counted)]
@@ -77,8 +79,16 @@ class Doubting:
             case [Claim(score=None) as claim] if counted.items[CODE].is_by_teacher:
                 yield Doubt("edit", "They have a mark, but your newest table has none.", claim.id)
             case [Claim(score=str(score)) as claim] if score != f"{counted.score:g}":
-                text = f"In grades.csv, which is made anew from the record, you gave {score}."
+                text = f"In grades.csv, which is made anew from the record, you wrote {score}."
                 yield Doubt("edit", f"{text} The record has {counted.score:g}.", claim.id)
+
+    def _about_excuse(self, student: Student) -> Iterator[Doubt]:
+        marks = (
+            e.id for e in self._entries(student) if isinstance(e, Score) and e.score is not None
+        )
+        handins = (each.delivery.id for each in student.standing if each.delivery)
+        if (newest := max([*marks, *handins], default="")) > student.excused_by:
+            yield Doubt("excused", "They are excused, but a hand-in or a mark came later.", newest)
 
     def _about_who(self, student: Student) -> Iterator[Doubt]:
         for other in sorted(student.person.lookalikes & self._enrolled):
@@ -147,7 +157,8 @@ def _about_items(counted: Assessment) -> Iterator[Doubt]:
     unconfirmed = counted.result.doubts if counted.result else {}
     for item, each in counted.items.items():
         if each.doubt:
-            yield Doubt("conflict" if each.conflict else "changed", each.doubt, item=item)
+            can_stand = not each.conflict and (each.own.score or 0) <= (each.maximum or 0)
+            yield Doubt("changed" if can_stand else "conflict", each.doubt, item=item)
         elif item in unconfirmed and not each.is_by_teacher:
             yield Doubt("witness", unconfirmed[item], (counted.attempt.work, *item), item)
 

@@ -74,12 +74,13 @@ class Scoring:
         rivals = [self.assess(student, attempt) for attempt in self._rivals(student)]
         counted = max(reversed(rivals), key=lambda each: each.at_most) if rivals[1:] else rivals[0]
         handin, setup = counted.attempt.handin, self.coursework.setup
-        doubts = [] if student.is_excused else self.doubting.open_doubts(student, counted)
+        doubts = self.doubting.open_doubts(student, counted)
         status = "review" if setup.is_entered and doubts else _status(counted, doubts)
         has_result = counted.result and counted.result.max_score == counted.max_score
         if self._hold or not self.is_finished or (handin.has_work and not has_result):
             status = "unfinished"
-        status = "excused" if student.is_excused and not self._hold else status
+        if student.is_excused and not self._hold:
+            status = "review" if doubts else "excused"
         warnings = [self._hold, *handin.remarks.warnings, *student.warnings]
         warnings += self._loss(student, counted)
         warnings += [counted.lateness.note] if counted.lateness.needs_review else []

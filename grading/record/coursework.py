@@ -32,11 +32,15 @@ class Student:
     sightings: list[Sighting] = field(default_factory=list)  # their own, or their Moodle group's
     extension: str = ""  # the teacher's
     lost_extension: str = ""  # that an earlier version of a list gave them
-    is_excused: bool = False
+    excused_by: str = ""  # the id of that entry
     rows: list[RosterRow] = field(default_factory=list)  # of the newest rosters that have them
     is_off_the_roster: bool = False  # there is one, and it lacks them
     is_unlisted: bool = False  # and yet a download has them
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def is_excused(self) -> bool:
+        return bool(self.excused_by)
 
     @property
     def standing(self) -> list[Attempt]:

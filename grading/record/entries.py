@@ -189,7 +189,7 @@ class Settlement(Entry):
 
 @dataclass(frozen=True)
 class Renaming(Entry):
-    old: str
+    old: str  # empty if a new assignment takes a name that another has had
     new: str
 
 

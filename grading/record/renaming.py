@@ -1,14 +1,25 @@
-"""An assignment's entries go by its new name. Later ones may use the old name for another."""
+"""An assignment's entries go by its new name."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from .entries import Account, Delivery, Entry, Groups, Removal, Renaming
 
 
 def with_new_names(entries: list[Entry]) -> list[Entry]:
-    for renaming in [each for each in entries if isinstance(each, Renaming)]:
-        entries = [_renamed(each, renaming) if each.id < renaming.id else each for each in entries]
+    """Another copy of the folder may go on with the old name, until that is taken anew."""
+    renamings = [each for each in entries if isinstance(each, Renaming)]
+    for renaming in (each for each in renamings if each.old):
+        taken = (each.id for each in renamings if each.new == renaming.old)
+        end = next((each for each in taken if each > renaming.id), "~")
+        entries = [_renamed(each, renaming) if each.id < end else each for each in entries]
     return entries
+
+
+def taking(name: str, entries: Sequence[Entry]) -> list[Entry]:
+    """For an assignment that begins: says so, if its name has been another's."""
+    about = [e for e in entries if isinstance(e, Renaming) and name in (e.old, e.new)]
+    return [Renaming("", name)] if about and about[-1].old == name else []
 
 
 def as_stored(entry: Entry, stored: Entry) -> Entry:

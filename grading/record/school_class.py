@@ -16,6 +16,7 @@ from .entries import (
     Extension,
     Extensions,
     Flag,
+    Merge,
     Score,
     Settlement,
     Verdict,
@@ -68,7 +69,8 @@ class SchoolClass:
         known = sorted(name for name, each in self.assignments.items() if each.students)
         if name not in known and (name or len(known) != 1):
             raise UserError(
-                f"{self.out} holds marks for {', '.join(known)}. Choose one with --assignment."
+                f"{self.out} holds marks for {', '.join(known)}. "
+                f"Choose one{'' if name else ' with --assignment'}."
             )
         return self.assignments[name or known[0]]
 
@@ -95,17 +97,21 @@ class SchoolClass:
                 students.append(Student(own_id or person.id, person, account, own_keys))
         coursework.students = {each.id: each for each in sorted(students, key=lambda s: s.id)}
 
-    def _absent(self, entries: Iterable[Entry]) -> set[Person]:
-        said = {
-            self.people.person_of.get(e.who): e.is_set for e in entries if isinstance(e, Absence)
-        }
-        return {person for person, is_set in said.items() if person and is_set}
+    def _absent(self, entries: Iterable[Entry]) -> dict[Person, str]:
+        """With the entry that says so. Who turns out to be somebody else too has not left."""
+        said: dict[Person | None, str] = {}
+        for entry in entries:
+            if isinstance(entry, Absence):
+                said[self.people.person_of.get(entry.who)] = entry.id if entry.is_set else ""
+            elif isinstance(entry, Merge):
+                said.pop(self.people.person_of.get(entry.keep[0]), None)
+        return {person: entry for person, entry in said.items() if person and entry}
 
     def _let_go(self, coursework: Coursework) -> None:
         """Whoever has left stays only where they have work or a mark."""
         excused, marked = self._absent(coursework.entries), {v.who for v in coursework.all(Score)}
         for key, student in list(coursework.students.items()):
-            student.is_excused = student.person in excused
+            student.excused_by = excused.get(student.person, "")
             if student.person in self.left and not (student.attempts or student.keys & marked):
                 del coursework.students[key]
                 for partner in filter(None, map(coursework.students.get, student.partners)):

@@ -51,6 +51,8 @@ def read_scores(
             f"{path}: {heading!r} may hold grades. If so, give --scale swiss, or your own, in "
             f"place of --max. If those are points, add --column {heading!r}."
         )
+    if span.scale and not column and re.search("point|punkt", letters(heading)):
+        raise UserError(f"{path}: {heading!r} holds points. Give --max in place of --scale.")
     if (said := _OUT_OF.search(heading)) and float(said[1].replace(",", ".")) != maximum:
         raise UserError(f"{path}: {heading!r} is not out of {maximum:g}. Correct it, or --max.")
     scores: dict[int, tuple[Identity, float | str]] = {}

@@ -41,7 +41,12 @@ class Policy:
 
     def grade(self, mark: Mark, maximum: float | None = None) -> str | float:
         """One that was entered as a grade stays as it is, unless another scale is asked for."""
-        if mark.scale and self.scale_name in ("points", mark.scale) and mark.status == "graded":
+        is_unscaled = self.scale_name == "points" and maximum in (None, mark.max_score)
+        if (
+            mark.scale
+            and (is_unscaled or self.scale_name == mark.scale)
+            and mark.status == "graded"
+        ):
             return read_scale(mark.scale, self.round_to or "0.01", 0).grade(percent(mark))
         return self.scale(maximum or mark.max_score).grade(percent(mark))
 

@@ -5,7 +5,6 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -73,8 +72,6 @@ def fill(
     """With `comment`, the column for feedback is filled too, with that plain text."""
     table = sheet.table
     maximum = _maximum(sheet)
-    if marks[0].scale and policy.scale_name == "points":
-        policy = replace(policy, scale_name=marks[0].scale)
     remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
     owned, strays = owners(table, marks)
     decimal = "," if re.search(r",\d+$", sheet.maximum) else "."

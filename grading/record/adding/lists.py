@@ -73,6 +73,8 @@ def add_extensions(draft: Draft, assignment: str, file: Path | None, force: bool
         elif not removal_of(row.who, school.entries):
             extensions.append(Extension(row.text, name=row.who))
             draft.notices.append(f"{row.place} is ignored. {school.directory.nobody(row.who)}")
+    if file and not extensions and not coursework.all(Extensions):
+        raise UserError(f"There is no extension in {file}. Give a row for each, and save the file.")
     _add(draft, Extensions(tuple(extensions), assignment=assignment), file)
 
 

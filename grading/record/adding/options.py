@@ -18,6 +18,7 @@ from ..coursework import LATE_OPTIONS, Coursework
 from ..deadline import Deadline
 from ..draft import Draft
 from ..entries import Options
+from ..renaming import taking
 
 _RULES = "late_penalty", "grace", "timezone"
 FILE_OPTIONS = ("roster", "groups", "extensions")
@@ -35,6 +36,7 @@ def add_options(
 
     `follow_through` is what the manifest says, and `language` is the course's own.
     """
+    draft.add(taking(assignment, draft.school.entries))
     school = draft.school
     known = school.assignments.get(assignment, Coursework(assignment, []))
     languages = [] if language == ENGLISH or known.is_set_up else [language]

@@ -12,6 +12,7 @@ from ..coursework import Coursework
 from ..draft import Draft
 from ..entries import CODE, Claim, Entry, Score, Setup
 from ..people.people import Person
+from ..renaming import taking
 from ..school_class import SchoolClass
 from ..verdicts import ItemMark, Subject, standing
 
@@ -57,16 +58,17 @@ def enter(draft: Draft, name: str, table: Path, span: Span, column: str | None =
     marked = {
         who: e.score for who, e in last.items() if isinstance(e, Score) and e.score is not None
     }
-    emptied = [each for each in marked if each and each in empty - scores.keys()]
-    if not emptied[1:] or marked.items() & scores.items():  # else it is the table of a resit
-        entries += [Claim(each.account_for(name).key, assignment=name) for each in emptied]
+    is_a_correction = 2 * len(marked.items() & scores.items()) >= len(marked)  # and no addition
+    for each in marked:
+        if each and each not in scores and (each in empty or is_a_correction):
+            entries.append(Claim(each.account_for(name).key, assignment=name))
     for person, score in scores.items():
         own = earlier[person]
         is_same = {(e.score, e.extra, e.maximum) for e in own} == {(score, None, maximum)}
         if not is_same or isinstance(last.get(person), Claim):
             subject = Subject(name, person.account_for(name).key, is_shared=False)
             entries.append(ItemMark(subject, CODE, maximum, scores=own).scored(score))
-    draft.add(entries)
+    draft.add([*taking(name, school.entries), *entries])
     return len(scores)
 
 

@@ -1,5 +1,7 @@
 """What holds a mark back, what settles that, and who or what counts for the term."""
 
+import shutil
+
 import pytest
 
 from grading.marking import views
@@ -76,7 +78,7 @@ def test_a_new_name_and_address_give_no_two_halves(graded):
 def test_a_mark_that_is_typed_into_grades_csv_is_kept_and_named(graded, separator, change):
     text = (path := graded.out / "grades.csv").read_text(encoding="utf-8-sig")
     path.write_text(text.replace(*change).replace(",", separator), encoding="utf-8")
-    assert graded.grade("letters")["Two_2"] == "4 review" and "you gave 6." in graded.said
+    assert graded.grade("letters")["Two_2"] == "4 review" and "you wrote 6." in graded.said
     graded.mark_by_hand("letters", "Two_2", 6)
     assert graded.grade("letters")["Two_2"] == "6 graded"
 
@@ -131,6 +133,9 @@ def test_grades_are_entered_as_grades(graded):
     }
     rows = graded.export("excel", "--assignment=exam", "--region=us")
     assert [row["grade"] for row in rows] == ["4.5", "1", "3.5"]
+    for maximum, wanted in {"6.00": "4.5", "100.00": "70"}.items():
+        sheet = graded.worksheet((21, "One"), maximum=maximum)
+        assert graded.export("moodle", sheet, "--assignment=exam")[0]["Grade"] == wanted
 
 
 def test_a_grade_is_not_taken_for_the_points_beside_it(graded):
@@ -138,9 +143,51 @@ def test_a_grade_is_not_taken_for_the_points_beside_it(graded):
     assert "--column" in enter(graded, table, status=2)
 
 
-def test_a_resit_raises_no_doubt_about_the_others(graded):
-    enter(graded, "One,10\nTwo,11\nThree,2")
-    assert enter(graded, "Name,Points\nOne,\nTwo,\nThree,12").endswith("No open doubts.\n")
+@pytest.mark.parametrize(
+    ("table", "in_doubt"),
+    [
+        ("One,\nTwo,\nThree,10", ["One_1", "Two_2"]),
+        ("One,10\nThree,11", ["Two_2"]),
+        ("Three,5", []),
+    ],
+)
+def test_a_corrected_table_doubts_the_marks_that_it_lacks(graded, table, in_doubt):
+    enter(graded, "One,10\nTwo,11")
+    enter(graded, f"Name,Points\n{table}")
+    assert [who for who, mark in graded.marks("exam").items() if "review" in mark] == in_doubt
+
+
+def test_a_mark_after_an_excuse_is_a_doubt(graded):
+    enter(graded, "One,10")
+    graded.run("excuse", graded.out, "", "Two", status=2)
+    graded.run("excuse", graded.out, "exam", "Two")
+    enter(graded, "Two,2")
+    assert term_grades(graded)["Two"] == "exam review"
+
+
+def test_a_mark_above_the_new_maximum_cannot_be_settled(graded):
+    enter(graded, "One,18")
+    enter(graded, "Two,8", "--max=10")
+    assert "cannot stand" in graded.run("settle", graded.out, "conflict", status=2)
+
+
+def test_who_comes_back_under_another_name_has_not_left(graded):
+    graded.run("leave", graded.out, "Three")
+    graded.run("merge", graded.out, "One", "Three")
+    enter(graded, "Two,1")
+    assert graded.marks("exam")["One_1"] == "0 missing"
+
+
+def test_a_copy_that_goes_on_with_the_old_name_loses_nothing(graded):
+    home = shutil.copytree(school := graded.out, graded.folder / "home")
+    graded.run("rename", school, "letters", "first")
+    graded.run("excuse", home, "letters", "Three")
+    shutil.copytree(home, school, dirs_exist_ok=True)
+    assert term_grades(graded, "--missing-as-zero") == {
+        "One": "100",
+        "Two": "40",
+        "Three": "excused",
+    }
 
 
 def test_an_assignment_is_renamed_whole_and_its_name_is_free_again(graded):
