@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -61,10 +62,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser.set_defaults(run=run)
     options = parser.parse_args(arguments)
     try:
-        return int(options.run(options))
+        status = int(options.run(options))
+        sys.stdout.flush()
+        return status
     except UserError as error:
         print(f"celltower: {printable(str(error))}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except OSError as error:
         advice = "Put that right, then run the same command again."
         print(f"celltower: {printable(str(error))}. {advice}", file=sys.stderr)

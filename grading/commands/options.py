@@ -1,7 +1,7 @@
 """The options that several commands share: the language, and the sandbox."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from grading.harness.course import Course
 from grading.harness.errors import UserError
@@ -17,9 +17,12 @@ def chosen_language(options: Namespace, course: Course) -> str | None:
     return None if language is None else known(language, course.root)
 
 
-def add_protection_argument(parser: ArgumentParser) -> None:
+def add_protection_argument(parser: ArgumentParser, is_needed: bool = True) -> None:
     parser.add_argument(
-        "--require-sandbox", action="store_true", help="stop if submitted code cannot be confined"
+        "--require-sandbox",
+        action=BooleanOptionalAction,
+        default=is_needed,
+        help="stop if the code cannot be confined" + " (the default)" * is_needed,
     )
 
 
@@ -29,5 +32,8 @@ def announce_protection(options: Namespace) -> None:
     if gaps := unprotected():
         message = "On this machine, submitted code can:\n" + "".join(f"- {gap}\n" for gap in gaps)
         if options.require_sandbox:
-            raise UserError(f"{message}Grade on a recent Linux, or drop --require-sandbox.")
+            raise UserError(
+                f"Nothing was run. {message}Grade on a recent Linux. Or, if you trust all of "
+                "this code with your files, add --no-require-sandbox."
+            )
         print(f"Warning. {message}For full protection, grade on a recent Linux.", file=sys.stderr)

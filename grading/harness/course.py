@@ -116,7 +116,7 @@ class Assignment:
 
     @property
     def notebook_sources(self) -> list[Path]:
-        found = (self.root / "solutions" / "notebooks" / self.name).glob("*")
+        found = (self.root / "solutions" / "notebooks" / self.name).glob("[!.]*")
         return sorted(path for path in found if path.suffix in (".md", ".ipynb"))
 
 

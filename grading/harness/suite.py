@@ -33,7 +33,7 @@ class Suite:
     def __init__(self, assignment: Assignment, folder: Path | None = None) -> None:
         """The `folder` holds other tests than the assignment's own, such as the published ones."""
         self.assignment, self.folder = assignment, folder or assignment.tests
-        self.texts = {path.name: read_text(path) for path in sorted(self.folder.glob("*.py"))}
+        self.texts = {path.name: read_text(path) for path in sorted(self.folder.glob("[!.]*.py"))}
         self._text = "\n".join(self.texts.values())
         self.words = set(re.findall(r"\w+", self._text))
         self.module = Path(assignment.file).stem

@@ -25,7 +25,7 @@ def read_exercises(out: Path, assignment: str, as_spoken: bool = False) -> Exerc
     spoken = layout.spoken_notebooks
     folder = spoken if as_spoken and spoken.is_dir() else layout.source
     exercises = {}
-    for path in sorted(folder.glob("*.ipynb")):
+    for path in sorted(folder.glob("[!.]*.ipynb")):
         cells = read_cells(path)
         exercises[Item(path.stem)] = Exercise((cells and heading(cells[0].source)) or path.stem)
         exercises |= {Item(path.stem, name): each for name, each in find_exercises(cells).items()}

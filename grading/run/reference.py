@@ -88,7 +88,7 @@ def check_untouched(released: Assignment, notebooks: Sequence[Lesson]) -> Result
     """The files that students start from."""
     from .submission import check_submission
 
-    paths = [released.root / released.file, *released.notebook_folder.glob("*.ipynb")]
+    paths = [released.root / released.file, *released.notebook_folder.glob("[!.]*.ipynb")]
     files = {path.name: path for path in paths if path.is_file()}
     return check_submission(released, files, notebooks=notebooks)
 

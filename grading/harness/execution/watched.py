@@ -20,6 +20,7 @@ _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
 # Otherwise NumPy's memory grows with the number of cores, and a mark would depend on the machine.
 _SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_SETTINGS |= {"MPLBACKEND": "Agg"}  # so that plt.show() waits for no window
 
 
 class Python(NamedTuple):

@@ -99,7 +99,7 @@ def _written(cells: Sequence[Cell]) -> list[WrittenAnswer]:
 def versions(assignment: Assignment) -> dict[str, list[Notebook]]:
     """For each notebook that has points, its files. The first is the one that counts."""
     sheets = "".join(read_text(path) for path in assignment.folder.glob("*.md"))
-    paths = sorted(assignment.notebook_folder.glob("*.ipynb"))
+    paths = sorted(assignment.notebook_folder.glob("[!.]*.ipynb"))
     originals_first = sorted(paths, key=lambda path: (path.name not in sheets, len(path.stem)))
     groups: list[list[Notebook]] = []
     for notebook in map(_read, originals_first):

@@ -144,10 +144,17 @@ def test_bad_arguments_get_a_message(digits, capsys, arguments, message):
 
 def test_missing_protection_is_said_once_or_refused(digits, monkeypatch, capsys):
     monkeypatch.setattr(sandbox, "unprotected", lambda: ["use the network"])
-    assert main(["check", "digits", "digits.py", "--json"]) == 0
+    assert main(["check", "digits", "digits.py", "--json", "--no-require-sandbox"]) == 0
     output = capsys.readouterr()
     assert output.err.count("use the network") == 1 and json.loads(output.out)["score"] == 0
-    assert main(["check", "digits", "digits.py", "--require-sandbox"]) == 2
+    for command in ("check digits digits.py", "grade digits . --out ../out --require-sandbox"):
+        assert main(command.split()) == 2 and "Nothing was run" in capsys.readouterr().err
+
+
+def test_a_macs_shadow_files_are_no_sources(digits):
+    before = digits.notebook_sources
+    before[0].with_name(f"._{before[0].name}").write_bytes(b"\0\5\26\7")
+    assert digits.notebook_sources == before
 
 
 def test_check_prints_gradescopes_shape(evening, capsys):

@@ -11,12 +11,13 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent if HERE.name == "source" else HERE
 NOT_A_MARK = "This 0 is not your mark. Please tell your teacher."
 BAD_INPUT = 2
+_OPTIONS = "--json", "--no-require-sandbox"  # each submission has a container of its own
 
 
 def check() -> dict[str, Any]:
     assignment = (ROOT / "source/assignment.txt").read_text(encoding="utf-8").strip()
     done = subprocess.run(
-        [ROOT / "venv/bin/celltower", "check", assignment, ROOT / "submission", "--json"],
+        [ROOT / "venv/bin/celltower", "check", assignment, ROOT / "submission", *_OPTIONS],
         cwd=ROOT / "source/course",
         capture_output=True,
         encoding="utf-8",
@@ -30,6 +31,9 @@ def check() -> dict[str, Any]:
         print(done.stdout, file=sys.stderr)
     done.check_returncode()
     return dict(json.loads(done.stdout))
+
+
+_OPTIONS = "--json", "--no-require-sandbox"  # each submission has a container of its own
 
 
 def write(results: dict[str, Any]) -> None:
