@@ -52,9 +52,7 @@ class TeachersFiles:
         conftests = [path for path in beside if path.is_file()][:1]
         helpers = [p for p in self._helpers([*self._tests, *conftests]) if p not in self._given]
         own |= {f"tests/{name}/{path.name}": path for path in [*helpers, *conftests]}
-        for module in {
-            each for path in [*self._tests, *conftests] for each in imported_by(parsed(path))
-        }:
+        for module in set(re.findall(r"(?m)^\s*(?:from|import) +(\w+)", self._text)):
             package = self._tests[0].with_name(module)
             is_theirs = self._solution.resolve().is_relative_to(package.resolve())
             for path in () if is_theirs else package.rglob("*.py"):

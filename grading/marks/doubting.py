@@ -126,7 +126,8 @@ class Doubting:
             return
         if late.due and attempt.delivery and attempt.delivery.is_before(late.due):
             return
-        if attempt.has_guessed_time and late.share < 1:
+        same = (each for each in student.attempts if each.work == attempt.work)
+        if all(each.has_guessed_time for each in same) and late.share < 1:
             yield Doubt("time", STALE_TIME, evidence)
         elif late.needs_review or late.share == 1:
             yield Doubt("time", late.note, evidence)

@@ -28,7 +28,7 @@ class Retelling:
             for node in (ast.walk(suite.trees[file]) if file in suite.trees else ())
             if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
         ]
-        self._statement = around[-1] if around else ast.Pass()
+        self._statement = around[-1] if around else ast.Pass(lineno=1, end_lineno=0)
         before = list(_before(suite, around, line))
         assigned = {name for each in before for name in _assigned(each)}
         self._inliner = _Inliner({n: v for n, v in variables.items() if n not in assigned})
@@ -41,9 +41,8 @@ class Retelling:
     @property
     def statement(self) -> str:
         """As the teacher wrote it."""
-        lines = self._text.split("\n")[getattr(self._statement, "lineno", 1) - 1 :]
-        count = getattr(self._statement, "end_lineno", 0) - getattr(self._statement, "lineno", 1)
-        return textwrap.dedent("\n".join(lines[: min(count + 1, 6)])).rstrip()
+        first, last = self._statement.lineno, self._statement.end_lineno
+        return textwrap.dedent("\n".join(self._text.split("\n")[first - 1 : last][:6])).rstrip()
 
     @property
     def before(self) -> list[str]:

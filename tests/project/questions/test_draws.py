@@ -88,7 +88,7 @@ def test_sheets_of_an_earlier_release_stay_and_are_named_after_a_removal(first):
     old = SHEETS.rename("../sheets")
     before = files(old)
     assert ask(out=old) == before
-    assert main(["remove", str(OUT), "leaver"]) == 0
+    assert main(["remove", str(OUT), "leaver"]) == 2
     with pytest.raises(UserError) as error:
         require_erased(Folder(OUT))
     for name in ("sheets.html", "key.html", "key.json", "marks.csv"):

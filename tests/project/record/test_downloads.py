@@ -124,6 +124,7 @@ def test_openolat_logins_groups_and_late_marks(term):
     roster = term.file("roster.csv", "First name,Last name,Login\nHans-Peter,Müller,hp.m@schule.ch")
     term.grade("letters", "--roster", roster)
     assert term.grade("letters", download) == marks == {"HansPeter_Mueller": "9 review"}
+    term.run("settle", term.out, "time")
     assert list(returned(term, "openolat")) == ["hp.m@schule.ch/feedback.html"]
     assert "Check the logins" not in term.said
 

@@ -177,13 +177,18 @@ def test_losing_all_marks_to_last_years_deadline_is_flagged(graded):
         ("Name,Submitted\none,2026-03-27 18:15", ["--grace", "15"], "10", ""),
         ("Name,Submitted\none,2026-03-27 18:16", ["--grace", "15"], "9", ""),
         ("Name,Submitted\none,2026-03-28 18:10", ["--grace", "1h"], "8", ""),
-        ("Name,Submitted\none,2026-03-27 19:00", ["--late-penalty", "0.1"], "9.99", "a percentage"),
+        ("Name,Submitted\none,2026-03-27 19:00", ["--late-penalty", "0.1%"], "9.99", ""),
     ],
 )
 def test_times_in_a_roster(term, roster, options, mark, says):
     listed = ["--roster", term.file("roster.csv", roster), *DEADLINE, *options]
     marks = term.grade("letters", term.download({"one": term.work("letters", 2)}), *listed)
-    assert marks == {"one": f"{mark} graded"} and says in term.said
+    assert marks == {"one": f"{mark} {'review' if says else 'graded'}"} and says in term.said
+
+
+def test_a_share_in_the_place_of_a_percentage_is_refused(graded):
+    graded.grade("letters", "--late-penalty", "0.1", status=2)
+    assert "For 10 % a day" in graded.said
 
 
 def test_a_zone_that_is_given_later_moves_the_rosters_times_too(graded):

@@ -26,6 +26,7 @@ def test_ilias(term):
     }
     marks = term.grade("letters", term.download(folders), *DEADLINE)
     assert marks == {"On_Time_311": "4 graded", "von_Late_Is_312": "9 review"}
+    term.run("settle", term.out, "time")
     files = returned(term, "ilias")
     assert list(files) == [
         "multi_feedback/Time_On_ot_311/feedback.html",

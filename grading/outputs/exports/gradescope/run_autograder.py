@@ -33,9 +33,6 @@ def check() -> dict[str, Any]:
     return dict(json.loads(done.stdout))
 
 
-_OPTIONS = "--json", "--no-require-sandbox"  # each submission has a container of its own
-
-
 def write(results: dict[str, Any]) -> None:
     # As text, so that nothing a submission prints is shown as HTML.
     results = {**results, "output_format": "text", "test_output_format": "text"}
