@@ -113,9 +113,9 @@ def settle_command(options: Namespace) -> int:
     if not options.doubts:
         (folder := Folder.graded(options.out)).take_typed()
         name = options.assignment and folder.school.coursework(options.assignment).name
-        only = {folder.school.directory.require(who).id for who in options.student}
+        only = [folder.school.directory.require(who).id for who in options.student]
         asked = (each for each in folder.questions() if name in (None, each.assignment))
-        list_doubts([each for each in asked if not only or only.intersection(each.students)])
+        list_doubts([each for each in asked if not only or set(only) & {*each.students}])
         count_doubts(folder.questions(), options.out)
         return 0
     with amending(options.out) as folder:

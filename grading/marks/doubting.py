@@ -126,8 +126,11 @@ class Doubting:
             return
         if late.due and attempt.delivery and attempt.delivery.is_before(late.due):
             return
-        same = (each for each in student.attempts if each.work == attempt.work)
-        if all(each.has_guessed_time for each in same) and late.share < 1:
+        same = (e for e in student.attempts if e.work == attempt.work and e is not attempt)
+        known = (e.handin for e in same if e.handin.firm_time and not e.has_guessed_time)
+        if any(coursework.lateness(student, each).share == late.share < 1 for each in known):
+            pass  # these files have been here before, with a time that gives the same
+        elif attempt.has_guessed_time and late.share < 1:
             yield Doubt("time", STALE_TIME, evidence)
         elif late.needs_review or late.share == 1:
             yield Doubt("time", late.note, evidence)

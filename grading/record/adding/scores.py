@@ -59,9 +59,9 @@ def enter(draft: Draft, name: str, table: Path, span: Span, column: str | None =
         who: e.score for who, e in last.items() if isinstance(e, Score) and e.score is not None
     }
     is_a_correction = 2 * len(marked.items() & scores.items()) >= len(marked)  # and no addition
-    for each in marked:
-        if each and each not in scores and (each in empty or is_a_correction):
-            entries.append(Claim(each.account_for(name).key, assignment=name))
+    for lacking in marked:
+        if lacking and lacking not in scores and (lacking in empty or is_a_correction):
+            entries.append(Claim(lacking.account_for(name).key, assignment=name))
     for person, score in scores.items():
         own = earlier[person]
         is_same = {(e.score, e.extra, e.maximum) for e in own} == {(score, None, maximum)}
