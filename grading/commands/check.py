@@ -38,7 +38,17 @@ def check_command(options: Namespace) -> int:
         return _check(course.assignment(options.assignment), options)
 
 
+def _warm_up(assignment: Assignment) -> None:
+    from grading.harness.execution.process import PYTHON, with_pytest
+    from grading.harness.suite import Suite
+    from grading.run.confinement import Confinement
+
+    is_plain = not Suite(assignment).uses_fixture
+    Confinement(assignment, ()).warm_up([PYTHON, with_pytest()][: 1 + is_plain])
+
+
 def _check(assignment: Assignment, options: Namespace) -> int:
+    _warm_up(assignment)
     from grading.harness.execution.supplies import modules_of
     from grading.harness.report import encodable
     from grading.outputs.terminal import as_gradescope, as_text

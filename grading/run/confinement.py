@@ -14,7 +14,7 @@ from typing import Any
 import grading
 from grading import harness, sandbox
 from grading.harness.course import Assignment
-from grading.harness.execution.watched import Process, Python, Surroundings
+from grading.harness.execution.watched import Process, Python, Surroundings, environment_in
 
 _GIVEN = [Path(grading.__file__), Path(harness.__file__).parent]  # students have these anyway
 _TOOLS = [Path("/bin"), Path("/usr/bin")]
@@ -62,11 +62,14 @@ class Confinement(Surroundings):
     ) -> Process | None:
         if sys.platform != "linux":
             return None
-        parents = _warm_parents[current_thread(), python]
-        if not (parent := next((each for each in parents if each.is_free), None)):
-            homeless = environment | dict.fromkeys(("HOME", "TMPDIR"), os.devnull)
-            parents.append(parent := sandbox.WarmParent(*python, homeless))
+        parent = _free_parent(python, environment)
         return parent.start(code, environment=environment, scratch=scratch, **self._walls)
+
+    def warm_up(self, pythons: Sequence[Python]) -> None:
+        """They do their imports while we do ours."""
+        with self.scratch() as scratch:
+            for python in pythons if sys.platform == "linux" else ():
+                _free_parent(python, environment_in(self, scratch))
 
     def environment(self, scratch: Path) -> dict[str, str]:
         return sandbox.clean_environment(scratch)
@@ -74,3 +77,11 @@ class Confinement(Surroundings):
     def disk_is_full(self, scratch: Path, pid: int) -> bool:
         pids = sandbox.family(pid) if self.has_guardian else [pid]
         return sandbox.disk_used(scratch, *pids) > _DISK_BYTES
+
+
+def _free_parent(python: Python, environment: dict[str, str]) -> sandbox.WarmParent:
+    parents = _warm_parents[current_thread(), python]
+    if not (parent := next((each for each in parents if each.is_free), None)):
+        homeless = environment | dict.fromkeys(("HOME", "TMPDIR"), os.devnull)
+        parents.append(parent := sandbox.WarmParent(*python, homeless))
+    return parent

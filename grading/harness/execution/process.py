@@ -27,7 +27,7 @@ IMPORT_WORKER = (
     f"sys.modules['_worker'].__path__ = [{str(WORKER)!a}]"
 )
 # With -S, site-packages is not on sys.path either.
-_PYTHON = Python(("-S", "-P", "-X", "utf8"), f"{IMPORT_WORKER}; import _worker.server")
+PYTHON = Python(("-S", "-P", "-X", "utf8"), f"{IMPORT_WORKER}; import _worker.server")
 
 
 class OwnProcess:
@@ -40,7 +40,7 @@ class OwnProcess:
         self._process = Watched(surroundings, megabytes, bool(suite and suite.starts_programs))
         self.scratch = self._process.scratch
         copy_data(assignment, self.scratch)
-        self._process.start_worker(_with_pytest() if suite else _PYTHON, code, _START_SECONDS)
+        self._process.start_worker(with_pytest() if suite else PYTHON, code, _START_SECONDS)
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
         """Each request has its own `seconds`. None is answered after one that ends the process."""
@@ -63,9 +63,9 @@ class OwnProcess:
         return outcome
 
 
-def _with_pytest() -> Python:
+def with_pytest() -> Python:
     more = f"sys.path += {package_folders()!a}; sys.dont_write_bytecode = True"
-    return Python(_PYTHON.options, f"{_PYTHON.imports}; {more}; import _worker.witness")
+    return Python(PYTHON.options, f"{PYTHON.imports}; {more}; import _worker.witness")
 
 
 class Room:

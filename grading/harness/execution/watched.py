@@ -72,6 +72,10 @@ class Surroundings:
         return False
 
 
+def environment_in(surroundings: Surroundings, scratch: Path) -> dict[str, str]:
+    return surroundings.environment(scratch) | _SETTINGS | {language.VARIABLE: language.current()}
+
+
 def _write_launchers(folder: Path) -> None:
     """Scripts, since a link would lead out of a virtual environment."""
     for name in ("python", "python3"):
@@ -166,8 +170,7 @@ class Watched:
             self.start([sys.executable, *options, "-c", f"{imports}\n{code}"], subprocess.PIPE)
 
     def _environment(self) -> dict[str, str]:
-        spoken = {language.VARIABLE: language.current()}
-        environment = self._surroundings.environment(self.scratch) | _SETTINGS | spoken
+        environment = environment_in(self._surroundings, self.scratch)
         if self._launchers:
             # Python's own folder serves where scripts cannot be run.
             folders = [
