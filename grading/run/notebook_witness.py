@@ -60,7 +60,10 @@ class NotebookWitness:
 
     def beyond_reach(self) -> dict[str, str]:
         """The tests that have only the first witness, each with the reason."""
-        return remembered(self.assignment, self._lesson.name, self._tried, self._lesson.solved)
+        root, given = self.assignment.root, self.assignment.given
+        files = [*sorted(root.glob("assignments/toolkit/*.py")), *(root / name for name in given)]
+        sources = self._lesson.solved, *self.assignment.notebook_sources, *files
+        return remembered(self.assignment, self._lesson.name, self._tried, *sources)
 
     def outcome_of(self, call: Call) -> Outcome:
         return self._runner.operate(call)
@@ -101,16 +104,15 @@ class NotebookWitness:
             room.names.add("assignments")
             for place, (source, cell) in enumerate(script[: max(places) + 1]):
                 if place not in places:
-                    self._runner.run_source(source)
+                    if cell.role or cell.is_students_code or not _only_shows(source):
+                        self._runner.run_source(source)
                     continue
                 link.begin(self)
                 scope = left[cell.name] = {"__name__": "__main__"}
                 with room.entered():
                     found[cell.name] = self._testimony(self._tests[cell.name], link, scope, left)
-                # The student's later cells may count on these.
-                self._runner.run_source(
-                    "\n".join(map(ast.unparse, filter(_is_pure, _body(cell.source))))
-                )
+                if pure := list(filter(_is_pure, _body(cell.source))):  # later cells may use these
+                    self._runner.run_source("\n".join(map(ast.unparse, pure)))
         return found
 
     def _testimony(
@@ -147,6 +149,7 @@ class NotebookWitness:
         origins, kernel = self._origins(test), handle(Handle, link.module())
         needed, names = self._needed(test)
         _run([each for each in needed if isinstance(each, _IMPORTS)], scope)
+        names -= set().union(*map(_stored, _body(self._solved(test)))) - origins.keys()
         for name in sorted(each for each in names if each.isidentifier() and each not in scope):
             cell, statement = origins.get(name, (None, None))
             if cell and name in left.get(cell.name, ()):
@@ -231,6 +234,16 @@ def _is_pure(statement: ast.stmt) -> bool:
     return isinstance(statement, (*_IMPORTS, *_DEFINITIONS))
 
 
+def _only_shows(source: str) -> bool:
+    """Such as a picture, which takes longer than most answers."""
+    calls = (getattr(each, "value", None) for each in _body(source) if isinstance(each, ast.Expr))
+    named = [
+        each for each in calls if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
+    ]
+    return len(named) == len(_body(source))
+
+
+@lru_cache(10_000)
 def _stored(statement: ast.stmt) -> set[str]:
     """The names of the notebook to which it may give a value."""
     nodes = list(ast.walk(statement))

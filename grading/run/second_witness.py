@@ -60,10 +60,10 @@ def testimony(link: Link, error: BaseException | None, share: float = 1) -> Test
 def remembered(
     assignment: Assignment, name: str, find: Callable[[], dict[str, str]], *sources: object
 ) -> dict[str, str]:
-    """It is found once for each state of the tests."""
+    """It is found once for each state of the `sources`."""
     note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.{name}.witness"
     with speaking(ENGLISH, assignment.root):
-        state = stamp(name, tests_stamp(assignment, 0), *sources)
+        state = stamp(name, sys.version, assignment.limits, *sources)
         if (found := _found.get(state, recall(note, state, dict[str, str]))) is None:
             found = _found[state] = find()
             with suppress(OSError):
@@ -108,7 +108,9 @@ def beyond_reach(assignment: Assignment) -> dict[str, str]:
         names = [name for name in names if "student" not in suite.reached_by(name)]
     if not (names and assignment.reference.is_file()):
         return dict.fromkeys(names, "there is no reference")
-    return remembered(assignment, "code", partial(_tried, suite, names))
+    with speaking(ENGLISH, assignment.root):
+        state = tests_stamp(assignment, 0)
+    return remembered(assignment, "code", partial(_tried, suite, names), state)
 
 
 def testimonies(
