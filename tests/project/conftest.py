@@ -152,6 +152,6 @@ def pytest_testnodedown(node):
 def pytest_terminal_summary(terminalreporter, config):
     if count := config.stash.get(LEFT_OUT, 0):
         terminalreporter.write_line(
-            f"Left out: {count} tests that complete a sweep or install packages. "
+            f"Left out: {count} tests that complete a sweep or take long. "
             "Add --everything to run them, as .ci/run does."
         )

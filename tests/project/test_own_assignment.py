@@ -61,6 +61,7 @@ def test_a_new_assignment_passes_as_it_is(tmp_path, monkeypatch, capsys):
     assert [main(["new", name]) for name in ("first", "random", "My-Task", "class")] == [2] * 4
 
 
+@pytest.mark.exhaustive
 def test_the_same_marks_at_home_and_in_class(shop, tmp_path):
     assert main(["publish", str(tmp_path / "class.git"), "--through", "shop"]) == 0
     home = start_as_student(tmp_path / "class.git", tmp_path / "class" / "splits_up", "shop")

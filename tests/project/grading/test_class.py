@@ -74,6 +74,7 @@ def test_one_bad_hand_in_stops_nobody_and_text_stays_text(evening):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.exhaustive
 def test_an_interrupted_run_leaves_no_process_and_carries_on(evening, how, capsys, no_experiment):
     evening.hand_in("a_quick")
     evening.hand_in("b_hangs", code="def digit_sum(n):\n    while True: pass")

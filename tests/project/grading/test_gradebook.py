@@ -4,6 +4,7 @@ import csv
 import subprocess
 import sys
 
+import pytest
 from nbgrader.api import Gradebook
 from sqlalchemy import URL
 
@@ -69,6 +70,7 @@ def test_nbgrader_export_agrees_with_lateness_and_manual_marks(evening, tmp_path
     assert late == {"on_time": 0, "late": 24 * 3600 + 60, "extended": 0}
 
 
+@pytest.mark.exhaustive
 def test_manual_marks_survive_changed_added_and_removed_tests(evening, digits):
     evening.hand_in("solved")
     evening.grade()

@@ -83,6 +83,7 @@ def test_slow(student):
 """
 
 
+@pytest.mark.exhaustive
 def test_bad_news_comes_at_once_and_a_slow_step_behind_it_is_not_waited_for(digits):
     with (digits.folder / "assignment.toml").open("a", encoding="utf-8") as manifest:
         manifest.write('[[step]]\nfunction = "slow"\ntitle = "Slow"\ntests.test_slow = 2\n')

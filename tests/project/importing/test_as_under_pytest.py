@@ -75,7 +75,7 @@ SLIPS = {
 }
 CODES = [pytest.param(SHOP.replace(*slip), id=name) for name, slip in SLIPS.items()]
 CODES += [
-    pytest.param(mutant(seed), id=f"seed {seed}", marks=[pytest.mark.exhaustive] * (seed > 1))
+    pytest.param(mutant(seed), id=f"seed {seed}", marks=[pytest.mark.exhaustive] * (seed > 0))
     for seed in range(20)
 ]
 
@@ -98,6 +98,7 @@ def test_the_second_witness_takes_the_tests_that_need_only_values(shop):
 
 
 @pytest.mark.parametrize("options", [[], ["--in-process"]])
+@pytest.mark.exhaustive
 def test_at_home_the_first_witness_is_enough(shop, tmp_path, options):
     with chdir(shop.root):
         assert main(["publish", str(tmp_path / "out.zip"), "--through", "it"]) == 0
@@ -151,6 +152,7 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("files", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.exhaustive
 def test_the_tests_find_things_where_the_teacher_had_them(files, tmp_path):
     solution, *others = files
     assignment = imported(tmp_path, files, solution, *(n for n in others if "test_" in n))

@@ -128,6 +128,7 @@ def test_build_and_grade_stop_when_the_reference_fails(digits, capsys, tmp_path)
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.exhaustive
 def test_nbgraders_example_gets_nbgraders_marks(mine, tmp_path):
     """The figures are those of `nbgrader autograde` on the same files."""
     submitted = shutil.copytree(NBGRADER / "submitted", tmp_path / "submitted")

@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 COURSE = Path(__file__).parents[3]
@@ -14,6 +15,7 @@ def test_the_source_holds_no_outputs():
     assert not any(cell.get("outputs") for cell in notebook.cells)
 
 
+@pytest.mark.exhaustive
 def test_it_runs_on_what_students_receive_and_counts_the_real_board(tmp_path):
     released = (COURSE / EXTRAS / "release.txt").read_text(encoding="utf-8").split()
     for folder in ["assignments/toolkit", EXTRAS, *released]:

@@ -30,6 +30,7 @@ def run(student, *arguments):
     )
 
 
+@pytest.mark.exhaustive
 def test_from_the_clone_to_full_marks(publish, target, tmp_path):
     publish("a1", root=COURSE.root, language="de")
     student = start_as_student(target, tmp_path / "student")

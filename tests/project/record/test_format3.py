@@ -204,6 +204,7 @@ def test_what_was_typed_last_comes_in_once(old):
     assert tables(old.out / "gradebook.db") == tables(old.later / "gradebook.db")
 
 
+@pytest.mark.exhaustive
 def test_regrading_and_the_same_download_change_nothing(old):
     rebuild(old)
     saves = contents(old.out / "ledger")

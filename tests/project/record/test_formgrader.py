@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from grading.folder import read_marks
@@ -36,6 +37,7 @@ def formgrader(term):
             server.communicate()
 
 
+@pytest.mark.exhaustive
 def test_the_formgrader_stores_what_was_typed_or_says_why_not(real_term, page):
     term = real_term
     term.grade("letters", term.download({"one": term.work("letters", 1)}))

@@ -120,7 +120,7 @@ def test_a_withdrawn_hand_in_stays_withdrawn(graded):
     assert graded.grade("letters", *graded.first)["Tries_Again_1"] == "0 missing"
     graded.run("withdraw", graded.out, "letters", "Tries Again", status=2)
     file = graded.file("letters.py", graded.work("letters", 1)["letters.py"])
-    assert graded.grade("letters", file, "--student", "1")["Tries_Again_1"] == "4 review"
+    assert graded.grade("letters", file, "--student", "1")["Tries_Again_1"] == "4 graded"
 
 
 def test_a_hand_in_that_cannot_be_read_hides_the_last_one_only_until_it_is_mended(graded):

@@ -219,6 +219,7 @@ def refuse_a_second_remove(monkeypatch):
 @pytest.mark.parametrize(
     "fault", [reread_remembered_files, trust_an_older_record, refuse_a_second_remove]
 )
+@pytest.mark.exhaustive
 def test_the_laws_find_a_fault_that_is_put_back(term, monkeypatch, fault):
     law = fault(monkeypatch)
     with pytest.raises(AssertionError, match=r"law \d"):

@@ -60,6 +60,7 @@ def test_after_remove_no_file_of_ours_names_the_person_or_it_is_named(term):
     ],
     ids=["a second list replaces the first", "lateness only warns", "an empty cell says nothing"],
 )
+@pytest.mark.exhaustive
 def test_the_laws_find_a_fault_that_is_put_back(term, monkeypatch, owner, name, fault, slips):
     monkeypatch.setattr(owner, name, fault)
     with pytest.raises(AssertionError, match=r"law \d"):

@@ -36,6 +36,7 @@ def code_in(page):
     return page.locator("#editors .CodeMirror:visible").evaluate("it => it.CodeMirror.getValue()")
 
 
+@pytest.mark.exhaustive
 def test_from_the_link_to_a_mark(digits, tmp_path, pyodide, page, link, chromium):
     build(tmp_path, pyodide, "digits")
     page.goto(link)
