@@ -1,7 +1,7 @@
 """Marks from elsewhere, such as an exam: an assignment whose one item the teacher marks."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from grading.handins.identity import Identity
@@ -58,9 +58,12 @@ def enter(draft: Draft, name: str, table: Path, span: Span, column: str | None =
     marked = {
         who: e.score for who, e in last.items() if isinstance(e, Score) and e.score is not None
     }
-    is_a_correction = 2 * len(marked.items() & scores.items()) >= len(marked)  # and no addition
-    for lacking in marked:
-        if lacking and lacking not in scores and (lacking in empty or is_a_correction):
+    table_of = {who: last[who].id.partition("-")[2] for who in marked}  # ids of one save end alike
+    sizes = Counter(table_of.values())
+    repeated = Counter(table_of[who] for who, _ in marked.items() & scores.items())
+    for lacking in (who for who in marked if who and who not in scores):
+        is_corrected = 2 * repeated[table_of[lacking]] >= sizes[table_of[lacking]]
+        if lacking in empty or is_corrected:
             entries.append(Claim(lacking.account_for(name).key, assignment=name))
     for person, score in scores.items():
         own = earlier[person]
