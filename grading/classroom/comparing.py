@@ -12,6 +12,8 @@ from grading.marks.doubt import Doubt
 from grading.marks.mark import Mark
 from grading.record.adding.deliveries import add_download
 
+_ABOUT_THE_HANDIN = "newer", "draft", "time", "rule"
+
 
 def checked_against(out: Path, marks: Sequence[Mark], worksheet: Path) -> list[Mark]:
     """A mark is in doubt if the worksheet, given as a roster, would change it. Nothing is saved."""
@@ -28,7 +30,7 @@ def checked_against(out: Path, marks: Sequence[Mark], worksheet: Path) -> list[M
         new = None if mark.is_entered else after.get(mark.student)
         if not new or mark.status not in ("graded", "missing") or mark.doubts:
             return mark
-        reasons = [doubt.text for doubt in new.doubts if doubt.kind in ("newer", "draft", "time")]
+        reasons = [doubt.text for doubt in new.doubts if doubt.kind in _ABOUT_THE_HANDIN]
         if (
             new.score != mark.score
             or new.handin.has_work != mark.handin.has_work

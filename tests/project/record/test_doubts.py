@@ -83,6 +83,14 @@ def test_a_mark_that_is_typed_into_grades_csv_is_kept_and_named(graded, separato
     assert graded.grade("letters")["Two_2"] == "6 graded"
 
 
+def test_an_export_holds_back_what_only_its_worksheet_shows_to_be_late(graded):
+    graded.grade("digits", graded.moodle({"One_11": graded.work("digits", 2)}))
+    text = graded.worksheet((11, "One"), maximum="7.00").read_text(encoding="utf-8")
+    assert len(graded.export("moodle", graded.file("on.csv", text), "--assignment=digits")) == 1
+    late = text.replace("example.org,,", "example.org,Submitted for grading - 2 days late,")
+    assert graded.export("moodle", graded.file("late.csv", late), "--assignment=digits") == []
+
+
 def test_lists_of_groups_add_up(graded):
     graded.grade("letters", "--groups", graded.file("pairs.csv", "One,Three"))
     marks = graded.grade("letters", "--groups", graded.file("pairs.csv", "Two,Four"), "--force")
