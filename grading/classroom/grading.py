@@ -112,7 +112,8 @@ def grade(
         if not folder.ledger.lost():
             drop_unused_results(folder, name)
         marks, notices = folder.marks(name), [*folder.notices, *folder.losses()]
-        said = " ".join(each.text for each in folder.questions())
+        questions = folder.questions()
+        said = " ".join(each.text for each in questions)
         notices += [end for end in folder.scoring(name).doubting.loose_ends if end not in said]
         summary = Summary(
             marks,
@@ -121,7 +122,7 @@ def grade(
             notices,
             similar,
             changes(folder),
-            folder.questions(),
+            questions,
         )
         if show:  # first, so that a kill cannot hide a change
             show(summary)

@@ -53,11 +53,12 @@ def amending(out: Path) -> Iterator["Folder"]:
         warn_of_change(folder)
         update(folder)
         unfinished = (name for name in folder.names if not folder.scoring(name).is_finished)
-        list_doubts([each for each in folder.questions() if each not in asked])
+        questions = folder.questions()
+        list_doubts([each for each in questions if each not in asked])
         say([*folder.notices, *folder.losses()])
         say([f"Run: celltower grade {name} --out {out}" for name in unfinished])
         list_changes(changes(folder))
-        count_doubts(folder.questions(), out)
+        count_doubts(questions, out)
         mark_as_told(folder)
 
 
