@@ -8,5 +8,6 @@ export default [
   { ignores: [".venv/", "demo/"] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, CodeMirror: "readonly" } } },
+  { files: ["grading/pyodide/js/*.js"], languageOptions: { globals: { Deno: "readonly" } } },
   { files: ["grading/marking/*.js"], languageOptions: { sourceType: "script" } },
 ];

@@ -45,8 +45,7 @@ def demo() -> None:
     python("-m", "solutions.samples", "demo/handins", "--moodle", "demo")
     celltower("publish demo/class.git --through a1 --solutions a1")
     celltower("check a1 demo/handins/rows_wrap_around/model.py")
-    options = "--roster demo/worksheet.csv --no-require-sandbox"  # the samples are our own
-    celltower(f"grade a1 demo/download.zip --out demo/marks {options}")
+    celltower("grade a1 demo/download.zip --out demo/marks --roster demo/worksheet.csv")
     if sys.stdin.isatty() and input("\nMark the written answers in your browser? [Y/n] ") != "n":
         # Ctrl-C ends the marking, and the demo goes on.
         before = signal.signal(signal.SIGINT, lambda *_: None)

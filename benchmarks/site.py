@@ -21,14 +21,19 @@ from grading.site.building import build_site
 from .quick_run import seconds, students_clone
 
 RUNS = 5
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_HANG = "    sum(__import__('itertools').repeat(0))\n"
 
 
 @contextmanager
 def served(folder: Path) -> Iterator[tuple[str, list[int]]]:
-    """By a plain server. Gives its address, and the size of each file that it has sent."""
+    """By a server that knows few types. Gives its address, and the size of each file it sends."""
     sizes: list[int] = []
 
     class Handler(SimpleHTTPRequestHandler):
+        def guess_type(self, path: Any) -> str:
+            return _TYPES.get(Path(path).suffix, "application/octet-stream")
+
         def copyfile(self, source: Any, outputfile: Any) -> None:
             sizes.append(outputfile.write(source.read()))
 
@@ -41,6 +46,14 @@ def served(folder: Path) -> Iterator[tuple[str, list[int]]]:
             yield f"http://127.0.0.1:{server.server_port}/", sizes
         finally:
             server.shutdown()
+
+
+def arrive(page: Page, address: str | None, name: str = "Tries The Site") -> None:
+    if address:
+        page.goto(address)
+    page.fill("#name", name)
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#me:not(:empty)", state="attached")
 
 
 def write_code(page: Page, code: str, editor: str = "#editors") -> None:
@@ -62,6 +75,13 @@ def check_seconds(page: Page) -> float:
     return time.perf_counter() - start
 
 
+def hang_seconds(page: Page, code: str) -> float:
+    write_code(page, code.replace("    ### BEGIN SOLUTION\n", _HANG, 1))
+    start = time.perf_counter()
+    assert "did not finish" in press(page, "check")
+    return time.perf_counter() - start
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--pyodide", type=Path, metavar="PATH")
@@ -73,21 +93,25 @@ def main() -> None:
         clone = students_clone(course, folder / "clone")
         launch = partial(playwright.chromium.launch_persistent_context, executable_path=chromium)
         with served(folder / "site") as (address, sizes):
-            for visit, target in (("first", "at most 30"), ("second", "next to nothing")):
+            for visit, target in (("first", "under 20"), ("second", "next to nothing")):
                 with launch(folder / "profile") as browser:
                     sizes.clear()
                     page, start = browser.new_page(), time.perf_counter()
                     page.goto(f"{address}#model.py")
-                    write_code(page, reference.read_text(encoding="utf-8"))
+                    arrive(page, None) if visit == "first" else page.click("dialog[open] .main")
+                    write_code(page, code := reference.read_text(encoding="utf-8"))
                     editing = time.perf_counter() - start
                     page.wait_for_function("!document.querySelector('#state').textContent")
                     ready = time.perf_counter() - start
                     runs = [(check_seconds(page), seconds(clone, reference)) for _ in range(RUNS)]
+                    hang = hang_seconds(page, code) if visit == "second" else 0
                 print(f"The {visit} visit: {sum(sizes) / 1e6:.2f} MB (target: {target})")
                 print(f"The editor works after {editing:.1f} s, and Python after {ready:.1f} s")
                 there, here = map(median, zip(*runs, strict=True))
                 print(f"Check: {there:.1f} s, the first {runs[0][0]:.1f} s. pytest: {here:.1f} s")
                 print(f"That is {there / here:.2f} times as long (target: at most 2.5)")
+    print("(targets: the editor in under 1 s, and on the second visit Python in under 2 s)")
+    print(f"With a hang inside C in step 1, Check takes {hang:.0f} s (target: at most 20)")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """An output folder, open: its ledger in whatever format, and the marks that this gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -20,6 +20,7 @@ from grading.record.results import Results
 from grading.record.upgrade.upgrading import find_migration
 from grading.support.database import transaction
 from grading.support.files import write_atomically
+from grading.support.spreadsheet import CsvValue, write_csv
 
 _IGNORE_ALL = b"# Names and marks do not belong in a repository.\n*\n"
 
@@ -31,6 +32,7 @@ class Folder(Draft):
         self.migration = find_migration(self.ledger, self.notices)
         self.pending += self.migration.entries if self.migration else []
         self.results = Results(out, self.migration.copies if self.migration else {})
+        self.locked_tables: list[Path] = []
         self._scorings: dict[str, Scoring] = {}
         self._marks: dict[str, list[Mark]] = {}
 
@@ -82,6 +84,19 @@ class Folder(Draft):
 
     def recompute(self) -> None:
         self._scorings, self._marks = {}, {}
+
+    def write_table(
+        self, path: Path, header: Sequence[str], rows: Iterable[Sequence[CsvValue]]
+    ) -> None:
+        """One that Excel holds open must not keep a mark from being saved."""
+        try:
+            write_csv(path, header, rows)
+        except PermissionError:
+            self.locked_tables.append(path)
+            self.notices.append(
+                f"{path} is open in another program, so it is out of date. Your marks are saved. "
+                "Close it, and the next command writes it anew."
+            )
 
     def take_typed(self, db: Connection | None = None) -> bool:
         """Add what was typed into the gradebook, a sync tool's copy of it, or grades.csv."""

@@ -109,7 +109,7 @@ def _leftovers(folder: Folder) -> list[Path]:
             paths -= {place / SHEETS, place / KEY, place / ANSWERS}
     removals = standing_removals(folder.school.entries)
     digests = {each for removal in removals for each in (*removal.ids, *removal.traits)}
-    paths -= {out / name for name in ours}
+    paths -= {out / name for name in ours} - {path.resolve() for path in folder.locked_tables}
     return [path for path in sorted(paths) if path.is_file() and digests & _names_in(path)]
 
 

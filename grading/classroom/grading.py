@@ -14,7 +14,6 @@ from grading.folder import Folder, changing
 from grading.gradebook.nbgrader_course import has_course, write_course
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.execution.supplies import modules_of
 from grading.harness.language import published_language, speaking, tr
 from grading.harness.notebooks.cells import Cell
 from grading.harness.text import counted
@@ -73,7 +72,6 @@ def grade(
     `given` holds SETTINGS; those that it leaves out stay as in the last run.
     """
     _check_folders(request.path, out)
-    modules_of(assignment)  # refuses if a package is not installed
     refuse_failing_reference(assignment, "Nothing was graded")
     name = assignment.name
     with changing(out, may_be_new=bool(request.path)) as folder, workspace() as staging:

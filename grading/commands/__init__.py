@@ -6,11 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from grading.harness.errors import UserError
+from grading.harness.errors import GraderFault, UserError
 from grading.harness.startup import collect_garbage_seldom, import_less
 from grading.harness.text import printable
+from grading.sandbox.choice import using
 
 from . import check, course, export, grade, mark, publish, questions, record
+from .options import chosen_sandbox
 
 # In the order of --help. The second function's docstring describes the command there.
 COMMANDS = {
@@ -62,12 +64,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser.set_defaults(run=run)
     options = parser.parse_args(arguments)
     try:
-        status = int(options.run(options))
+        with using(chosen_sandbox(options)):
+            status = int(options.run(options))
         sys.stdout.flush()
         return status
-    except UserError as error:
+    except (UserError, GraderFault) as error:
         print(f"celltower: {printable(str(error))}", file=sys.stderr)
-        return 2
+        return 2 if isinstance(error, UserError) else 1
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

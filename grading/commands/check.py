@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import published_language, speaking, spoken
+from grading.sandbox.choice import is_portable
 
 from .options import (
     add_language_argument,
-    add_protection_argument,
-    announce_protection,
+    add_sandbox_arguments,
     chosen_language,
+    prepare_sandbox,
 )
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def check_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON in Gradescope's shape")
     parser.add_argument("--seed", type=int, default=0, help="for `random` (default: 0, as at home)")
     add_language_argument(parser, "the course's, else en")
-    add_protection_argument(parser)
+    add_sandbox_arguments(parser)
 
 
 def check_command(options: Namespace) -> int:
@@ -41,14 +42,15 @@ def check_command(options: Namespace) -> int:
 def _warm_up(assignment: Assignment) -> None:
     from grading.harness.execution.process import PYTHON, with_pytest
     from grading.harness.suite import Suite
-    from grading.run.confinement import Confinement
+    from grading.run.confinement import confinement
 
     is_plain = not Suite(assignment).uses_fixture
-    Confinement(assignment, ()).warm_up([PYTHON, with_pytest()][: 1 + is_plain])
+    confinement(assignment).warm_up([PYTHON, with_pytest()][: 1 + is_plain])
 
 
 def _check(assignment: Assignment, options: Namespace) -> int:
-    _warm_up(assignment)
+    if not is_portable():
+        _warm_up(assignment)
     from grading.harness.execution.supplies import modules_of
     from grading.harness.report import encodable
     from grading.outputs.terminal import as_gradescope, as_text
@@ -61,9 +63,10 @@ def _check(assignment: Assignment, options: Namespace) -> int:
             f"{path} does not exist. Give a {assignment.files[0]}, or a folder with one."
         )
     modules_of(assignment)  # refuses if a package is not installed
-    announce_protection(options)
+    is_code_alone = _is_plain_code(path) and bool(assignment.file)
+    prepare_sandbox(options, assignment, notebooks=not is_code_alone)
     notes: list[str] = []
-    if _is_plain_code(path) and assignment.file:
+    if is_code_alone:
         result = Result(check_code(assignment, path, options.seed))
     else:
         result, notes = _check_folder(assignment, path, options.seed)

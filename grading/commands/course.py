@@ -15,9 +15,9 @@ from grading.harness.text import printable
 
 from .options import (
     add_language_argument,
-    add_protection_argument,
-    announce_protection,
+    add_sandbox_arguments,
     chosen_language,
+    prepare_sandbox,
 )
 
 
@@ -48,7 +48,7 @@ def import_arguments(parser: ArgumentParser) -> None:
     add("--tests", type=Path, metavar="FILE", nargs="+", action="extend", help="pytest or unittest")
     add("--stub", type=Path, metavar="FILE", help="what students start from (default: an outline)")
     add_language_argument(parser, "the course's, else en")
-    add_protection_argument(parser, is_needed=False)  # the code is the teacher's own
+    add_sandbox_arguments(parser, is_needed=False)  # the code is the teacher's own
 
 
 def import_command(options: Namespace) -> int:
@@ -64,8 +64,8 @@ def import_command(options: Namespace) -> int:
         make = partial(from_nbgrader, options.folder.resolve())
     else:
         make = partial(from_exercise, TeachersFiles(*files))
-    if options.require_sandbox:
-        announce_protection(options)
+    if options.require_sandbox or options.sandbox:
+        prepare_sandbox(options, None)
     with speaking(chosen_language(options, Course(root)) or published_language(root), root):
         for line in adopt(root, options.name, make):
             print(printable(line))

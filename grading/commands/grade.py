@@ -12,9 +12,9 @@ from grading.harness.report import encodable
 from .ending import count_doubts, list_changes, list_doubts, say
 from .options import (
     add_language_argument,
-    add_protection_argument,
-    announce_protection,
+    add_sandbox_arguments,
     chosen_language,
+    prepare_sandbox,
 )
 
 
@@ -50,7 +50,7 @@ def grade_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, help="for `random` (default: drawn once for this folder)")
     add("--jobs", type=int, metavar="N", help="students to grade at once (default: one per core)")
     add_language_argument(parser, "as before in this folder, else en")
-    add_protection_argument(parser)
+    add_sandbox_arguments(parser)
     add_deadline_arguments(parser)
 
 
@@ -83,10 +83,10 @@ def grade_command(options: Namespace) -> int:
 
 def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any) -> int:
     from grading.classroom.grading import Summary, grade
+    from grading.harness.execution.supplies import modules_of
     from grading.outputs.terminal import summary
     from grading.record.layout import Layout
     from grading.run.batch import cores
-    from grading.run.pool import GraderFault
 
     def show(run: Summary) -> None:
         layout = Layout(options.out, assignment.name)
@@ -97,14 +97,9 @@ def grade_and_print(options: Namespace, assignment: Assignment, **arguments: Any
         list_changes(run.changes)
         count_doubts(run.questions, options.out)
 
-    announce_protection(options)
-    try:
-        run = grade(
-            assignment, out=options.out, jobs=options.jobs or cores(), show=show, **arguments
-        )
-    except GraderFault as fault:
-        print(f"celltower: {fault}", file=sys.stderr)
-        return 1
+    modules_of(assignment)  # refuses if a package is not installed
+    prepare_sandbox(options, assignment)
+    run = grade(assignment, out=options.out, jobs=options.jobs or cores(), show=show, **arguments)
     return int(any(mark.status == "error" for mark in run.marks))
 
 
@@ -126,7 +121,7 @@ def withdraw_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", help="such as a1")
     parser.add_argument("who", metavar="WHO", help="an id, a name or an e-mail address")
     parser.set_defaults(jobs=None)
-    add_protection_argument(parser)
+    add_sandbox_arguments(parser)
 
 
 def withdraw_command(options: Namespace) -> int:

@@ -8,7 +8,7 @@ from grading.harness.errors import UserError
 from grading.harness.language import known, published_language
 from grading.harness.text import printable
 
-from .options import add_language_argument
+from .options import add_language_argument, add_pyodide_argument
 
 
 def publish_arguments(parser: ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def site_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="FOLDER", type=Path, help="a new one, or the site's own to update it")
     add("--through", required=True, metavar="NAME", help="the last assignment to publish")
-    add("--pyodide", type=Path, metavar="PATH", help="its folder or .tgz (default: from npm)")
+    add_pyodide_argument(parser)
     add_language_argument(parser, "as before, else the course's")
 
 

@@ -7,7 +7,7 @@ from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.text import counted, printable
 
-from .options import add_protection_argument, announce_protection
+from .options import add_sandbox_arguments, prepare_sandbox
 
 
 def questions_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def questions_arguments(parser: ArgumentParser) -> None:
     add(
         "--draw", type=int, choices=range(1, 10), default=1, metavar="N", help="2 to 9: for a resit"
     )
-    add_protection_argument(parser)
+    add_sandbox_arguments(parser)
 
 
 def questions_command(options: Namespace) -> int:
@@ -27,7 +27,6 @@ def questions_command(options: Namespace) -> int:
     from grading.folder import Folder
     from grading.questions.sheet import QUESTIONS
     from grading.questions.writing import add_sheets, write_draw
-    from grading.run.pool import GraderFault
 
     folder, out = Folder.graded(options.marks), options.out
     with_code = [n for n in folder.names if not folder.school.assignments[n].setup.is_entered]
@@ -43,11 +42,8 @@ def questions_command(options: Namespace) -> int:
         raise UserError(f"--out {out} is a file. Give a folder.")
     draw = Draw.of(folder, name, options.draw)
     out, had_sheets = draw.place_in(out), bool(draw.students)
-    announce_protection(options)
-    try:
-        new = add_sheets(draw, folder, assignment, options.draw, options.out)
-    except GraderFault as fault:
-        raise UserError(str(fault)) from None
+    prepare_sandbox(options, assignment, notebooks=False)
+    new = add_sheets(draw, folder, assignment, options.draw, options.out)
     write_draw(draw, folder, assignment, options.draw, out)
     sizes = [len(each.answers) for each in draw.students.values()]
     lines = [f"{counted(sum(map(bool, sizes)), 'sheet')} to print: {out / SHEETS}"]

@@ -3,15 +3,18 @@
 import ast
 import sys
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.metadata import packages_distributions
 
 from grading.harness.notebooks.cells import parse_cells
 from grading.harness.notebooks.statements import as_python, syntax_tree
 from grading.harness.text import decode
 
+_providers = cache(packages_distributions)
+
 
 def packages_for(modules: Iterable[str]) -> tuple[str, ...]:
-    known = packages_distributions()
+    known = _providers()
     others = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names
     return tuple(sorted({known[module][0] for module in others if module in known}))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from grading.harness.course import MANIFEST, Assignment
 from grading.harness.language import COURSE_LOCALE, current
 from grading.harness.text import read_text
+from grading.sandbox.choice import is_portable
 from grading.support.stamps import files_in, stamp
 
 
@@ -21,7 +22,7 @@ def tests_stamp(assignment: Assignment, seed: int) -> str:
     files += [assignment.reference] if assignment.file else []
     manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages
     rules = assignment.follow_through, assignment.tests_at, assignment.file_at
-    return stamp(sys.version, seed, current(), manifest, rules, *files)
+    return stamp(sys.version, is_portable(), seed, current(), manifest, rules, *files)
 
 
 def _test_files(assignment: Assignment) -> list[Path]:

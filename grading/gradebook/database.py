@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grading.record.layout import GRADEBOOK
 from grading.support.database import is_damage, transaction, unusable
+from grading.support.files import move
 
 
 def erase_students(path: Path, students: Iterable[str]) -> bool:
@@ -56,7 +57,7 @@ def create(path: Path, save: str) -> None:
         db.execute("INSERT INTO celltower_ledger VALUES (?)", [save])
     for journal in path.parent.glob(f"{path.name}-*"):
         journal.unlink()
-    partial.replace(path)
+    move(partial, path)
 
 
 def fault(path: Path, saves: Collection[str]) -> str:

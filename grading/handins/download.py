@@ -25,6 +25,7 @@ from .layouts import open_download
 from .platforms.base import Upload
 from .platforms.nbgrader import of_one_assignment
 from .reading import Reader
+from .signature import with_signatures
 from .starter import Starter, defined_in
 
 OVERRIDE = "Nothing has changed. If it is right after all, add --force"
@@ -59,7 +60,7 @@ def read_download(
 
     with ExitStack() as stack:
         found = open_download(source, starter.wanted, stack)
-        uploads = of_one_assignment(found.uploads, starter.assignment)
+        uploads = with_signatures(of_one_assignment(found.uploads, starter.assignment))
         unplaced = {file.path: digest(peek(file)) for file in found.unplaced}
         folders = made_unique(
             [student_id(upload.name, upload.platform_id) for upload in uploads],
@@ -106,7 +107,9 @@ def within_limits(handin: Handin) -> Handin:
 
 def _staged(folder: str, upload: Upload, read: Callable[[], Choice], staging: Path) -> Received:
     identity = Identity(upload.name, "", upload.platform_id, upload.login, folder=folder)
-    remarks = Remarks(warnings=upload.warnings, is_group=upload.is_group)
+    remarks = Remarks(
+        warnings=upload.warnings, is_group=upload.is_group, has_other_name=upload.has_other_name
+    )
     known = Handin(marked_late=upload.marked_late, origin=upload.origin, remarks=remarks)
     try:
         work = read()

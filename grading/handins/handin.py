@@ -46,6 +46,7 @@ class Remarks:
     has_unopened: bool = False  # an archive that could not be read
     is_pasted: bool = False  # the code comes from a platform's text box
     is_group: bool = False  # and the download does not say who is in it
+    has_other_name: bool = False  # the site made it for somebody else
 
 
 @dataclass(frozen=True)

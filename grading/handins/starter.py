@@ -23,8 +23,10 @@ from .files import File
 _NOT_OWN_WORK = {"solutions", "tests"}  # the course's folders, in a whole checkout
 _COURSE_FOLDERS = ("assignments/toolkit/", "grading/", "docs/", "benchmarks/")
 _TOOLING = re.compile(r"^tests?(_|$)|_tests?$|^(conftest|setup|__\w+__)$", re.I)
+SIGNATURE = "handed-in-by.txt"  # as site/page/handing.js writes it
 _USUAL = re.compile(
-    r"(readme|license|requirements)\b.*|start\.py|.*\.(ini|toml|cfg|lock|pyc|iml)", re.I
+    rf"(readme|license|requirements)\b.*|start\.py|{SIGNATURE}|.*\.(ini|toml|cfg|lock|pyc|iml)",
+    re.I,
 )
 
 

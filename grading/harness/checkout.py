@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-_NEEDED = {"numpy", "psutil", "pytest", "zmq"}
+_NEEDED = {"numpy", "psutil", "pytest"}
 _NOISY = {"antigravity", "this"}  # importing these does something
 
 

@@ -12,6 +12,7 @@ from .language import current, tr
 from .text import read_text
 
 MANIFEST = "assignment.toml"
+SLOWER = 4  # Pyodide takes up to so many times as long, so its seconds count as much less
 AFTER_A_HANG = 0.2  # the share of a time limit that is left to code known to hang
 _PACKAGE = re.compile(r"[A-Za-z][\w.-]*([ <>=!~,]+[\w.*]+)*")
 Names, Paths = list[str], list[Path]

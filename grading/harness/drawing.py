@@ -40,6 +40,13 @@ def picture(drawn: Sequence[Stroke]) -> str:
     return _svg({"": drawn})
 
 
+def plot_picture(png: str) -> str:
+    """As SVG, like all other pictures."""
+    size = 'width="460" height="345"'
+    image = f'<image {size} href="data:image/png;base64,{png}"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 460 345">{image}</svg>'
+
+
 def _svg(drawings: dict[str, Sequence[Stroke]]) -> str:
     left, top, size = _frame([line for lines in drawings.values() for line in lines])
     parts, width = [], 240 * len(drawings) - 20

@@ -1,11 +1,14 @@
 """What came of one request to the student's process."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from .worker.wire import decode
+
+_BASE64 = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]{,500000}")  # of a PNG
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Screen:
     printed: str = ""
     turns: Any = ()  # of a dialogue, as in worker/console.py
     drawn: Any = ()  # by turtles, as in worker/turtles.py
+    plots: list[str] = field(default_factory=list)  # each a PNG, in Base64
     warned: str = ""  # on the stderr of a program that a test has started
 
 
@@ -77,6 +81,8 @@ class Outcome:
                 self.cost.fuel = value
             case "lines", list():
                 self.crash.lines = [number for number in value[:100] if type(number) is int]
+            case "plots", list():
+                self.screen.plots = [each for each in value[:4] if _BASE64.fullmatch(each)]
             case "variables", _:
                 self.crash.variables = dict(decode(value))
             case ("value" | "seen", _) | ("shown" | "error", str()):

@@ -70,7 +70,7 @@ def pytest_configure(config: pytest.Config) -> None:
         _start(config, option)
     if current() != ENGLISH and option.verbose <= 0:
         option.verbose = -2  # pytest's own first and last lines are English
-    if option.notebooks and not find_spec("ipykernel"):
+    if option.notebooks and not find_spec("IPython"):
         raise pytest.UsageError(tr("--notebooks needs Jupyter: pip install -r requirements.txt"))
     if option.replay and option.in_process:
         raise pytest.UsageError(

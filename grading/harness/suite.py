@@ -171,7 +171,7 @@ class Suite:
             "package": self.package,
             "preloads": self.preloads,
             "wanted": self.wanted,
-            "harness": "grading" in self.words and str(Path(__file__).with_name("__init__.py")),
+            "harness": "grading" in self.words,
         }
 
     @cached_property

@@ -14,7 +14,7 @@ from grading.harness.execution.student import Student
 from grading.harness.judging.witness import Case, FirstWitness
 from grading.harness.language import tr
 from grading.harness.suite import Suite
-from grading.run.confinement import Confinement
+from grading.run.confinement import confinement
 
 _PATIENCE = 60  # seconds for a call of the solution
 _MARGIN = 10  # a student's code may be so many times slower
@@ -63,7 +63,7 @@ def _with_step(assignment: Assignment, function: str, tests: dict[str, float]) -
 
 
 def _reference(assignment: Assignment) -> closing[Student]:
-    return closing(Student(assignment, assignment.reference, 0, Confinement(assignment, ())))
+    return closing(Student(assignment, assignment.reference, 0, confinement(assignment)))
 
 
 def _slowest(suite: Suite) -> float:

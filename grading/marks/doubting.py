@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from grading.handins.starter import SIGNATURE
 from grading.harness.text import some_of
 from grading.record.attempts import STALE_TIME
 from grading.record.coursework import Coursework, Student
@@ -174,6 +175,8 @@ def _about_files(student: Student, counted: Assessment) -> Iterator[Doubt]:
     for kind, warning in (("draft", DRAFT), ("newer", NEWER)):
         if warning in student.warnings:
             yield Doubt(kind, warning, (work, kind == "newer" and str(student.rows)))
+    if remarks.has_other_name:
+        yield Doubt("files", f"The site made this for another name, which is in {SIGNATURE}.", work)
     if not (code.is_by_teacher or code.score or (counted.earned and not code.maximum)):
         if (remarks.left_out or remarks.has_unopened) and not counted.earned:
             text = "It earns nothing, but has files that could not be graded."

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from grading.harness.language import ENGLISH, speaking, tr
@@ -28,7 +29,8 @@ def flag(layout: Layout, students: Collection[str], is_a_run: bool = False) -> N
         for row in rows:
             if row.get("assignment") == layout.assignment and row.get("student") in students:
                 row["status"] = "unfinished" if is_a_run else "out of date"
-        write_csv(path, columns, [[row[column] for column in columns] for row in rows])
+        with suppress(PermissionError):  # it is open in Excel, as the command will say
+            write_csv(path, columns, [[row[column] for column in columns] for row in rows])
     for page in (layout.class_page, *map(layout.feedback_page, () if is_a_run else students)):
         if page.is_file() and not is_stale(page):
             write_atomically(page, _flagged(page.read_bytes()), durable=False)

@@ -14,7 +14,7 @@ from grading.marks.mark import Mark
 from grading.record.entries import UNDATED
 from grading.record.layout import CHANGES, GRADES, HISTORY, Layout
 from grading.support.files import write_atomically
-from grading.support.spreadsheet import CsvValue, write_csv
+from grading.support.spreadsheet import CsvValue
 from grading.support.stamps import stamp
 
 from . import history
@@ -58,7 +58,7 @@ def write_tables_and_histories(folder: Folder) -> None:
         rows.append([time, entry.assignment, *row[1:]])
         changes[entry.assignment, row.student].append(row)
     columns = ["when", "assignment", "student", "what", "from", "to", "why"]
-    write_csv(folder.out / CHANGES, columns, rows)
+    folder.write_table(folder.out / CHANGES, columns, rows)
 
     chapters = defaultdict(list)
     for mark in folder.all_marks():
@@ -75,7 +75,7 @@ def write_tables_and_histories(folder: Folder) -> None:
     for path in (folder.out / HISTORY).glob("*.html"):
         if path.stem not in ids:
             path.unlink()
-    write_csv(folder.out / GRADES, _COLUMNS, map(_row, folder.all_marks()))
+    folder.write_table(folder.out / GRADES, _COLUMNS, map(_row, folder.all_marks()))
 
 
 def _write_page(path: Path, render: Callable[[], str], *grounds: object) -> None:

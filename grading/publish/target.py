@@ -11,6 +11,7 @@ from urllib.request import url2pathname
 
 from grading.harness.course import Course
 from grading.harness.errors import UserError
+from grading.support.files import move
 
 from .git import EMAIL, GitError, Repository, git
 
@@ -124,7 +125,7 @@ def _create(folder: Path, source: Repository, refs: Sequence[str]) -> None:
         source.lines(*_PUSH, "--", str(staged), *refs)
         if nearest == folder:
             for entry in list(staged.iterdir()):
-                entry.rename(folder / entry.name)
+                move(entry, folder / entry.name)
         else:
             folder.parent.mkdir(parents=True, exist_ok=True)
-            staged.rename(folder)
+            move(staged, folder)

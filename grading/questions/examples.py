@@ -13,7 +13,7 @@ from grading.harness.execution.student import Student
 from grading.harness.judging.grader import Grader
 from grading.harness.suite import Suite
 from grading.run.code import as_published, run_pytest
-from grading.run.confinement import Confinement
+from grading.run.confinement import confinement
 from grading.run.reaching import needs_one_process
 from grading.run.second_witness import MOST_REQUESTS, testimonies
 
@@ -22,7 +22,7 @@ from .variants import Example, with_variants
 
 class _Listener(Grader):
     def __init__(self, assignment: Assignment) -> None:
-        super().__init__(0, Confinement(assignment, ()), assignment.reference, in_class=assignment)
+        super().__init__(0, confinement(assignment), assignment.reference, in_class=assignment)
         self.calls: dict[object, Call] = {}
 
     def pytest_runtest_teardown(self) -> None:
@@ -37,7 +37,7 @@ def examples_of(assignment: Assignment) -> list[list[Example]]:
         if suite.uses_fixture:
             run_pytest(listener, published, root)
         calls = [*listener.calls.values(), *_calls_of_plain_tests(suite)]
-    reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
+    reference = Student(assignment, assignment.reference, 0, confinement(assignment))
     with closing(reference):
         own = {each.name for each in reference.source.definitions} if reference.source else set()
         groups: dict[frozenset[str], dict[Example, None]] = defaultdict(dict)
@@ -65,7 +65,7 @@ def _calls_of_plain_tests(suite: Suite) -> Iterator[Call]:
     names = [
         name for name in names if not (suite.uses_fixture and "student" in suite.reached_by(name))
     ]
-    reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
+    reference = Student(assignment, assignment.reference, 0, confinement(assignment))
     for testimony in testimonies(reference, suite, names, MOST_REQUESTS).values():
         for lines in testimony.stories:
             for number, line in enumerate(lines):

@@ -9,7 +9,7 @@ from grading.harness.course import Assignment
 from grading.harness.execution.student import Student
 from grading.harness.language import translatable
 from grading.harness.shapes import fits
-from grading.run.confinement import Confinement
+from grading.run.confinement import confinement
 
 from . import observer
 from .listing import Excerpt, Unfit
@@ -57,7 +57,7 @@ class Runner:
 
     def __init__(self, assignment: Assignment, private: list[Path]) -> None:
         plain = replace(assignment, packages=())
-        self._process = Student(plain, Path(observer.__file__), 0, Confinement(plain, private))
+        self._process = Student(plain, Path(observer.__file__), 0, confinement(plain, private))
 
     def run(self, listing: Excerpt, example: Example) -> Run:
         self._process.begin("")

@@ -21,7 +21,7 @@ from grading.harness.source.file import read_file
 from grading.marks.mark import Mark
 from grading.outputs.rendering import templates
 from grading.run.batch import cores
-from grading.run.pool import processes, workspace
+from grading.run.pool import completed, processes, workspace
 from grading.support.files import write_atomically
 from grading.support.spreadsheet import csv_text
 
@@ -87,7 +87,8 @@ def add_sheets(
         drawing = Drawing(assignment, number, examples_of(assignment), private)
         with processes(cores()) as pool:
             wanted = [copies for copies in by_code.values() if copies.keys() - kept.keys()]
-            made = ChainMap(*pool.map(drawing.sheets, wanted))
+            futures = [pool.submit(drawing.sheets, copies) for copies in wanted]
+            made = ChainMap(*(each.result() for each in completed(futures)))
         for mark in new:
             sheet = made[mark.student]
             facts = {"title": coursework.heading, "draw": number, "mark": mark, "sheet": sheet}

@@ -120,6 +120,7 @@ class StoredHandin:
     has_unopened: bool = False
     is_group: bool = False
     is_pasted: bool = False
+    has_other_name: bool = False
 
     @classmethod
     def of(cls, handin: Handin, is_withdrawn: bool) -> "StoredHandin":
@@ -145,6 +146,7 @@ class StoredHandin:
             has_unopened=remarks.has_unopened,
             is_group=remarks.is_group,
             is_pasted=remarks.is_pasted,
+            has_other_name=remarks.has_other_name,
         )
 
     def read(self) -> Handin:
@@ -165,6 +167,7 @@ class StoredHandin:
                 has_unopened=self.has_unopened,
                 is_pasted=self.is_pasted,
                 is_group=self.is_group,
+                has_other_name=self.has_other_name,
             ),
         )
 

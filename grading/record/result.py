@@ -37,7 +37,7 @@ class Result:
 
     @property
     def doubts(self) -> dict[Item, str]:
-        """Why points were withheld that only one witness gave."""
+        """Why tests may have earned too little."""
         first = [check.doubt for check in self.code.checks if check.doubt]
         more = f" Tests in doubt, which earn nothing: {len(first)}."
         found = {CODE: first[0] + more} if first else {}

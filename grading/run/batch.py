@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from grading.harness.course import Assignment
 from grading.harness.startup import spare_the_libraries
 from grading.record.result import Result
 
-from .pool import processes
+from .pool import completed, processes
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Batch:
         with processes(min(jobs, len(files))) as pool:
             keys = {pool.submit(self._check, files[key]): key for key in files}
             # With disable=None, the bar shows on a terminal, and not in a log.
-            for future in tqdm(as_completed(keys), "Grading", len(keys), disable=None):
+            for future in tqdm(completed(keys), "Grading", len(keys), disable=None):
                 yield keys.pop(future), future.result()
 
     def _check(self, files: dict[str, Path]) -> Result:

@@ -21,8 +21,11 @@ from grading.harness.judging.grader import Grader
 from grading.harness.judging.scorecard import Scorecard
 from grading.harness.language import speaking, tr, translatable
 from grading.harness.scores import GRADER_FAULT, OPEN, Check, CodeResult
+from grading.harness.source.file import MAX_BYTES
+from grading.harness.text import read_text
 
-from .confinement import Confinement
+from .confinement import confinement
+from .other_python import doubt_failures
 from .second_witness import doubts
 
 _HIDDEN = translatable(
@@ -86,6 +89,7 @@ def _told_as(whole: CodeResult, seen: CodeResult) -> CodeResult:
                     is_follow_through=check.is_follow_through,
                     part=check.part,
                     secret=check.secret,
+                    doubt=check.doubt,
                 )
             elif check.status == "passed":
                 check.title, check.is_hidden = title, not other
@@ -102,6 +106,7 @@ def _told_as(whole: CodeResult, seen: CodeResult) -> CodeResult:
                     secret=check.message,
                     part=check.part,
                     is_hidden=not other,
+                    doubt=check.doubt,
                 )
     return replace(whole, notes=seen.notes, pictures=seen.pictures)
 
@@ -112,11 +117,10 @@ def _check(
     """With the tests that lie in `root`."""
     if not any(step.tests for step in assignment.steps):
         return Scorecard(assignment, seed).result, None
+    surroundings = confinement(assignment, private)
     # A slow step behind a broken one is waited for only if follow-through leaves points open.
     for postpones in (assignment.follow_through, False):
-        grader = Grader(
-            seed, Confinement(assignment, private), file.resolve(), postpones, assignment
-        )
+        grader = Grader(seed, surroundings, file.resolve(), postpones, assignment)
         status, log = run_pytest(grader, assignment, root)
         result = next(iter(grader.results()), None) or Scorecard(assignment, seed).result
         if not any(step.is_postponed for step in result.steps):
@@ -126,7 +130,13 @@ def _check(
         if check.status in OPEN:
             reason = f"The manifest lists {check.name}, but tests/{assignment.name} lacks it."
             check.blame_grader(reason if finished else log[-2000:])
-    return result, next(iter(grader.graded), None)
+    graded = next(iter(grader.graded), None)
+    source = graded.student.source if graded else None
+    texts = {name: "\n".join(lines) for name, lines in source.files.items()} if source else {}
+    if not source and file.is_file() and file.stat().st_size <= MAX_BYTES:
+        texts = {assignment.file: read_text(file)}
+    doubt_failures(result.checks, texts, sys.version_info[:2], surroundings)
+    return result, graded
 
 
 def run_pytest(grader: Grader, assignment: Assignment, root: Path, *more: str) -> tuple[int, str]:

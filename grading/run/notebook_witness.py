@@ -27,7 +27,7 @@ from grading.harness.outcome import Outcome
 from grading.harness.scores import Check
 from grading.harness.suite import names_in
 
-from .confinement import Confinement
+from .confinement import confinement
 from .reaching import reach_of, sharing
 from .second_witness import MOST_REQUESTS, Testimony, remembered, testimony
 
@@ -77,7 +77,7 @@ class NotebookWitness:
         beyond = {name: why for name, test in self._tests.items() if (why := self._obstacle(test))}
         script = [(self._solved(c), c) for c in self._lesson.cells if c.kind == "code"]
         assignment = self.assignment
-        runner = NotebookRunner(assignment, assignment.reference, 0, Confinement(assignment, ()))
+        runner = NotebookRunner(assignment, assignment.reference, 0, confinement(assignment))
         with closing(runner):
             while rest := self._tests.keys() - beyond.keys():
                 heard = NotebookWitness(self._lesson, runner)._testimonies(

@@ -8,17 +8,20 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
+from grading.harness.errors import GraderFault
 from grading.harness.startup import collect_garbage_seldom, import_less
 from grading.sandbox.scratch import remove_folder
 from grading.support.signals import terminable
 
+Value = TypeVar("Value")
 _PREFIX = "celltower-run-"
 _LOCK = "lock"  # the system releases it when the run ends, however that happens
 
@@ -54,10 +57,6 @@ def _remove(folder: Path) -> None:
         remove_folder(folder)
 
 
-class GraderFault(Exception):
-    """The run cannot go on, and no student is to blame."""
-
-
 @contextmanager
 def processes(count: int) -> Iterator[ProcessPoolExecutor]:
     spawn = multiprocessing.get_context("spawn")
@@ -71,6 +70,14 @@ def processes(count: int) -> Iterator[ProcessPoolExecutor]:
             for worker in multiprocessing.active_children():
                 worker.kill()
             pool.shutdown(cancel_futures=True)
+
+
+def completed(futures: Collection[Future[Value]]) -> Iterator[Future[Value]]:
+    """It wakes up now and then, since on Windows nothing else lets Ctrl-C through."""
+    waiting = set(futures)
+    while waiting:
+        done, waiting = wait(waiting, 0.2, FIRST_COMPLETED)
+        yield from done
 
 
 def start_process(scratch: str) -> None:

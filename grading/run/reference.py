@@ -10,14 +10,18 @@ from grading.course.notebooks import read_source
 from grading.course.stamp import tests_stamp
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
+from grading.harness.execution.process import PYTHON, with_pytest
 from grading.harness.language import ENGLISH, speaking
+from grading.harness.notebooks.kernel import KERNEL
 from grading.harness.notebooks.running import NotebookRunner
 from grading.harness.scores import Check
+from grading.harness.suite import Suite
 from grading.record.result import Result
+from grading.sandbox.choice import Unfit, is_portable
 from grading.support.stamps import recall, remember, stamp
 
 from .code import check_code
-from .confinement import Confinement
+from .confinement import confinement
 from .notebook_witness import NotebookWitness
 from .second_witness import beyond_reach
 
@@ -28,7 +32,12 @@ def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bo
     if Course(assignment.root).is_bundled or not (has_code or (notebooks and not assignment.file)):
         return
     notebooks &= bool(assignment.notebook_sources)
-    note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.passed"
+    note = (
+        assignment.root
+        / "solutions"
+        / "__pycache__"
+        / f"{assignment.name}.passed-{is_portable():d}"
+    )
     with speaking(ENGLISH, assignment.root):
         state = stamp(tests_stamp(assignment, 0), has_code and assignment.reference)
         if recall(note, state, bool) in (notebooks, True):
@@ -43,11 +52,24 @@ def refuse_failing_reference(assignment: Assignment, outcome: str, notebooks: bo
             remember(note, state, notebooks)
 
 
+def require_fit_sandbox(assignment: Assignment, notebooks: bool) -> None:
+    """Raises Unfit unless Pyodide has all that the assignment needs."""
+    suite = Suite(assignment)
+    if suite.starts_programs and not assignment.reference.is_file():
+        raise Unfit(f"The tests of {assignment.name} start programs, which Pyodide cannot.")
+    pythons = [PYTHON] * bool(assignment.steps) + [with_pytest()] * bool(
+        suite.files and not suite.uses_fixture
+    )
+    pythons += [KERNEL] if notebooks and assignment.notebook_sources else []
+    confinement(assignment).warm_up(pythons)
+    refuse_failing_reference(assignment, "Nothing was run", notebooks)
+
+
 def single_witnessed(assignment: Assignment) -> Iterator[str]:
     """Lines for the teacher, on the tests that the second witness cannot run."""
     beyond = dict(beyond_reach(assignment))
     if assignment.notebook_sources and not Course(assignment.root).is_bundled:
-        runner = NotebookRunner(assignment, None, 0, Confinement(assignment, ()))
+        runner = NotebookRunner(assignment, None, 0, confinement(assignment))
         for lesson in lessons(assignment):
             found = NotebookWitness(lesson, runner).beyond_reach()
             beyond |= {f"{lesson.name}/{name}": why for name, why in found.items()}
@@ -77,6 +99,12 @@ def check_solved(assignment: Assignment, among: Assignment | None = None) -> Res
 
 def require_full_marks(assignment: Assignment, result: Result, outcome: str) -> None:
     for place, check in placed_checks(assignment, result):
+        if check.status != "passed" and is_portable():
+            raise Unfit(
+                f"In Pyodide, which has no threads and cannot start programs, the reference of "
+                f"{assignment.name} fails {check.name} in {place}. `celltower build` tells whether "
+                f"it passes outside.\n{check.secret or check.message}"
+            )
         if check.status != "passed":
             raise UserError(
                 f"{outcome}: the reference of {assignment.name} misses full marks. Correct the "

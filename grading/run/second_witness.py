@@ -28,9 +28,10 @@ from grading.harness.source.source import Source
 from grading.harness.suite import Suite
 from grading.harness.text import shorten
 from grading.harness.worker.runner import Runner, path_of
+from grading.sandbox.choice import is_portable
 from grading.support.stamps import recall, remember, stamp
 
-from .confinement import Confinement
+from .confinement import confinement
 from .reaching import needs_one_process, reach_of
 
 MOST_REQUESTS = 1000  # of one test to the reference. More would slow every hand-in down.
@@ -63,7 +64,7 @@ def remembered(
     """It is found once for each state of the `sources`."""
     note = assignment.root / "solutions" / "__pycache__" / f"{assignment.name}.{name}.witness"
     with speaking(ENGLISH, assignment.root):
-        state = stamp(name, sys.version, assignment.limits, *sources)
+        state = stamp(name, sys.version, is_portable(), assignment.limits, *sources)
         if (found := _found.get(state, recall(note, state, dict[str, str]))) is None:
             found = _found[state] = find()
             with suppress(OSError):
@@ -173,7 +174,7 @@ def _tried(suite: Suite, names: list[str]) -> dict[str, str]:
     assignment = suite.assignment
     beyond = {name: why for name in names if (why := needs_one_process(suite, name))}
     while rest := [name for name in names if name not in beyond]:
-        reference = Student(assignment, assignment.reference, 0, Confinement(assignment, ()))
+        reference = Student(assignment, assignment.reference, 0, confinement(assignment))
         heard = testimonies(reference, suite, rest, MOST_REQUESTS)
         if not (failed := {name: each.obstacle for name, each in heard.items() if each.share < 1}):
             break

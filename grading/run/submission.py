@@ -16,6 +16,7 @@ from grading.harness.language import tr
 from grading.harness.notebooks.cells import Cell, in_language_of, read_cells
 from grading.harness.notebooks.kernel import CellRun
 from grading.harness.notebooks.running import NotebookRunner, Script
+from grading.harness.notebooks.statements import as_python
 from grading.harness.notebooks.verdicts import judge, notes, unjudged, written_answers
 from grading.harness.report import report
 from grading.harness.scores import NotebookResult
@@ -23,9 +24,10 @@ from grading.harness.text import read_text
 from grading.record.result import Result
 
 from .code import check_code
-from .confinement import Confinement
+from .confinement import confinement
 from .formgrader import autograded, code_notebook
 from .notebook_witness import NotebookWitness
+from .other_python import doubt_failures
 from .repair import repair
 
 Checked = tuple[NotebookResult, nbformat.NotebookNode]  # the latter for the formgrader
@@ -47,8 +49,8 @@ def check_submission(
             text += f"\n\n# ---- {name} ----\n{read_text(path)}"
     shown = code_notebook(assignment, report(result.code), text)
     result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
-    confinement = Confinement(assignment, private)
-    with closing(NotebookRunner(assignment, code, seed, confinement)) as runner:
+    surroundings = confinement(assignment, private)
+    with closing(NotebookRunner(assignment, code, seed, surroundings)) as runner:
         known = lessons(assignment) if notebooks is None else notebooks
         for lesson, (outcome, notebook) in zip(
             known, check_notebooks(known, files, runner), strict=True
@@ -109,6 +111,9 @@ def _judged(lesson: Lesson, seen: _Seen, runner: NotebookRunner, secret: Noteboo
         return _blamed(lesson)
     for check in (check for check in checks if check.name in doubts):
         check.call_into_doubt(doubts[check.name])
+    own = ((number, cell) for number, cell in enumerate(cells, 1) if cell.is_students_code)
+    texts = {f"{lesson.file}, cell {number}": as_python(cell.source) for number, cell in own}
+    doubt_failures(checks, texts, runner.surroundings.version, runner.surroundings)
     for place, cell in enumerate(cells):  # so that the formgrader gives it no points either
         runs[place] = CellRun("Doubt", doubts[cell.name]) if cell.name in doubts else runs[place]
     result = NotebookResult(lesson.name, checks, written_answers(cells, lesson.cells))

@@ -1,4 +1,4 @@
-"""Confinement for submitted code. docs/safety.md says what it stops and what it does not."""
+"""confinement for submitted code. docs/safety.md says what it stops and what it does not."""
 
 from .confine import can_guard, clean_environment, confined, unprotected
 from .launch import family

@@ -14,9 +14,9 @@ from .launch import CREATE_RULESET
 # The rights of <linux/landlock.h>. Links, pipes and devices may be made nowhere, so nothing in the
 # scratch folder leads the grader elsewhere.
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, REMOVE_DIR, REMOVE_FILE = (1 << bit for bit in range(6))
-MAKE_DIR, MAKE_FILE, MAKE_SOCKET, MOVE, TRUNCATE = (1 << bit for bit in (7, 8, 9, 13, 14))
+MAKE_DIR, MAKE_FILE, MOVE, TRUNCATE = (1 << bit for bit in (7, 8, 13, 14))
 READ = EXECUTE | READ_FILE | READ_DIR
-WRITE = WRITE_FILE | TRUNCATE | MOVE | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_FILE | MAKE_SOCKET
+WRITE = WRITE_FILE | TRUNCATE | MOVE | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_FILE
 
 SYSTEM_PATHS = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store"),

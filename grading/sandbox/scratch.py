@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+DISK_BYTES = 64 * 2**20
 LARGEST_FILE = 32 * 2**20
 SMALLEST_FILE = 64 * 2**10  # what an empty file counts as, so that their number is capped too
 MOST_ENTRIES = 2000
@@ -28,6 +29,11 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove_folder(root: Path) -> None:
+    empty_folder(root)
+    root.rmdir()
+
+
+def empty_folder(root: Path) -> None:
     """Folders move to the top before they are emptied, so no depth makes a path too long."""
     root.chmod(0o700)
     pending = [root]
@@ -41,7 +47,6 @@ def remove_folder(root: Path) -> None:
                 _unlink(entry)
         if folder != root:
             folder.rmdir()
-    root.rmdir()
 
 
 def _is_folder(status: os.stat_result) -> bool:

@@ -41,7 +41,6 @@ CONDITIONS = {
     "tgkill": [Argument(0, (OWN_PID,))],
     "prlimit64": [Argument(0, (0, OWN_PID))],
     "prctl": [Argument(0, (15, 16))],  # set and get a thread's name
-    "socket": UNIX_STREAM,
     "socketpair": UNIX_STREAM,
     "open": [Argument(1, OPEN_MODES, mask=O_TRUNC | 3)],
     "openat": [Argument(2, OPEN_MODES, mask=O_TRUNC | 3)],
@@ -111,11 +110,7 @@ def questions() -> bytes:
 
 
 def _verdict(call: str) -> list[bytes]:
-    if call == "sched_setscheduler":  # ZeroMQ aborts unless it succeeds, so it is only skipped
-        return [_instruction(RETURN, FAIL | 0)]
-    # ZeroMQ also aborts if a socket is "not permitted", but accepts "not supported".
-    error = errno.EOPNOTSUPP if call == "socket" else errno.EPERM
-    return [*_unless(CONDITIONS.get(call, []), FAIL | error), _instruction(RETURN, ALLOW)]
+    return [*_unless(CONDITIONS.get(call, []), FAIL | errno.EPERM), _instruction(RETURN, ALLOW)]
 
 
 def _unless(conditions: list[Argument], result: int) -> list[bytes]:

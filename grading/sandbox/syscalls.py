@@ -75,7 +75,6 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "prctl": (157, 167),
     "prlimit64": (302, 261),
     "sched_yield": (24, 124),
-    "sched_setscheduler": (144, 119),
     # Signals
     "kill": (62, 129),
     "tgkill": (234, 131),
@@ -103,13 +102,8 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "epoll_ctl": (233, 21),
     "epoll_wait": (232, None),
     "epoll_pwait": (281, 22),
-    # Answering on a Unix socket. Without connect, nothing can be called.
-    "socket": (41, 198),
+    # A pair of sockets, by which asyncio wakes itself.
     "socketpair": (53, 199),
-    "bind": (49, 200),
-    "listen": (50, 201),
-    "accept": (43, 202),
-    "accept4": (288, 242),
     "sendto": (44, 206),
     "recvfrom": (45, 207),
     "recvmsg": (47, 212),

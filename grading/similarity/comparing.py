@@ -11,7 +11,6 @@ from grading.outputs.rendering import templates
 from grading.record.coursework import Coursework
 from grading.record.layout import Layout
 from grading.support.files import write_atomically
-from grading.support.spreadsheet import write_csv
 from grading.support.stamps import recall, remember, stamp
 
 from .pairs import RING, Pair, standing_out
@@ -48,7 +47,7 @@ def compare(folder: Folder, name: str, given: str | None = None) -> int:
     for other in sorted({Path(each).resolve() for each in others} - {folder.out.resolve()}):
         works += other_works(other, name, cache, folder.notices)
     cache.drop_unused()
-    count = write_report(folder.out, coursework, works, standing_out(works))
+    count = write_report(folder, coursework, works, standing_out(works))
     remember(note, made_from, count)
     return count
 
@@ -69,17 +68,17 @@ def other_works(out: Path, name: str, cache: Cache, notices: list[str]) -> list[
 
 
 def write_report(
-    out: Path, coursework: Coursework, works: Sequence[Work], pairs: Sequence[Pair]
+    folder: Folder, coursework: Coursework, works: Sequence[Work], pairs: Sequence[Pair]
 ) -> int:
     """Returns the number of pairs of students. A group's hand-in gives one for each member."""
-    table, page = paths(out, coursework.name)
+    table, page = paths(folder.out, coursework.name)
     rows = [
         (student, other, _percent(pair.alike), _percent(pair.rare), _yes_no(pair.is_identical))
         for pair in pairs
         for student in pair.work.students
         for other in pair.other.students
     ]
-    write_csv(table, COLUMNS, rows)
+    folder.write_table(table, COLUMNS, rows)
     html = templates.get_template("similar.html").render(
         title=f"Similar work: {coursework.title or coursework.name}",
         table=table.name,

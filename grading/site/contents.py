@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -10,19 +11,27 @@ from markdown_it import MarkdownIt
 from grading.harness.course import Assignment
 from grading.harness.language import tr
 from grading.harness.notebooks.cells import as_cell
+from grading.harness.text import decode, shorten
 from grading.support.files import Tree
 from grading.support.markup import heading
 
 _markdown = MarkdownIt("js-default", {"html": True}).render
+_ELSEWHERE = re.compile(r"<!-- not on the site -->.*?<!-- /not on the site -->", re.DOTALL)
+_MOST_SHOWN, _MOST_TABS = 50_000, 6  # of the given files
 
 
 def contents(tree: Tree, released: Sequence[Assignment]) -> dict[str, Any]:
-    pages = {
-        name: _markdown(tree[name].decode())
-        for name in tree
-        if re.match(r"assignments/.*\.md$", name)
-    }
+    sheets = (name for name in tree if re.match(r"assignments/.*\.md$", name))
+    pages = {name: _markdown(_ELSEWHERE.sub("", tree[name].decode())) for name in sheets}
+    for name in (name for each in released for name in _given_texts(each, tree)):
+        pages[name] = f"<pre>{escape(shorten(decode(tree[name]), _MOST_SHOWN))}</pre>"
     return {"pages": pages, "assignments": [_assignment(each, tree) for each in released]}
+
+
+def _given_texts(assignment: Assignment, tree: Tree) -> list[str]:
+    data = [name for name in tree if name.startswith(f"assignments/{assignment.name}/data/")]
+    data += [name for name in assignment.given if name in tree]
+    return [name for name in data if name.endswith((".py", ".txt", ".csv", ".json"))][:_MOST_TABS]
 
 
 def first_steps(assignment: Assignment) -> str:
@@ -33,7 +42,7 @@ def first_steps(assignment: Assignment) -> str:
     if assignment.file:
         steps += [
             tr("Write your code in `{file}`, and press **Run** to try it.", file=assignment.file),
-            tr("Press **Check** for your score and the next step. It does what `pytest` does."),
+            tr("Press **Check** for your score and the next step."),
         ]
     steps.append(tr("Press **Hand in**, and give your teacher the file that it downloads."))
     return "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
@@ -42,12 +51,15 @@ def first_steps(assignment: Assignment) -> str:
 def _assignment(assignment: Assignment, tree: Tree) -> dict[str, Any]:
     folder = f"assignments/{assignment.name}"
     tabs = {f"{folder}/README.md": tr("Sheet"), f"{folder}/hints.md": tr("Hints")}
+    tabs |= {name: name.rpartition("/")[2] for name in _given_texts(assignment, tree)}
     paths = [f"{folder}/notebooks/{source.stem}.ipynb" for source in assignment.notebook_sources]
     return {
         "name": assignment.name,
         "title": tr(assignment.title),
         "file": assignment.file,
-        "stub": tree.get(assignment.file, b"").decode(),
+        "stubs": {name: tree[name].decode() for name in assignment.files if name.endswith(".py")},
+        "given": list(assignment.given),
+        "hasTests": any(step.tests for step in assignment.steps),
         "tabs": {path: title for path, title in tabs.items() if path in tree},
         "notebooks": [_notebook(path, json.loads(tree[path])) for path in paths],
     }

@@ -7,9 +7,11 @@ import stat
 import time
 import zipfile
 from collections.abc import Container
+from contextlib import suppress
 from pathlib import Path
 
 Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
+_PAUSES = 0.02, 0.05, 0.1, 0.3, 1
 
 
 def digest(content: bytes) -> str:
@@ -33,9 +35,19 @@ def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        move(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """On Windows, a virus scanner or a sync tool holds a new file for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
 
 
 def write_tree(root: Path, tree: Tree) -> None:

@@ -13,7 +13,10 @@ import pytest
 
 from grading.course.build import build
 from grading.harness.course import Course
+from grading.harness.errors import GraderFault
 from grading.harness.startup import collect_garbage_seldom, import_less
+from grading.pyodide.runtime import runtime
+from grading.sandbox.choice import using
 
 GUIDE = Path(__file__).parents[2] / "docs" / "add-an-assignment.md"
 FILE_IN_GUIDE = re.compile(r"^`(\S+)`\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
@@ -53,6 +56,21 @@ def quick_pool(request, monkeypatch):
 def no_experiment(monkeypatch):
     """Leaves out the timed search for a faulty line."""
     monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_SECONDS", 0)
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    """From $PYODIDE, or else as a teacher gets it."""
+    try:
+        return runtime(Path(path) if (path := os.environ.get("PYODIDE")) else None)
+    except GraderFault as error:
+        (pytest.fail if os.environ.get("BROWSER_REQUIRED") else pytest.skip)(str(error))
+
+
+@pytest.fixture
+def portable(pyodide):
+    with using("portable"):
+        yield
 
 
 @pytest.fixture(scope="session")

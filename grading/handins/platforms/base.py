@@ -27,6 +27,7 @@ class Upload:
     login: str = ""
     origin: str = ""  # its folder in the download
     is_group: bool = False  # and the download does not say who is in it
+    has_other_name: bool = False  # the site made it for somebody else
     left_out: tuple[str, ...] = ()  # paths of files that may be their work, but are not graded
 
 

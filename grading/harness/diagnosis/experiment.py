@@ -12,13 +12,14 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from difflib import ndiff
-from types import CodeType
 from typing import cast
 
 from ..answer import Call, Mistake
 from ..execution.requests import Request
 from ..execution.student import Student
 from ..outcome import Outcome
+from ..source.code import Code
+from ..worker.wire import Sendable
 from .edits import LIKELY, NUMEROUS, RARE, Edit, edits_of, with_fuel
 
 # Runs the step's tests, the failed ones first. It yields None for each that passes.
@@ -69,7 +70,7 @@ class Repair:
 class Edited(Student):
     """The student's code with one edit, and with loops that end when their fuel is used up."""
 
-    edit: tuple[int, CodeType, str] | None = None  # its number, its code, the name that it binds
+    edit: tuple[int, Sendable, str] | None = None  # its number, its code, the name that it binds
     fuel = _ALL_FUEL
     budget: Budget
 
@@ -86,6 +87,9 @@ class Edited(Student):
         outcomes = self._loader.ask(requests, _SECONDS_PER_CALL)
         self.budget.spend(sum(outcome.cost.seconds for outcome in outcomes))
         return outcomes
+
+    def sendable(self, code: Code) -> Sendable:
+        return self._loader.sendable(code)
 
     def explain(self, outcome: Outcome, call: Call) -> Mistake:
         mistake = Mistake(outcome.error, call=call, error=outcome.error)
@@ -145,7 +149,7 @@ class _Experiment:
             for function in [unit] if isinstance(unit, ast.FunctionDef) else unit.body:
                 if isinstance(function, ast.FunctionDef) and function.name in suspects:
                     self._edits += edits_of(function, tree if is_program else unit)
-        self._codes: dict[Edit, tuple[int, CodeType, str] | None] = {}
+        self._codes: dict[Edit, tuple[int, Sendable, str] | None] = {}
         self.found: list[Repair] = []
 
     def run(self, calls: Sequence[Call]) -> None:
@@ -236,7 +240,7 @@ class _Experiment:
             requests.append(self.student._request(replace(call, before=())))
         return self.student.outcomes_of(call, requests)
 
-    def _code(self, edit: Edit) -> tuple[int, CodeType, str] | None:
+    def _code(self, edit: Edit) -> tuple[int, Sendable, str] | None:
         """None if it is no Python."""
         if edit not in self._codes:
             self._codes[edit], unit = None, edit.unit
@@ -248,7 +252,11 @@ class _Experiment:
             ):
                 body = unit.body if isinstance(unit, ast.Module) else [unit]
                 code = self._source.compiled(body)  # type: ignore[arg-type]
-                self._codes[edit] = len(self._codes), code, getattr(unit, "name", "")
+                self._codes[edit] = (
+                    len(self._codes),
+                    self.student.sendable(code),
+                    getattr(unit, "name", ""),
+                )
         return self._codes[edit]
 
 

@@ -17,15 +17,14 @@ from importlib import import_module
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from ..course import Assignment
+from ..course import SLOWER, Assignment
 from ..outcome import Outcome
 from ..source.source import Source
 from ..suite import Suite
 from ..worker.channel import Reply
+from ..worker.server import Stuck
 from .process import ThisProcess
 
-_SLOWER = 2  # than a laptop's own Python, so the limits are longer by as much
-_LOOKS = 12  # at the stack, to see which calls do not return
 _TOOL = 4  # a free number of sys.monitoring's
 
 
@@ -62,7 +61,7 @@ class InBrowser(ThisProcess):
         super().__init__(assignment, source, suite)
         self.names.add("__main__")
         self._page: Any = import_module("page")
-        self._megabytes = assignment.limits.megabytes
+        self._limits = assignment.limits
         self._program.end_with = self._end_with
 
     def ask(self, requests: Sequence[bytes], seconds: float) -> list[Outcome]:
@@ -86,9 +85,12 @@ class InBrowser(ThisProcess):
         place, statements, _, variables, *_ = marshal.loads(request)
         where = variables.get("number") if place == "test" else self._test
         where = [*statements.co_lines()][-1:] if place == "top level" else where
-        if error := self._page.arm(f"{place} {where}", seconds * _SLOWER, self._megabytes):
+        is_suspect = seconds < self._limits.seconds_per_call  # of hanging, like an earlier call
+        if error := self._page.arm(
+            f"{place} {where}", seconds * SLOWER, self._limits.megabytes, is_suspect
+        ):
             return Outcome(error=error, ended=True)
-        self._stacks: list[list[FrameType]] = []
+        self._stuck = Stuck(self._program)
         self._last_words: Reply = {}
         start, reply = time.monotonic(), Reply()
         with ending(self._program.is_own_file) as self._end:
@@ -97,13 +99,13 @@ class InBrowser(ThisProcess):
             finally:
                 self._page.disarm()
         outcome = Outcome.from_reply(json.dumps(self._last_words or reply))
-        outcome.cost.seconds = (time.monotonic() - start) / _SLOWER
+        outcome.cost.seconds = (time.monotonic() - start) / SLOWER
         return outcome
 
     def _on_signal(self, _: int, frame: FrameType | None) -> None:
-        self._stacks.append(self._program.own_frames(frame))
-        if len(self._stacks) >= _LOOKS or self._page.breach() == "MemoryError":
-            self._end_with({"error": self._page.breach()} | self._program.stuck_at(self._stacks))
+        error = self._page.breach()
+        if place := (Stuck(self._program, 1) if error == "MemoryError" else self._stuck)(frame):
+            self._end_with({"error": error} | place)
 
     def _end_with(self, reply: Reply) -> NoReturn:
         self._page.disarm()

@@ -6,19 +6,20 @@ import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import CodeType
 
 from ..answer import Mistake, NotStarted
 from ..course import AFTER_A_HANG, Assignment, Limits
 from ..crashes.explaining import explain
 from ..language import tr
 from ..outcome import Outcome
+from ..source.code import Code
 from ..source.source import Source, binds
 from ..suite import Suite
+from ..worker.wire import Sendable
 from .in_browser import InBrowser
 from .process import OwnProcess, ThisProcess
 from .requests import NOTHING, Request
-from .supplies import file_stamps, modules_of, package_folders
+from .supplies import modules_of, package_folders
 from .watched import Surroundings
 
 _PATIENCE = 10  # loading may take as long as this many calls
@@ -44,7 +45,7 @@ class Loader:
         self._process: OwnProcess | ThisProcess | None = None
         self._skipped: dict[ast.stmt, Mistake] = {}
         self._needed: set[Mistake] = set()  # of skipped statements that a test then missed
-        self._loaded_files: dict[Path, object] = {}
+        self._loaded_files: object = {}
         self.hanging: set[str] = set()  # functions
         self.unusable: Mistake | None = None
         self._suite: Suite | None = None  # whose tests the running process holds
@@ -80,11 +81,11 @@ class Loader:
             options = {
                 "folders": package_folders() if packages else [],
                 "packages": packages,
-                "helpers": {module: file.whole for module, file in helpers.items()},
-                "whole": source.main.whole if as_program else None,
+                "helpers": {module: self.sendable(file.whole) for module, file in helpers.items()},
+                "whole": self.sendable(source.main.whole) if as_program else None,
                 "plan": suite and self._laid_out(suite),
             }
-            [outcome] = self.ask([("prepare", None, None, {}, 0, options)], _IMPORT_SECONDS)
+            [outcome] = self.ask([("prepare", NOTHING, NOTHING, {}, 0, options)], _IMPORT_SECONDS)
             if error := outcome.error:
                 raise RuntimeError(f"The packages {packages} could not be imported ({error}).")
 
@@ -108,8 +109,8 @@ class Loader:
             if not name.endswith("/"):
                 path.write_bytes(content)
 
-    def files(self) -> dict[Path, object]:
-        return file_stamps(self._process.scratch) if self._process else {}
+    def files(self) -> object:
+        return self._process.files() if self._process else {}
 
     def forget_files(self) -> None:
         """A file that one test's call wrote must not make the next test pass."""
@@ -143,10 +144,21 @@ class Loader:
         if requests[0][0] == "test":
             requests = [(*each[:-1], each[-1] | {"seconds": seconds}) for each in requests]
             seconds *= CALLS_PER_TEST
-        outcomes = self._process.ask([marshal.dumps(request) for request in requests], seconds)
+        packed = [
+            marshal.dumps((place, self.sendable(statements), self.sendable(expression), *rest))
+            for place, statements, expression, *rest in requests
+        ]
+        outcomes = self._process.ask(packed, seconds)
         if outcomes[-1].ended:
             self.close()
         return outcomes
+
+    def sendable(self, code: Code | Sendable) -> Sendable:
+        return (
+            (self._surroundings or Surroundings()).sendable(code)
+            if isinstance(code, Code)
+            else code
+        )
 
     def note_hang(self, outcome: Outcome, function: str) -> None:
         if outcome.error == "timeout":
@@ -186,7 +198,7 @@ class Loader:
                 self.collection, tr("Loading the tests"), self._source, limits, ""
             )
 
-    def _run(self, statement: ast.stmt, code: CodeType, give_up: bool) -> float:
+    def _run(self, statement: ast.stmt, code: Code, give_up: bool) -> float:
         """Return the seconds that it took."""
         seconds = self._assignment.limits.seconds_per_call * (AFTER_A_HANG if self.hanging else 1)
         [outcome] = self.ask([("top level", code, NOTHING, {}, self._seed)], seconds)

@@ -14,20 +14,14 @@ from ..outcome import Outcome
 from ..source.source import Source
 from ..suite import Suite
 from ..worker.program import Program
-from .supplies import copy_data, package_folders
-from .watched import Python, Surroundings, Watched
+from .supplies import copy_data, file_stamps, package_folders
+from .watched import Python, Surroundings
 
-WORKER = Path(__file__).parents[1] / "worker"
 _START_SECONDS = 30
 _PYTESTS_MEGABYTES = 32
 _CURRENT_TEST = "PYTEST_CURRENT_TEST"
-# By its path, so that the course is not on sys.path.
-IMPORT_WORKER = (
-    "import sys; sys.modules['_worker'] = type(sys)('_worker');"
-    f"sys.modules['_worker'].__path__ = [{str(WORKER)!a}]"
-)
 # With -S, site-packages is not on sys.path either.
-PYTHON = Python(("-S", "-P", "-X", "utf8"), f"{IMPORT_WORKER}; import _worker.server")
+PYTHON = Python(("-S", "-P", "-X", "utf8"), "import _worker.server")
 
 
 class OwnProcess:
@@ -35,10 +29,10 @@ class OwnProcess:
         self, assignment: Assignment, path: str, surroundings: Surroundings, suite: Suite | None
     ) -> None:
         megabytes = assignment.limits.megabytes + (_PYTESTS_MEGABYTES if suite else 0)
-        module, given = Path(assignment.file).stem, str(assignment.folder.parent)
-        code = f"from _worker.server import main; main{(path, module, given, str(megabytes))!a}"
-        self._process = Watched(surroundings, megabytes, bool(suite and suite.starts_programs))
-        self.scratch = self._process.scratch
+        module, given = Path(assignment.file).stem, surroundings.inside(assignment.folder.parent)
+        code = f"_worker.server.main(channel, *{(path, module, given, megabytes)!a})"
+        self._process = surroundings.watched(megabytes, bool(suite and suite.starts_programs))
+        self.scratch, self.files = self._process.scratch, self._process.files
         copy_data(assignment, self.scratch)
         self._process.start_worker(with_pytest() if suite else PYTHON, code, _START_SECONDS)
 
@@ -90,6 +84,9 @@ class Room:
                 yield
         finally:
             self._own = self._swap(*outer)
+
+    def files(self) -> object:
+        return file_stamps(self.scratch)
 
     def close(self) -> None:
         self._folder.cleanup()

@@ -8,15 +8,15 @@ import sys
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
-from types import CodeType
 from typing import Any
 
 from ..answer import Call
+from ..source.code import Code
 from ..source.source import Source
 from ..worker.console import MANY_BYTES
 
 Request = tuple[Any, ...]  # as worker/program.py reads it
-NOTHING = compile("None", "<test>", "eval")
+NOTHING = Code(ast.parse("None", mode="eval"), "<test>")
 
 
 def request_for(
@@ -61,12 +61,9 @@ def _packed(variables: dict[str, object], packages: Collection[str]) -> object:
 
 
 @cache
-def compiled(code: str) -> tuple[CodeType, CodeType]:
+def compiled(code: str) -> tuple[Code, Code]:
     """The statements, and the expression that ends them."""
     *statements, last = ast.parse(code).body
     if not isinstance(last, ast.Expr):
         raise ValueError(f"The last line must be an expression: {code!r}")
-    return (
-        compile(ast.Module(statements, []), "<test>", "exec"),
-        compile(ast.Expression(last.value), "<test>", "eval"),
-    )
+    return Code(ast.Module(statements, []), "<test>"), Code(ast.Expression(last.value), "<test>")

@@ -14,6 +14,7 @@ from ..answer import Answer, Call, Mistake, NotStarted
 from ..course import AFTER_A_HANG, Assignment, Limits
 from ..crashes import explaining as crashes
 from ..dialogue import Dialogue
+from ..drawing import plot_picture
 from ..language import tr
 from ..outcome import Outcome
 from ..source.source import Source
@@ -27,6 +28,7 @@ from .watched import Surroundings
 _MAX_BYTES = 16 * 2**20  # of all the answers to one request of a test
 _BATCH_SECONDS = 0.05
 _MAX_BATCH = 64
+_MOST_PLOTS = 6
 READ_FILE = "__import__('pathlib').Path(path).read_bytes()[: 2**20].decode('latin-1')"
 _ENDLESS = ("MemoryError", "timeout")
 _FOLLOWING_SECONDS = 0.5
@@ -276,6 +278,10 @@ class Session:
             if outcomes[-1].error == "timeout":
                 self._seconds_left = 0
                 raise Postponed
+        for plot in (plot_picture(png) for each in outcomes for png in each.screen.plots):
+            self.pictures += [plot] * (
+                plot not in self.pictures and len(self.pictures) < _MOST_PLOTS
+            )
         self._loader.note_hang(outcomes[-1], self.function)
         return outcomes
 

@@ -13,14 +13,23 @@ from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from .. import language
+from ..source.code import Code
+from ..worker.wire import Sendable
 from .meter import POLL_SECONDS, FamilyMeter, Meter
 from .pipes import Pipes
+from .supplies import file_stamps
 
 _MAX_THREADS = 200  # reported as memory, which their stacks are
 _SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONBREAKPOINT": "0", "NBGRADER_EXECUTION": "autograde"}
 # Otherwise NumPy's memory grows with the number of cores, and a mark would depend on the machine.
 _SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _SETTINGS |= {"MPLBACKEND": "Agg"}  # so that plt.show() waits for no window
+# By its path, so that the course is not on sys.path.
+_IMPORT_WORKER = (
+    "import sys; _worker = sys.modules['_worker'] = type(sys)('_worker');"
+    f"_worker.__path__ = [{str(Path(__file__).parents[1] / 'worker')!a}]"
+)
+_OPEN_CHANNEL = "import _worker.channel; channel = _worker.channel.Channel()"
 
 
 class Python(NamedTuple):
@@ -28,6 +37,10 @@ class Python(NamedTuple):
 
     options: tuple[str, ...]
     imports: str
+
+    @property
+    def opening(self) -> str:
+        return f"{_IMPORT_WORKER}; {self.imports}"
 
 
 class Process(Protocol):
@@ -42,7 +55,22 @@ class Process(Protocol):
 class Surroundings:
     """Where a student's process runs. At home that is in the open; class grading confines it."""
 
+    version = sys.version_info[:2]  # of its Python
     has_guardian = False  # the process that we start only watches over the student's
+
+    def __init__(self) -> None:
+        # Where its Python is not a whole one: what the code has missed. Each follows "It ...".
+        self.shortfalls: set[str] = set()
+
+    def watched(self, megabytes: float, starts_programs: bool = False) -> "Watched":
+        return Watched(self, megabytes, starts_programs)
+
+    def sendable(self, code: Code) -> Sendable:
+        return code.native
+
+    def inside(self, path: Path) -> str:
+        """As the process knows it."""
+        return str(path)
 
     def for_programs(self, launchers: Path) -> "Surroundings":
         """The same, for a process that may start programs, such as those in this folder."""
@@ -64,6 +92,9 @@ class Surroundings:
     ) -> Process | None:
         """A quicker way to run Python code, where there is one."""
         return None
+
+    def warm_up(self, pythons: Sequence[Python]) -> None:
+        """These will be needed."""
 
     def environment(self, scratch: Path) -> dict[str, str]:
         return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
@@ -87,6 +118,27 @@ def _write_launchers(folder: Path) -> None:
             (folder / name).chmod(0o700)
 
 
+def started(
+    command: list[str], folder: Path, environment: dict[str, str]
+) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        cwd=folder,
+        env=environment,
+        # Ctrl-C is for us, and must not look like a student's crash.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def pipes_of(process: Process) -> Pipes:
+    assert process.stdin and isinstance(process.stdout, BufferedReader)
+    return Pipes(process.stdin, process.stdout)
+
+
 class Watched:
     """Each process has a scratch folder of its own, so a full one spoils nothing later.
 
@@ -107,27 +159,11 @@ class Watched:
             _write_launchers(self._launchers)
             self._surroundings = surroundings.for_programs(self._launchers)
 
-    def start(self, command: list[str], streams: int) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            self._surroundings.command(command, self.scratch),
-            stdin=streams,
-            stdout=streams,
-            stderr=subprocess.STDOUT,
-            cwd=self.scratch,
-            start_new_session=True,  # Ctrl-C is for us, and must not look like a student's crash
-            env=self._environment(),
-        )
-        self._watch(process)
-        return process
-
     def start_worker(self, python: Python, code: str, seconds: float) -> None:
-        """Raises RuntimeError unless the code answers on its pipes in time."""
+        """Raises RuntimeError unless the code answers on its `channel` in time."""
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             self._start_python(python, code)
-            assert self._process.stdin and isinstance(self._process.stdout, BufferedReader)
-            self._pipes = Pipes(self._process.stdin, self._process.stdout)
-            self._cleanup.callback(self._pipes.close)
             if (first := self.receive(seconds)) != b'{"ready": true}':
                 raise RuntimeError(f"The process for the student's code did not start: {first!r}")
             on_failure.pop_all()
@@ -143,6 +179,10 @@ class Watched:
                 return line
         return breach
 
+    def files(self) -> object:
+        """It changes when a file in the scratch folder is written."""
+        return file_stamps(self.scratch)
+
     def status(self) -> bytes | None:
         """How far the code has got. This can be asked of a process that has broken a limit."""
         self._pipes.send([b""])
@@ -155,7 +195,7 @@ class Watched:
         self._checked_at = time.monotonic()
         if self.meter.megabytes() > self._megabytes or self.meter.threads() > _MAX_THREADS:
             return "MemoryError"
-        if self._surroundings.disk_is_full(self.scratch, self._process.pid):
+        if self._disk_is_full():
             return "disk"
         return "timeout" if self.meter.seconds() > seconds else ""
 
@@ -163,11 +203,16 @@ class Watched:
         self._cleanup.close()
 
     def _start_python(self, python: Python, code: str) -> None:
+        code = f"{_OPEN_CHANNEL}; {code}"
         if copy := self._surroundings.fork(python, code, self.scratch, self._environment()):
             self._watch(copy)
         else:
-            options, imports = python
-            self.start([sys.executable, *options, "-c", f"{imports}\n{code}"], subprocess.PIPE)
+            command = [sys.executable, *python.options, "-c", f"{python.opening}; {code}"]
+            command = self._surroundings.command(command, self.scratch)
+            self._watch(started(command, self.scratch, self._environment()))
+
+    def _disk_is_full(self) -> bool:
+        return self._surroundings.disk_is_full(self.scratch, self._process.pid)
 
     def _environment(self) -> dict[str, str]:
         environment = environment_in(self._surroundings, self.scratch)
@@ -191,3 +236,5 @@ class Watched:
             self.meter: Meter = family
         else:
             self.meter = Meter(process.pid)
+        self._pipes = pipes_of(process)
+        self._cleanup.callback(self._pipes.close)

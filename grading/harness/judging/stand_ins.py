@@ -5,7 +5,6 @@ finds no other part of the reference, least of all the step under test.
 """
 
 import ast
-import marshal
 import re
 from collections.abc import Collection, Mapping
 from copy import copy
@@ -58,10 +57,8 @@ def with_stand_ins(
     needed = _needed(reference, names, under_test)
     if needed is None:
         return None
-    code = marshal.dumps(
-        compile(ast.Module(needed + ast.parse(_LEND).body, []), "<stand-in>", "exec")
-    )
-    loading = f"__import__('marshal').loads({code!r})"
+    text = ast.unparse(ast.Module(needed + ast.parse(_LEND).body, []))
+    loading = f"__import__('builtins').compile({text!r}, '<stand-in>', 'exec')"
     making = f"'__ours__' in globals() or exec({loading}, __ours__ := {{'__name__': __name__}})"
     patches = {
         statement: ast.parse(mended[name]).body

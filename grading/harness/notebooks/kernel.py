@@ -1,4 +1,4 @@
-"""A Jupyter kernel that runs a student's cells, with the same limits as their other code."""
+"""A process that runs a student's cells, with the same limits as their other code."""
 
 import json
 import marshal
@@ -6,20 +6,14 @@ import math
 from dataclasses import dataclass, field
 
 from ..answer import Call
-from ..execution.process import IMPORT_WORKER
 from ..execution.requests import compiled
-from ..execution.watched import Python, Surroundings, Watched
+from ..execution.watched import Python, Surroundings
 from ..outcome import Outcome
 
 MAX_PRINTED = 5000  # characters that are kept of a cell's output
 _START_SECONDS = 60
-# The debugger and the completer would take a third of the time to start.
-_IMPORTS = f"""
-import gc; gc.disable()
-{IMPORT_WORKER}
-sys.modules.update(debugpy=None, jedi=None)
-import _worker.cells
-"""
+# The completer would take a third of the time to start.
+KERNEL = Python((), "import gc; gc.disable(); sys.modules['jedi'] = None; import _worker.cells")
 
 
 @dataclass
@@ -31,14 +25,28 @@ class CellRun:
     left_out: dict[str, "CellRun"] = field(default_factory=dict)  # the statements that failed
     number: float = math.inf  # that the cell ends with
     warned: str = ""  # on stderr, apart from Python's warnings
+    plots: list[str] = field(default_factory=list)  # each a PNG, in Base64
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "CellRun":
+        screen = outcome.screen
+        return cls(
+            outcome.error[:100],
+            outcome.crash.message[:MAX_PRINTED],
+            screen.printed[:MAX_PRINTED],
+            outcome.ended,
+            number=outcome.value if type(outcome.value) is float else math.inf,
+            warned=screen.warned[:MAX_PRINTED].strip(),
+            plots=screen.plots,
+        )
 
 
 class Kernel:
     def __init__(self, surroundings: Surroundings, megabytes: float) -> None:
-        self._process = Watched(surroundings, megabytes)
+        self._process = surroundings.watched(megabytes)
         self.scratch = self._process.scratch
-        code = f"from _worker.cells import main; main({str(self.scratch)!a})"
-        self._process.start_worker(Python((), _IMPORTS), code, _START_SECONDS)
+        self._sendable = surroundings.sendable
+        self._process.start_worker(KERNEL, "_worker.cells.main(channel)", _START_SECONDS)
 
     def run(self, source: str, seconds: float) -> CellRun:
         self._process.send([json.dumps(source).encode()])
@@ -47,15 +55,13 @@ class Kernel:
             status = self._process.status() if reply == "timeout" else None
             printed = Outcome.from_reply(status).screen.printed if status else ""
             return CellRun(reply, printed=printed[:MAX_PRINTED], ended=True)
-        outcome = Outcome.from_reply(reply)
-        message, printed = outcome.crash.message[:MAX_PRINTED], outcome.screen.printed[:MAX_PRINTED]
-        warned = outcome.screen.warned[:MAX_PRINTED].strip()
-        number = outcome.value if type(outcome.value) is float else math.inf
-        return CellRun(outcome.error[:100], message, printed, outcome.ended, {}, number, warned)
+        return CellRun.of(Outcome.from_reply(reply))
 
     def operate(self, call: Call, seconds: float) -> Outcome:
         """For the second witness."""
-        self._process.send([marshal.dumps((*compiled(call.code), call.operands))])
+        self._process.send(
+            [marshal.dumps((*map(self._sendable, compiled(call.code)), call.operands))]
+        )
         reply = self._process.receive(seconds)
         is_reply = isinstance(reply, bytes)
         outcome = Outcome.from_reply(reply) if is_reply else Outcome(error=str(reply), ended=True)

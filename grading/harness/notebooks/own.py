@@ -14,6 +14,7 @@ from ..language import tr
 from ..scores import Check, NotebookResult, Status, WrittenAnswer
 from ..text import printable, read_text
 from .cells import SAME_NOTEBOOK, Cell, find_exercises, read_cells, shared_part
+from .kernel import Kernel
 from .running import NotebookRunner, tries
 from .statements import holds_a_stub
 from .verdicts import judge, notes, written_answers
@@ -43,10 +44,12 @@ class Notebook:
         return is_alike and bool(self.graded_names & other.graded_names)
 
 
-def check_own_notebooks(assignment: Assignment, seed: int) -> list[NotebookResult]:
+def check_own_notebooks(
+    assignment: Assignment, seed: int, kind: type[Kernel] = Kernel
+) -> list[NotebookResult]:
     code = assignment.root / assignment.file
     results = []
-    with closing(NotebookRunner(assignment, code, seed, Surroundings())) as runner:
+    with closing(NotebookRunner(assignment, code, seed, Surroundings(), kind)) as runner:
         for name, (counted, *others) in versions(assignment).items():
             result = _check(name, counted.path, runner)
             result.notes += [_not_counted(other, counted) for other in others]

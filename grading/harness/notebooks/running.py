@@ -35,12 +35,18 @@ class NotebookRunner:
     """One student's notebooks share a kernel, cleared in between: starting one is the main cost."""
 
     def __init__(
-        self, assignment: Assignment, code: Path | None, seed: int, surroundings: Surroundings
+        self,
+        assignment: Assignment,
+        code: Path | None,
+        seed: int,
+        surroundings: Surroundings,
+        kind: type[Kernel] = Kernel,
     ) -> None:
+        self._kind = kind
         self.assignment = assignment
         self._code = code
         self.seed = seed
-        self._surroundings = surroundings
+        self.surroundings = surroundings
         self._kernel: Kernel | None = None
         self.script: Script = []  # a new kernel runs it again, to go on with this notebook
         self._stops: list[str] = []  # why kernels had to be stopped in this notebook
@@ -95,7 +101,7 @@ class NotebookRunner:
         return found
 
     def twin(self) -> "NotebookRunner":
-        return NotebookRunner(self.assignment, self._code, self.seed, self._surroundings)
+        return NotebookRunner(self.assignment, self._code, self.seed, self.surroundings)
 
     def close(self) -> None:
         if self._kernel is not None:
@@ -120,7 +126,10 @@ class NotebookRunner:
             return self.run_source(cell.source, cell)
         runs = [(part, self.run_source(part, cell)) for part in parts]
         printed = "".join(run.printed for _, run in runs)[:MAX_PRINTED]
-        return CellRun(printed=printed, left_out={part: run for part, run in runs if run.error})
+        left_out = {part: run for part, run in runs if run.error}
+        return CellRun(
+            printed=printed, left_out=left_out, plots=[p for _, run in runs for p in run.plots]
+        )
 
     def run_source(self, source: str, cell: Cell = _NO_CELL) -> CellRun:
         if len(self._stops) > _MAX_RESTARTS:
@@ -147,7 +156,7 @@ class NotebookRunner:
     def _prepare(self) -> None:
         if self._kernel is None or self._clear().error:
             self.close()
-            self._kernel = Kernel(self._surroundings, self.assignment.limits.megabytes)
+            self._kernel = self._kind(self.surroundings, self.assignment.limits.megabytes)
             self._lay_out(self._kernel.scratch)
             if (run := self._clear()).error:
                 raise RuntimeError(f"The kernel could not be set up: {run.error} {run.message}")
@@ -169,9 +178,9 @@ class NotebookRunner:
     def _clear(self) -> CellRun:
         assert self._kernel is not None
         source = _FRESH_START.format(
-            folder=str(self.folder_in(self._kernel.scratch)),
+            folder=self.surroundings.inside(self.folder_in(self._kernel.scratch)),
             module=Path(self.assignment.file).stem,
-            assignments=str(self.assignment.folder.parent),
+            assignments=self.surroundings.inside(self.assignment.folder.parent),
             seed=self.seed,
         )
         return self._execute(source, self.assignment.limits.seconds_per_cell)

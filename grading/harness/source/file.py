@@ -1,7 +1,5 @@
 """Reads one of the student's files as Python, or says why it is none."""
 
-import __future__
-
 import ast
 import re
 import sys
@@ -9,11 +7,11 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from types import CodeType
 
 from ..answer import Mistake
 from ..language import tr
 from ..text import read_text, shorten
+from .code import Code
 from .syntax_errors import advice_on
 
 MAX_BYTES = 2**20
@@ -41,8 +39,8 @@ class PythonFile:
     path: str
     lines: list[str]
     tree: ast.Module
-    whole: CodeType
-    statements: list[tuple[ast.stmt, CodeType]]
+    whole: Code
+    statements: list[tuple[ast.stmt, Code]]
     unreadable: dict[int, SyntaxMistake] = field(default_factory=dict)  # by the line of the `def`
 
 
@@ -98,10 +96,9 @@ def _compiled(text: str, resolved: str, name: str) -> PythonFile:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text, name)
-            whole = compile(tree, resolved, "exec", dont_inherit=True)
-            flags = whole.co_flags & __future__.annotations.compiler_flag
+            whole = Code(tree, resolved)
             statements = [
-                (statement, compile(ast.Module([statement], []), resolved, "exec", flags))
+                (statement, Code(ast.Module([statement], []), resolved, whole.flags))
                 for statement in tree.body
                 if not _overwrites_its_function(statement)
             ]

@@ -3,8 +3,6 @@
 A line is one number, also with several files: those of the nth helper begin at n * LINES_PER_FILE.
 """
 
-import __future__
-
 import ast
 import pickle
 import warnings
@@ -12,13 +10,13 @@ from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from types import CodeType
 
 from ..answer import Mistake
 from ..language import tr
 from ..stubs import is_stub
 from ..text import shorten
 from ..worker.program import LINES_PER_FILE
+from .code import Code
 from .file import MAX_HELPERS, PythonFile, imported_by, read_file
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -71,17 +69,15 @@ class Source:
         """For a reader that writes into them. deepcopy would take five times as long."""
         return [pickle.loads(pickle.dumps(file.tree)) for file in self._all]
 
-    def compiled(self, statements: list[ast.stmt], path: str = "") -> CodeType:
-        flags = self.main.whole.co_flags & __future__.annotations.compiler_flag
-        code: CodeType = compile(ast.Module(statements, []), path or self.path, "exec", flags, True)
-        return code
+    def compiled(self, statements: list[ast.stmt], path: str = "") -> Code:
+        return Code(ast.Module(statements, []), path or self.path, self.main.whole.flags)
 
     def patched(self, patches: Mapping[ast.stmt, list[ast.stmt]]) -> "Source":
         """It reads the same, but runs others in the place of some top-level statements."""
         other = copy(self)
         with warnings.catch_warnings(action="ignore"):
             other.statements = [
-                (old, self.compiled(patches[old], code.co_filename) if old in patches else code)
+                (old, self.compiled(patches[old], code.file) if old in patches else code)
                 for old, code in self.statements
             ]
             body = [new for old in self.main.tree.body for new in patches.get(old, [old])]
@@ -194,7 +190,7 @@ class Source:
                 except Mistake as mistake:
                     self.broken[module] = mistake
 
-    def _in_order_of_running(self) -> list[tuple[ast.stmt, CodeType]]:
+    def _in_order_of_running(self) -> list[tuple[ast.stmt, Code]]:
         """A helper runs where it is first imported; one that a function imports, at the end."""
         ordered, waiting = [], dict(self.helpers)
 

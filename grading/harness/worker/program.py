@@ -2,6 +2,7 @@
 
 import builtins
 import marshal
+import ntpath
 import os
 import random
 import sys
@@ -18,7 +19,7 @@ from .channel import Reply
 from .console import FEW_BYTES, Console
 from .copies import plain, shown, snapshot, variables_in
 from .objects import Objects
-from .wire import encode
+from .wire import Sendable, encode, runnable
 
 if TYPE_CHECKING:
     from .witness import Witness
@@ -49,6 +50,7 @@ class Program:
         self.objects = Objects(self._module, self._describe)
         self._turtle: ModuleType | None = None
         self._drawn: list[list[float]] = []
+        self._plots: list[str] = []
         self._scope: dict[str, Any] = {}
         self._witness: Witness | None = None
         self.seconds_per_call = 0.0  # while a whole test runs
@@ -60,6 +62,7 @@ class Program:
 
     def answer(self, request: bytes) -> Reply:
         place, statements, expression, variables, seed, *rest = marshal.loads(request)
+        statements, expression = runnable(statements), runnable(expression)
         options = rest[0] if rest else {}
         if place == "prepare":
             return self._prepare(**options)
@@ -91,9 +94,11 @@ class Program:
         give_up = partial(self.abort, "input") if self.end_with else None
         self._console = Console(options.get("typed"), options.get("room", FEW_BYTES), give_up)
         self._drawn.clear()
+        self._plots.clear()
         with self._console.attached(), self._lending_builtins():
             reply = self._watched(run, watch)
-        return reply | self._console.report() | ({"drawn": self._drawn} if self._drawn else {})
+        seen = {"drawn": self._drawn, "plots": self._plots}
+        return reply | self._console.report() | {name: seen[name] for name in seen if seen[name]}
 
     def _evaluate(
         self, place: str, statements: CodeType, expression: CodeType, scope: dict[str, Any]
@@ -123,7 +128,7 @@ class Program:
         finally:
             vars(builtins).update(before)
 
-    def _experiment(self, fuel: int, edit: tuple[int, CodeType, str] | None) -> None:
+    def _experiment(self, fuel: int, edit: tuple[int, Sendable, str] | None) -> None:
         """Undo the last edit, and make this one: its number, its code and the name it binds."""
         self._fuel, names = fuel, vars(self._module)
         if (number := edit[0] if edit else None) != self._edit:
@@ -133,7 +138,7 @@ class Program:
             if edit and edit[2] in names:
                 self._unedited = {edit[2]: names[edit[2]]}
                 with suppress(Exception):
-                    exec(edit[1], names)
+                    exec(runnable(edit[1]), names)
             for name, old in before.items() if self._witness else ():
                 if self._witness and names[name] is not old:
                     self._witness.rebind(old, names[name])
@@ -186,8 +191,8 @@ class Program:
         self,
         folders: list[str],
         packages: list[str],
-        helpers: dict[str, CodeType],
-        whole: CodeType | None,
+        helpers: dict[str, Sendable],
+        whole: Sendable | None,
         plan: dict[str, Any] | None,
     ) -> Reply:
         """`whole` is the file itself, if a helper may have to import it.
@@ -197,6 +202,10 @@ class Program:
         sys.path += [folder for folder in folders if folder not in sys.path]
         for package in packages:
             __import__(package)
+        if "matplotlib" in packages:
+            from . import plots
+
+            plots.send_to(self._plots.append, closes=bool(whole))
         if "numpy" in packages:
             _seed_numpys_generators()
         if plan:
@@ -205,9 +214,10 @@ class Program:
             self._builtins = vars(self._module)["__builtins__"] = vars(builtins)
             self._witness = witness.Witness(plan, self._module, self._describe, self.is_own_file)
             self._first_lines |= dict.fromkeys([plan["file"], str(self._module.__file__)], 0)
-        for name, code in helpers.items():
+        self._not_yet_run = {name: runnable(code) for name, code in helpers.items()}
+        for name, code in self._not_yet_run.items():
             self._add_module(name, code.co_filename)
-        self._not_yet_run = helpers | ({self._module.__name__: whole} if whole else {})
+        self._not_yet_run |= {self._module.__name__: runnable(whole)} if whole else {}
         self._allowed.update(packages, helpers)
         return {}
 
@@ -217,7 +227,7 @@ class Program:
             sys.modules[name] = module
         self._first_lines.setdefault(path, (len(self._modules) - 1) * LINES_PER_FILE)
         # As in a checkout, the file lies in the current folder, beside assignments/.
-        file = os.path.abspath(os.path.basename(path))  # noqa: PTH100, PTH119 - pathlib is slow to import
+        file = os.path.abspath(ntpath.basename(path))  # noqa: PTH100 - pathlib is slow to import
         vars(module).update(__file__=file, __builtins__=self._builtins)
         return module
 

@@ -2,56 +2,45 @@
 
 import os
 import sys
-import threading
 from contextlib import suppress
-from time import process_time, sleep  # whatever a test patches
 from types import FrameType, ModuleType
 from typing import NoReturn
 
 from .channel import Channel, Reply
 from .program import Program
 
-
-class Server:
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._has_tests = "pytest" in sys.modules
-        self._channel = Channel()
-        self._main_thread = threading.get_ident()
-        program.end_with = self._end_with
-
-    def serve(self) -> NoReturn:
-        os._exit = lambda status: self._program.abort("SystemExit")
-        self._channel.open(status=self._stuck_at)
-        if self._has_tests:
-            threading.Thread(target=self._time_calls, daemon=True).start()
-        while True:
-            self._channel.send(self._program.answer(self._channel.receive()))
-
-    def _stuck_at(self) -> Reply:
-        stacks = []
-        for _ in range(12):
-            stacks.append(self._program.own_frames(sys._current_frames()[self._main_thread]))
-            sleep(0.002)
-        return self._program.stuck_at(stacks)
-
-    def _time_calls(self) -> None:
-        """The limit outside is that of a whole test. One call within it is stopped sooner."""
-        call, since = list[FrameType](), 0.0
-        while True:
-            sleep(0.05)
-            now = self._program.own_frames(sys._current_frames()[self._main_thread])[:1]
-            if not now or now != call:
-                call, since = now, process_time()
-            elif 0 < self._program.seconds_per_call < process_time() - since:
-                self._end_with({"error": "timeout"} | self._stuck_at())
-
-    def _end_with(self, reply: Reply) -> NoReturn:
-        self._channel.send(reply | {"ended": True})
-        self._channel.exit(0)
+_LOOKS = 12  # at the stack, to see which calls do not return
 
 
-def main(path: str, module_name: str, assignments: str, megabytes: str) -> NoReturn:
+class Stuck:
+    """A Look that finds where the student's code is stuck."""
+
+    def __init__(self, program: Program, looks: int = _LOOKS) -> None:
+        self._program, self._looks = program, looks
+        self._stacks: list[list[FrameType]] = []
+
+    def __call__(self, frame: FrameType | None) -> Reply | None:
+        self._stacks.append(self._program.own_frames(frame))
+        return self._program.stuck_at(self._stacks) if len(self._stacks) >= self._looks else None
+
+
+class _SlowCall:
+    """The limit outside is that of a whole test. This Look stops one call within it sooner."""
+
+    def __init__(self, program: Program, channel: Channel) -> None:
+        self._program, self._seconds = program, channel.seconds
+        self._call, self._since, self._stuck = list[FrameType](), 0.0, Stuck(program)
+
+    def __call__(self, frame: FrameType | None) -> Reply | None:
+        now = self._program.own_frames(frame)[:1]
+        if not now or now != self._call:
+            self._call, self._since, self._stuck = now, self._seconds(), Stuck(self._program, 4)
+        elif 0 < self._program.seconds_per_call < self._seconds() - self._since:
+            return (place := self._stuck(frame)) and place | {"error": "timeout"}
+        return None
+
+
+def main(channel: Channel, path: str, module: str, assignments: str, megabytes: float) -> NoReturn:
     # The given code is importable, and the rest of the course is not.
     sys.modules["assignments"] = package = ModuleType("assignments")
     package.__path__ = [assignments]
@@ -59,5 +48,12 @@ def main(path: str, module_name: str, assignments: str, megabytes: str) -> NoRet
         import resource
 
         with suppress(ValueError):  # a lower limit is in force
-            resource.setrlimit(resource.RLIMIT_DATA, (int(float(megabytes) * 2**20),) * 2)
-    Server(Program(path, module_name)).serve()
+            resource.setrlimit(resource.RLIMIT_DATA, (int(megabytes * 2**20),) * 2)
+    program = Program(path, module)
+    program.end_with = channel.end_with
+    os._exit = lambda status: program.abort("SystemExit")
+    if "pytest" in sys.modules:
+        channel.watch(_SlowCall(program, channel))
+    channel.open(status=Stuck(program))
+    while True:
+        channel.send(program.answer(channel.receive()))

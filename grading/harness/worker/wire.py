@@ -5,10 +5,13 @@ built from it. A caller may say what becomes of any `other` value.
 """
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from importlib import import_module
 from itertools import chain
-from types import NoneType
+from types import CodeType, NoneType
 from typing import Any, NamedTuple
+
+Sendable = CodeType | bytes  # see source/code.py
 
 Other = Callable[[Any], Any]
 _SIMPLE = {NoneType, bool, float, str}
@@ -125,3 +128,17 @@ def decode(data: Any, other: Other = _decode_thing) -> Any:
         return parts
     module, _, kind = name.partition(".")
     return KINDS[name].together(getattr(import_module(module), kind), parts)
+
+
+def runnable(code: Sendable) -> CodeType:
+    return _compiled(code) if isinstance(code, bytes) else code
+
+
+@lru_cache(100)
+def _compiled(recipe: bytes) -> CodeType:
+    import pickle  # it goes only this way, from the test to the student's process
+    import warnings
+
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(*pickle.loads(recipe))
+    return code

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
 from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any
@@ -47,7 +48,7 @@ class Witness:
         if not plan["preloads"]:
             del sys.modules[module.__name__]
         if plan["harness"] and "grading" not in sys.modules:
-            _import_harness(plan["harness"])
+            _import_harness()
 
     def collect(self) -> Reply:
         """A name that the file lacks must cost only the tests that use it."""
@@ -123,10 +124,10 @@ class Witness:
         return isinstance(error, TypeError) and bool(_BAD_CALL.match(str(error)))
 
 
-def _import_harness(file: str) -> None:
+def _import_harness() -> None:
     """By its path, since the folder around it cannot be read."""
     sys.modules["grading"] = ModuleType("grading")
-    spec = spec_from_file_location("grading.harness", file)
+    spec = spec_from_file_location("grading.harness", Path(__file__).parents[1] / "__init__.py")
     assert spec and spec.loader
     module = sys.modules[spec.name] = vars(sys.modules["grading"])["harness"] = module_from_spec(
         spec

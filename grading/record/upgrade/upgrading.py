@@ -14,7 +14,7 @@ from pathlib import Path
 from dateutil import parser
 
 from grading.harness.errors import UserError
-from grading.support.files import short_digest, write_atomically
+from grading.support.files import move, short_digest, write_atomically
 
 from ..entries import ID_TIME, TOTAL, UNDATED, Change, Entry, Flag, Grounds, Setup
 from ..format import FORMAT, INHERITED, converter, to_json
@@ -53,7 +53,7 @@ class Migration:
             for name in (GRADEBOOK, MARKER, CHANGES):
                 if (self.out / name).is_file():
                     shutil.copy2(self.out / name, partial)
-            partial.rename(self.backup)
+            move(partial, self.backup)
         for path, source in self.copies.items():
             write_atomically(path, source.read_bytes())
         ledger.append(self.entries)

@@ -1,77 +1,74 @@
-// A notebook: the teacher's cells, with the student's answers in them.
+// A notebook: the teacher's cells, with the student's answers and cells among them.
 
-import { editor, element, prose, show, texts } from "./parts.js";
-import { Python, Stopped } from "./python.js";
+import { cellKey, ownKey, ownKeys } from "./checkout.js";
+import { editor } from "./editor.js";
+import { kernel } from "./kernel.js";
+import { element, notifyWithUndo, prose, texts } from "./parts.js";
 import * as work from "./work.js";
 
-let kernel;
-let owner, done = new Set(), isBusy = false; // the notebook whose cells the kernel has run
+const tool = (sign, title, onclick) => element("button", { title, ariaLabel: title, onclick }, sign);
 
 export function notebookView(site, notebook, isPage, article) {
-  const { course, libraries, notebooks } = site.archives;
-  kernel ??= new Python(site, [course, libraries, notebooks]);
-  if (!kernel.starts) kernel.do("cell", {}, [".", ""]).catch(() => {});
-  const code = [];
+  const view = { site, notebook, article };
+  kernel.prepare(site);
   article.append(element("p", { className: "quiet" }, texts.above));
   for (const cell of notebook.cells) {
-    const key = cell.isOpen && work.cellKey(notebook, cell);
+    const key = cell.isOpen && cellKey(notebook, cell);
     if (cell.html) article.append(element("div", { className: "prose" }, prose(cell.html, notebook.path, isPage)));
-    if (cell.isCode) code.push(codeCell(article, cell, key, code.length, (place) => runUpTo(place, code, site, notebook)));
+    if (cell.isCode) codeCell(view, article, cell, key, key ? cell.role : `locked ${cell.role}`);
     else if (key) article.append(writtenAnswer(cell, key));
+    ownCells(view, article.appendChild(element("div")), cell);
   }
 }
 
 function writtenAnswer(cell, key) {
-  const isBlank = cell.isTask || /^[\p{Lu} ]+$/u.test(cell.source);
-  const box = element("textarea", { value: work.read(key) ?? (isBlank ? "" : cell.source), placeholder: texts.answer, ariaLabel: texts.answer });
+  const current = () => work.read(key) ?? (cell.isTask || /^[\p{Lu} ]+$/u.test(cell.source) ? "" : cell.source);
+  const box = element("textarea", { value: current(), placeholder: texts.answer, ariaLabel: texts.answer });
   box.oninput = () => work.write(key, box.value);
   box.onfocus = work.refresh;
-  work.watch(key, (text) => { if (box.value !== text) box.value = text; });
+  work.watch(box, () => { if (box.value !== current()) box.value = current(); });
   return box;
 }
 
-function codeCell(article, cell, key, place, run) {
-  const button = element("button", { title: texts.cell, ariaLabel: texts.cell }, "▶");
-  const [holder, output] = [element("div"), element("div", { className: "output" })];
-  const box = element("div", { className: `cell ${key ? cell.role : "locked"}` }, button, holder, output);
-  article.append(box);
-  button.onclick = () => (isBusy ? kernel.stop() : run(place));
-  const keys = { "Shift-Enter": () => !isBusy && run(place)?.then(() => focusNext(box)) };
-  const source = editor(holder, cell.source, key, { viewportMargin: Infinity, extraKeys: keys });
-  source.on("change", () => done.delete(source));
-  return { box, button, output, source, isTest: cell.role === "test" };
-}
-
-function focusNext(box) {
-  const cells = [...box.parentNode.querySelectorAll(".cell .CodeMirror")];
-  cells[cells.findIndex((each) => box.contains(each)) + 1]?.CodeMirror.focus();
-}
-
-async function runUpTo(place, code, site, notebook) {
-  const folder = notebook.path.replace(/[^/]*$/, "");
-  const ask = (source, listener) => kernel.do("cell", work.codeFiles(site.assignments), [folder, source], listener);
-  let cell = code[place];
-  isBusy = true;
-  cell.button.textContent = "■";
-  cell.output.replaceChildren(texts.loading);
-  try {
-    if (owner !== notebook) await ask("get_ipython().reset(new_session=False)");
-    if (owner !== notebook) [owner, done] = [notebook, new Set()];
-    for (cell of code.slice(0, place + 1)) {
-      if (done.has(cell.source) && cell !== code[place]) continue;
-      const { output } = cell;
-      output.replaceChildren();
-      const hasPassed = await ask(cell.source.getValue(), { show: (...shown) => show(output, ...shown) });
-      cell.box.classList.toggle("passed", hasPassed && cell.isTest);
-      cell.box.classList.toggle("failed", !hasPassed);
-      done.add(cell.source);
-    }
-  } catch (error) {
-    owner = null;
-    code[place].output.replaceChildren();
-    show(cell.output, "text", `\n${error instanceof Stopped ? texts.stopped : texts.crashed}`);
+function ownCells(view, holder, above) {
+  function update() {
+    const keys = ownKeys(view.notebook, above);
+    for (const box of [...holder.children].filter((each) => !keys.includes(each.cell.key))) box.remove();
+    const added = keys.filter((key) => ![...holder.children].some((each) => each.cell.key === key));
+    for (const key of added) codeCell(view, holder, { ...above, source: "" }, key, "own");
+    if (added.length) holder.append(...[...holder.children].sort((a, b) => (a.cell.key < b.cell.key ? -1 : 1)));
   }
-  isBusy = false;
-  code[place].button.textContent = "▶";
-  cell.output.scrollIntoView({ block: "nearest" });
+  work.watch(holder, update);
+  update();
 }
+
+function codeCell(view, parent, given, key, kind) {
+  const button = tool("▶", texts.cell, () => kernel.toggle(cell));
+  const [holder, output, tools] = [element("div"), element("div", { className: "output" }), element("div", { className: "tools" })];
+  const box = parent.appendChild(element("div", { className: `cell ${kind}` }, button, holder, tools, output));
+  const extraKeys = { "Shift-Enter": () => { kernel.add(cell); cellsOf(view)[cellsOf(view).indexOf(cell) + 1]?.source.focus(); } };
+  const source = editor(holder, given.source, key, { viewportMargin: Infinity, extraKeys });
+  const cell = (box.cell = { view, key, box, button, output, source, above: () => cellsOf(view).slice(0, cellsOf(view).indexOf(cell)) });
+  tools.append(tool("+", texts.addCell, () => {
+    const added = ownKey(view.notebook, given, Date.now());
+    work.write(added, "");
+    work.refresh();
+    cellsOf(view).find((each) => each.key === added).source.focus();
+  }));
+  const [sign, title, done] = kind === "own" ? ["✕", texts.deleteCell, texts.cellDeleted] : ["↺", texts.resetCell, texts.cellReset];
+  if (key) tools.append(tool(sign, title, () => notifyWithUndo(done, work.replace({ [key]: null }))));
+  source.on("change", () => outdate(cell));
+}
+
+const cellsOf = (view) => [...view.article.querySelectorAll(".cell")].map((box) => box.cell);
+
+// What a cell showed, and the verdicts on it, are about code that is no longer there.
+function outdate(cell) {
+  const below = cellsOf(cell.view).slice(cell.above().length + 1);
+  const next = below.findIndex((each, place) => each.box.matches(".answer") && below.slice(0, place).some(isTest));
+  for (const each of [cell, ...below.slice(0, next < 0 ? undefined : next).filter(isTest)]) {
+    if (each === cell || !cell.box.matches(".own")) each.box.classList.add("stale");
+  }
+}
+
+const isTest = (cell) => cell.box.matches(".test");

@@ -1,9 +1,12 @@
-// What the editor and the notebooks share.
+// Small parts of the page: elements, texts, output, notices and questions.
 
 import * as work from "./work.js";
 
 export const $ = (selector) => document.querySelector(selector);
 export const texts = $("#texts").dataset;
+
+// Each word in capitals is a blank.
+export const say = (name, blanks) => texts[name].replace(/\b[A-Z]{4,}\b/g, (word) => blanks[word] ?? word);
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -25,35 +28,6 @@ export function prose(html, path, isPage) {
   return content;
 }
 
-// With a `key`, it saves as the student types.
-export function editor(parent, source, key, options = {}) {
-  const made = CodeMirror(parent, {
-    value: (key ? work.read(key) : null) ?? source,
-    mode: "python", indentUnit: 4, matchBrackets: true, readOnly: !key, ...options,
-    extraKeys: {
-      Tab: "indentMore", "Shift-Tab": "indentLess", "Ctrl-/": "toggleComment", "Cmd-/": "toggleComment",
-      "Ctrl-S": () => {}, "Cmd-S": () => {}, Esc: (it) => it.getInputField().blur(), ...options.extraKeys,
-    },
-  });
-  // A tablet's keyboard types curly quotes.
-  made.on("beforeChange", (_, change) => {
-    const straight = (line) => line.replace(/[“”„«»]/g, '"').replace(/[‘’‚]/g, "'");
-    if (change.origin === "+input") change.update(null, null, change.text.map(straight));
-  });
-  if (key) {
-    made.on("change", (_, change) => change.origin !== "setValue" && work.write(key, made.getValue()));
-    made.on("focus", work.refresh);
-    work.watch(key, (text) => {
-      if (text === made.getValue()) return;
-      const [cursor, { left, top }] = [made.getCursor(), made.getScrollInfo()];
-      made.setValue(text);
-      made.setCursor(cursor);
-      made.scrollTo(left, top);
-    });
-  }
-  return made;
-}
-
 export function show(output, kind, content) {
   if (kind === "text") {
     if (output.lastChild?.localName !== "pre") output.append(element("pre"));
@@ -70,12 +44,35 @@ export function show(output, kind, content) {
 }
 
 function openPage(html) {
-  $("dialog iframe").srcdoc = html;
-  $("dialog a").href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-  $("dialog button").onclick = () => $("dialog").close();
-  if (!$("dialog").open) $("dialog").showModal();
+  $("#made iframe").srcdoc = html;
+  $("#made a").href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
+  $("#made button").onclick = () => $("#made").close();
+  if (!$("#made").open) $("#made").showModal();
 }
 
-export function notify(text) {
-  Object.assign($("#notice"), { textContent: text, hidden: !text, onclick: () => notify("") });
+// Gives what is typed for input().
+export function lineFor(output) {
+  const line = output.appendChild(element("input", { ariaLabel: "input()", autocapitalize: "off", spellcheck: false }));
+  line.focus();
+  return new Promise((resolve) => { line.onkeydown = (event) => event.key === "Enter" && resolve(line.value); });
+}
+
+export function notify(text, ...more) {
+  $("#notice").replaceChildren(element("span", {}, text), ...more, element("button", { ariaLabel: texts.close }, "✕"));
+  Object.assign($("#notice"), { hidden: !text, onclick: () => notify("") });
+}
+
+export function notifyWithUndo(text) {
+  notify(text, element("button", { onclick: work.undo }, texts.undo));
+}
+
+// Gives the number of the choice.
+export function ask(question, choices) {
+  const box = element("dialog", { className: "small" }, element("p", {}, question));
+  document.body.appendChild(box).showModal();
+  return new Promise((resolve) => {
+    box.oncancel = (event) => event.preventDefault();
+    box.onclose = () => (box.returnValue ? resolve(Number(box.returnValue), box.remove()) : box.showModal());
+    box.append(...choices.map((text, number) => element("button", { className: number ? "" : "main", onclick: () => box.close(number) }, text)));
+  });
 }

@@ -1,19 +1,27 @@
 // Gives tasks to a worker, one after the other, and starts a new worker whenever one is ended.
 
-const SILENT_SECONDS = 8; // after which Python is stuck where it cannot be interrupted
+import { imageOf, newWorker } from "./image.js";
+import { texts } from "./parts.js";
+
+const SILENT_SECONDS = 6; // after which Python is stuck where it cannot be interrupted
 const MOST_RESTARTS = 30;
 const MOST_HEAP = 400 * 2 ** 20; // it never shrinks
 
 export class Stopped extends Error {}
+class Unavailable extends Error {}
+
+export function troubleWith(error) {
+  if (!(error instanceof Stopped)) console.warn(error);
+  return error instanceof Stopped ? texts.stopped : error instanceof Unavailable ? texts.unavailable : texts.crashed;
+}
 
 export class Python {
-  #setup; #worker; #abort;
+  #site; #worker; #abort;
   #queue = Promise.resolve();
   #stops = 0;
-  starts = 0;
 
-  constructor(site, archives) {
-    this.#setup = { root: new URL(".", location.href).href, runtime: site.pyodide, archives };
+  constructor(site) {
+    this.#site = site;
   }
 
   // `listener` has begin(), called whenever the task starts afresh, and show(kind, content).
@@ -21,10 +29,12 @@ export class Python {
     const stops = this.#stops;
     const run = async () => {
       const hung = {};
+      const given = await imageOf(this.#site).catch((error) => { throw new Unavailable(error); });
       for (;;) {
         if (stops !== this.#stops) throw new Stopped();
-        const { result, place, error } = await this.#attempt([task, work, args], hung, listener);
+        const { result, place, error, hasBegun } = await this.#attempt(given, [task, work, args], hung, listener);
         if (!error) return result;
+        if (!hasBegun) throw new Unavailable(error);
         if (!place || hung[place] || Object.keys(hung).length > MOST_RESTARTS) throw new Error(error);
         hung[place] = error === "timeout" ? error : "died";
       }
@@ -43,28 +53,25 @@ export class Python {
     this.#worker = null;
   }
 
-  #attempt(request, hung, listener) {
-    if (!this.#worker) {
-      this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-      this.starts++;
-    }
-    let place = "", silent = 0, watch;
+  #attempt(given, request, hung, listener) {
+    const isNew = !this.#worker;
+    this.#worker ??= newWorker();
+    let state = { place: "", seconds: Infinity, hasBegun: false }, silent = 0, watch;
     return new Promise((resolve, reject) => {
-      const fail = (error) => { this.#end(); resolve({ place, error }); };
+      const fail = (error) => { this.#end(); resolve({ ...state, error }); };
       this.#abort = reject;
       // It counts ticks, since the clock also runs while a tablet sleeps.
-      watch = setInterval(() => place && ++silent > SILENT_SECONDS && fail("timeout"), 1000);
+      watch = setInterval(() => state.place && (silent += 0.5) > Math.min(SILENT_SECONDS, state.seconds + 0.5) && fail("timeout"), 500);
       this.#worker.onerror = (event) => fail(event.message || "The worker did not start.");
       this.#worker.onmessage = ({ data }) => {
-        silent = 0;
-        place = data.place ?? place;
-        if (data.hasBegun) listener.begin?.();
+        [silent, state] = [0, { ...state, ...data.state }];
+        if (data.state?.hasBegun) listener.begin?.();
         if (data.kind) listener.show?.(data.kind, data.content);
         if (data.error) fail(data.error);
         if (data.heap > MOST_HEAP && request[0] !== "cell") this.#end();
         if (data.isDone) resolve(data);
       };
-      this.#worker.postMessage({ setup: this.#setup, request, hung });
+      this.#worker.postMessage({ parts: isNew && given, request, hung });
     }).finally(() => clearInterval(watch));
   }
 }

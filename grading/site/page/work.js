@@ -1,60 +1,88 @@
-// The student's work in localStorage: one entry for each file or cell that they have changed.
+// One student's work in localStorage: one entry for each file or cell that they have changed.
 // So a new release changes only what they have not touched, and two tabs never write whole copies.
+// An entry's name is "celltower", its shelf and its key. A shelf is one student's in one course.
 
-const PREFIX = `celltower ${location.pathname.replace(/index\.html$/, "")} `;
+const UNDO = "undo";
 const unsaved = new Map();
 const watchers = new Map();
+let own;
 
 export const events = new EventTarget();
+export const isWork = (key) => /\.py$|\.ipynb#/.test(key);
+export const hasUnsaved = () => [...unsaved.keys()].some(isWork);
 
-export function read(key) {
+export function open(shelf) {
+  own = shelf;
+}
+
+// All that this browser holds, as [shelf, key].
+export function entries() {
   try {
-    return unsaved.get(key) ?? localStorage.getItem(PREFIX + key);
+    return Object.keys(localStorage).map((name) => name.match(/^celltower (\S+) (.*)$/s)?.slice(1)).filter(Boolean);
+  } catch {
+    return [];
+  }
+}
+
+export function keys() {
+  const stored = entries().filter(([shelf]) => shelf === own).map(([, key]) => key);
+  return [...new Set([...stored, ...unsaved.keys()])].filter((key) => read(key) !== null).sort();
+}
+
+export function read(key, shelf = own) {
+  if (shelf === own && unsaved.has(key)) return unsaved.get(key);
+  try {
+    return localStorage.getItem(`celltower ${shelf} ${key}`);
   } catch {
     return null;
   }
 }
 
-export function write(key, text) {
+// A text of null removes the entry. Gives whether it is stored.
+export function write(key, text, shelf = own) {
+  let isStored = true;
   try {
-    localStorage.setItem(PREFIX + key, text);
-    unsaved.delete(key);
+    if (text === null) localStorage.removeItem(`celltower ${shelf} ${key}`);
+    else localStorage.setItem(`celltower ${shelf} ${key}`, text);
   } catch {
-    unsaved.set(key, text);
-    events.dispatchEvent(new Event("unsaved"));
+    isStored = false;
   }
+  if (shelf === own) {
+    if (isStored) unsaved.delete(key);
+    else unsaved.set(key, text);
+    if (isWork(key)) events.dispatchEvent(new Event("change"));
+  }
+  return isStored;
 }
 
-// `show` is called with the text whenever something else may have changed it.
-export function watch(key, show) {
-  watchers.set(key, show);
+// Texts by key, in place of what is there. It can be undone.
+export function replace(texts) {
+  write(UNDO, JSON.stringify(Object.fromEntries(Object.keys(texts).map((key) => [key, read(key)]))));
+  for (const [key, text] of Object.entries(texts)) write(key, text);
+  refresh();
+}
+
+export const canUndo = () => read(UNDO) !== null;
+export const undo = () => replace(JSON.parse(read(UNDO)));
+
+export function wipe() {
+  for (const key of keys()) write(key, null);
+  unsaved.clear();
+}
+
+// `show` is called whenever something else may have changed the work, while `node` is on the page.
+export function watch(node, show) {
+  watchers.set(node, show);
 }
 
 export function refresh() {
-  for (const [key, show] of watchers) {
-    if (read(key) !== null) show(read(key));
+  for (const [node, show] of [...watchers]) {
+    if (node.isConnected) show();
+    else watchers.delete(node);
   }
-}
-
-export const cellKey = (notebook, cell) => `${notebook.path}#${cell.key}`;
-
-// What a checkout would hold, by path.
-export function codeFiles(assignments) {
-  return Object.fromEntries(assignments.filter((each) => each.file).map((each) => [each.file, read(each.file) ?? each.stub]));
-}
-
-export function notebookFile(notebook) {
-  const cells = notebook.document.cells.flatMap((node, place) => {
-    const cell = notebook.cells[place];
-    const text = cell.isOpen ? read(cellKey(notebook, cell)) : null;
-    if (text === null) return [node];
-    const own = { cell_type: "markdown", id: `to-${node.id}`, metadata: {}, source: text };
-    return cell.isTask ? [node, own] : [{ ...node, source: text }];
-  });
-  return JSON.stringify({ ...notebook.document, cells }, null, 1);
 }
 
 // A tab that was asleep has missed the events.
 for (const name of ["storage", "focus", "pageshow"]) addEventListener(name, refresh);
 document.addEventListener("visibilitychange", refresh);
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());

@@ -1,18 +1,25 @@
 // One Python. The page ends this worker to stop it, so nothing here is worth keeping.
 
+import { boot } from "./boot.js";
+import { unpack } from "./files.js";
+import createPyodideModule from "./pyodide.asm.js";
+import { loadPyodide } from "./pyodide.js";
+
 const SIGINT = 2;
 const MEGABYTE = 2 ** 20;
+const MOST_HANGS = 2; // after which code that is known to hang gets no new chance, since each takes seconds
 
 let perform, heap;
 let hung = {}; // the places at which an earlier worker had to be ended, and why
 let place = "", deadline = Infinity, ceiling = Infinity, lastBeat = 0, looks = 0;
 
-// For harness/code/in_browser.py and inside/screen.py.
+// For harness/execution/in_browser.py, and inside/.
 const page = {
   show: (kind, content) => postMessage({ kind, content }),
-  arm(where, seconds, megabytes) {
-    if (where !== place) postMessage({ place: (place = where) });
+  arm(where, seconds, megabytes, isSuspect) {
+    if (where !== place) postMessage({ state: { place: (place = where), seconds } });
     if (hung[where]) return hung[where];
+    if (isSuspect && Object.keys(hung).length >= MOST_HANGS) return "timeout";
     deadline = performance.now() + 1000 * seconds;
     ceiling = heap() + megabytes * MEGABYTE;
     return "";
@@ -35,31 +42,28 @@ const signals = {
   set 0(_) {},
 };
 
-async function start({ root, runtime, archives }) {
-  const downloads = archives.map(async (name) => {
-    const response = await fetch(new URL(name, root));
-    if (!response.ok) throw new Error(`${name}: ${response.status}`);
-    return response.arrayBuffer();
-  });
-  const indexURL = new URL(`${runtime}/`, root).href;
-  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
-  const env = { PYTHONHASHSEED: "0", HOME: "/course", COLUMNS: "72" };
-  const pyodide = await loadPyodide({ indexURL, env });
-  const libraries = pyodide.runPython("__import__('site').getsitepackages()[0]");
-  for (const [number, data] of (await Promise.all(downloads)).entries()) {
-    pyodide.unpackArchive(data, "zip", { extractDir: number ? libraries : "/course" });
-  }
-  pyodide.registerJsModule("page", page);
-  perform = pyodide.runPython(`__import__("inside.start").start.started()`);
-  heap = () => pyodide._module.HEAPU8.length;
-  pyodide.setInterruptBuffer(signals);
+async function makeMemory(parts) {
+  const python = await boot({ loadPyodide, createPyodideModule, ...parts }, { _makeSnapshot: true });
+  unpack(python.FS, parts.files);
+  python.runPython(new TextDecoder().decode(parts.opening));
+  return python.makeMemorySnapshot();
+}
+
+async function start(parts) {
+  const python = await boot({ loadPyodide, createPyodideModule, ...parts }, { _loadSnapshot: parts.memory });
+  for (const name of ["files", "course"]) unpack(python.FS, parts[name]);
+  python.registerJsModule("page", page);
+  perform = python.pyimport("inside.tasks").perform;
+  heap = () => python._module.HEAPU8.length;
+  python.setInterruptBuffer(signals);
 }
 
 let started;
 onmessage = async ({ data }) => {
   try {
-    await (started ??= start(data.setup));
-    postMessage({ hasBegun: true });
+    if (!data.request) return postMessage({ memory: await makeMemory(data.parts) });
+    await (started ??= start(data.parts));
+    postMessage({ state: { hasBegun: true } });
     [hung, place] = [data.hung, ""];
     postMessage({ isDone: true, result: JSON.parse(perform(JSON.stringify(data.request))), heap: heap() });
   } catch (error) {

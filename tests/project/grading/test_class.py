@@ -149,7 +149,10 @@ def test_missing_protection_is_said_once_or_refused(digits, monkeypatch, capsys)
     output = capsys.readouterr()
     assert output.err.count("use the network") == 1 and json.loads(output.out)["score"] == 0
     for command in ("check digits digits.py", "grade digits . --out ../out --require-sandbox"):
-        assert main(command.split()) == 2 and "Nothing was run" in capsys.readouterr().err
+        assert (
+            main([*command.split(), "--sandbox=kernel"]) == 2
+            and "Nothing was run" in capsys.readouterr().err
+        )
 
 
 def test_a_macs_shadow_files_are_no_sources(digits):
@@ -171,7 +174,8 @@ def test_check_prints_gradescopes_shape(evening, capsys):
 
 @confined
 @pytest.mark.real_pool
-def test_code_and_notebooks_are_confined(evening, digits, tmp_path, monkeypatch):
+@pytest.mark.parametrize("kind", ["kernel", pytest.param("portable", marks=pytest.mark.exhaustive)])
+def test_code_and_notebooks_are_confined(evening, digits, tmp_path, monkeypatch, kind):
     """The submission answers correctly only if every attempt is refused."""
     canary = tmp_path / "canary.txt"
     canary.write_text("secret", encoding="utf-8")
@@ -191,7 +195,7 @@ def test_code_and_notebooks_are_confined(evening, digits, tmp_path, monkeypatch)
         )
         evening.hand_in("pries", guard + "digit_sum = lambda n: SAFE * sum(map(int, str(n)))")
         evening.edit_answer("pries", "last", guard + "last_digit = lambda n: SAFE * n % 10")
-        assert evening.grade()["pries"]["score"] == "6"
+        assert evening.grade("--sandbox", kind)["pries"]["score"] == "6"
     assert canary.read_text(encoding="utf-8") == "secret"
 
 

@@ -12,7 +12,7 @@ from grading.course.lessons import lessons
 from grading.harness.course import Course
 from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.running import NotebookRunner
-from grading.run.confinement import Confinement
+from grading.run.confinement import confinement
 from grading.run.submission import check_notebooks
 
 RIGHT = "def last_digit(number):\n    return number % BASE"
@@ -41,7 +41,7 @@ def lesson(assignment):
 
 @pytest.fixture(scope="module")
 def runner(assignment):
-    with closing(NotebookRunner(assignment, None, 0, Confinement(assignment, []))) as runner:
+    with closing(NotebookRunner(assignment, None, 0, confinement(assignment))) as runner:
         yield runner
 
 

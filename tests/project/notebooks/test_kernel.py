@@ -9,7 +9,7 @@ import pytest
 from grading.harness.course import Course
 from grading.harness.execution.watched import Surroundings
 from grading.harness.notebooks.kernel import Kernel
-from grading.run.confinement import Confinement
+from grading.run.confinement import confinement
 
 A1 = Course(Path(__file__).parents[3]).assignment("a1")
 # In the order of running: the source, its error, and what it prints.
@@ -39,7 +39,7 @@ CELLS = [
 ]
 
 
-@pytest.fixture(params=[Surroundings(), Confinement(A1, [])], ids=["at home", "confined"])
+@pytest.fixture(params=[Surroundings(), confinement(A1)], ids=["at home", "confined"])
 def kernel(request):
     with closing(Kernel(request.param, megabytes=512)) as kernel:
         yield kernel
@@ -72,7 +72,7 @@ def test_closing_the_output_does_not_cost_the_next_cell(kernel):
 
 def test_a_kernel_outlives_another_thread_that_has_graded():
     def start():
-        return Kernel(Confinement(A1, []), megabytes=512)
+        return Kernel(confinement(A1), megabytes=512)
 
     with ThreadPoolExecutor(1) as staying:
         with ThreadPoolExecutor(1) as leaving:

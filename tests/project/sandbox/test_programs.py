@@ -14,7 +14,7 @@ import pytest
 import grading
 from grading.harness.course import Course
 from grading.harness.execution.watched import Python, Surroundings, Watched
-from grading.run.confinement import Confinement
+from grading.run.confinement import confinement
 from grading.sandbox import landlock, scratch_folder, seccomp, unprotected
 
 from .test_guards import ALLOWED, ATTEMPTS, canaries, is_alive, which_worked
@@ -34,7 +34,7 @@ say({"ready": True})
 """
 
 
-class Anew(Confinement):
+class Anew(confinement):
     def fork(self, *_):
         return None
 
@@ -44,7 +44,7 @@ def surroundings(kind):
         return Surroundings()
     if unprotected():
         pytest.skip("this machine cannot confine")
-    return {"warm": Confinement, "anew": Anew}[kind](A1, [])
+    return {"warm": confinement, "anew": Anew}[kind](A1, [])
 
 
 confined = pytest.mark.parametrize("kind", ["warm", "anew"])

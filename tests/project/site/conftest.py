@@ -1,32 +1,45 @@
-import os
-from pathlib import Path
+import shutil
+from contextlib import chdir
 
 import pytest
 
 from benchmarks.site import served
-from grading.harness.errors import UserError
-from grading.site.pyodide import pyodide_files
+from grading.commands import main
 
 
-@pytest.fixture(scope="session")
-def pyodide(tmp_path_factory):
-    """From $PYODIDE, or else from npm."""
-    folder, path = tmp_path_factory.mktemp("pyodide"), os.environ.get("PYODIDE")
-    try:
-        files = pyodide_files(Path(path) if path else None, folder)
-    except UserError as error:
-        (pytest.fail if os.environ.get("BROWSER_REQUIRED") else pytest.skip)(str(error))
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
+def build(course, folder, through):
+    with chdir(course):
+        assert main(["site", str(folder), "--through", through]) == 0
+
+
+@pytest.fixture(scope="module")
+def www(built_guide, pyodide, tmp_path_factory):
+    """It has the tiny course's site in course/."""
+    folder = tmp_path_factory.mktemp("www")
+    build(shutil.copytree(built_guide, folder / "source"), folder / "course", "digits")
     return folder
 
 
 @pytest.fixture
-def link(tmp_path, page):
-    """To tmp_path/www/course. A request to any other place fails the test."""
+def link(www, page):
+    """A request to any other place fails the test."""
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
-    with served(tmp_path / "www") as (address, _):
+    with served(www) as (address, _):
         yield f"{address}course/"
-    assert any(url.endswith(".wasm") for url in requests)
-    assert [url for url in requests if not url.startswith((f"{address}course/", "blob:"))] == []
+    assert [url for url in requests if not url.startswith((address, "blob:"))] == []
+
+
+def code_in(page):
+    return page.locator("#editors .CodeMirror:visible").evaluate("it => it.CodeMirror.getValue()")
+
+
+def choose(page, text):
+    page.click(f"dialog[open] button:has-text('{text}')")
+
+
+def hand_in(page, folder):
+    with page.expect_download() as download:
+        page.click("#hand-in")
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
