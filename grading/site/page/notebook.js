@@ -47,7 +47,7 @@ function codeCell(view, parent, given, key, kind) {
   const [holder, output, tools] = [element("div"), element("div", { className: "output" }), element("div", { className: "tools" })];
   const box = parent.appendChild(element("div", { className: `cell ${kind}` }, button, holder, tools, output));
   const extraKeys = { "Shift-Enter": () => { kernel.add(cell); cellsOf(view)[cellsOf(view).indexOf(cell) + 1]?.source.focus(); } };
-  const source = editor(holder, given.source, key, { viewportMargin: Infinity, extraKeys });
+  const source = editor(holder, given.source, key, { viewportMargin: Infinity, lineWrapping: true, extraKeys });
   const cell = (box.cell = { view, key, box, button, output, source, above: () => cellsOf(view).slice(0, cellsOf(view).indexOf(cell)) });
   tools.append(tool("+", texts.addCell, () => {
     const added = ownKey(view.notebook, given, Date.now());

@@ -23,9 +23,16 @@ export function prose(html, path, isPage) {
     const file = decodeURI(target.pathname.slice(1));
     const isOurs = target.protocol === "course:";
     if (isOurs) node.setAttribute(name, isPage(file) ? `#${file}` : `files${target.pathname}`);
+    if (isOurs && name === "src" && /\.svg$/i.test(file)) typePicture(node);
     if (!(isOurs && isPage(file))) Object.assign(node, { target: "_blank", rel: "noreferrer" });
   }
   return content;
+}
+
+// A browser shows no SVG that comes without its MIME type.
+async function typePicture(image) {
+  const text = await fetch(image.getAttribute("src")).then((response) => response.text(), () => "");
+  image.src = `data:image/svg+xml,${encodeURIComponent(text)}`;
 }
 
 export function show(output, kind, content) {

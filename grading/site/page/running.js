@@ -71,7 +71,8 @@ function showReports(...reports) {
   output.replaceChildren();
   for (const text of [...tables, ...parts.flat()]) {
     const step = text.match(/^.*pytest --replay -k (\S+)$/)?.[1];
-    const words = text.replace(/^-- /, "").replace("`pytest --wait`", `“${texts.wait}”`).replace(/assignments\/\S+\/hints\.md/, `“${texts.hints}”`);
+    const fitted = output.clientWidth < 600 ? text.replace(/^([✓✗·?] .*?) {3,}/gm, "$1: ").replace(/-{9,}/g, "--------") : text;
+    const words = fitted.replace(/^-- /, "").replace("`pytest --wait`", `“${texts.wait}”`).replace(/assignments\/\S+\/hints\.md/, texts.hints);
     if (step) button(`${$("#replay").textContent}: ${step}`, () => replay("-k", step));
     else show(output, "text", `${words}\n\n`);
     if (text.includes("pytest --wait")) button(texts.wait, () => check("--wait"));
