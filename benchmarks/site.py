@@ -89,7 +89,15 @@ def main() -> None:
     reference = course.assignment("a1").reference
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         folder, chromium = Path(temporary), shutil.which("chromium")
-        list(build_site(course, folder / "site", "a1", "en", parser.parse_args().pyodide))
+        list(
+            build_site(
+                course,
+                folder / "site",
+                [course.assignment("a1")],
+                "en",
+                parser.parse_args().pyodide,
+            )
+        )
         clone = students_clone(course, folder / "clone")
         launch = partial(playwright.chromium.launch_persistent_context, executable_path=chromium)
         with served(folder / "site") as (address, sizes):

@@ -2,8 +2,8 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from grading.course.build import build, stale_files
 from grading.course.new import write_assignment
@@ -44,30 +44,35 @@ def import_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("name", metavar="NAME", help="of the new assignment, in the course in the current folder")
     add("folder", metavar="FOLDER", type=Path, nargs="?", help="such as source/ps1")
-    add("--solution", type=Path, metavar="FILE", help="your own")
-    add("--tests", type=Path, metavar="FILE", nargs="+", action="extend", help="pytest or unittest")
+    files: dict[str, Any] = {
+        "type": Path,
+        "metavar": "FILE",
+        "nargs": "+",
+        "action": "extend",
+        "default": [],
+    }
+    add("--solution", **files, help="your own: a .py, a plain .ipynb, or a project's folder")
+    add("--examples", **files, help="a call on each line, or the lines that are typed")
+    add("--tests", **files, help="pytest or unittest")
+    add("--rubric", type=Path, metavar="FILE", help="criteria to mark by hand, like `It runs: 2`")
+    add("--exact", action="store_true", help="a program's words count, and a drawing's place")
+    add("--again", action="store_true", help="bring NAME up to date, and keep your edits")
     add("--stub", type=Path, metavar="FILE", help="what students start from (default: an outline)")
     add_language_argument(parser, "the course's, else en")
     add_sandbox_arguments(parser, is_needed=False)  # the code is the teacher's own
 
 
 def import_command(options: Namespace) -> int:
-    """Make an assignment from your own solution and tests, or from a folder of nbgrader's."""
-    from grading.importer.files import TeachersFiles
-    from grading.importer.importing import adopt, from_exercise
-    from grading.importer.nbgrader import from_nbgrader
+    """Make an assignment from your own solution, or from a folder of nbgrader's."""
+    from grading.importer.choosing import Material, maker_for
+    from grading.importer.importing import adopt
 
-    root, files = Path.cwd(), (options.solution, options.tests, options.stub)
-    if any(files) if options.folder else not all(files[:2]):
-        raise UserError("Give either a folder of nbgrader's, or --solution and --tests.")
-    if options.folder:
-        make = partial(from_nbgrader, options.folder.resolve())
-    else:
-        make = partial(from_exercise, TeachersFiles(*files))
+    root, given = Path.cwd(), (options.folder, options.solution, options.tests, options.examples)
+    make = maker_for(Material(*given, options.stub, options.rubric, options.exact))
     if options.require_sandbox or options.sandbox:
         prepare_sandbox(options, None)
     with speaking(chosen_language(options, Course(root)) or published_language(root), root):
-        for line in adopt(root, options.name, make):
+        for line in adopt(root, options.name, make, options.again):
             print(printable(line))
     return 0
 

@@ -78,6 +78,7 @@ def _filled(path: Path, assignment: Assignment) -> str:
         lines.append(
             f"| {step.number} | {title} | `{step.function or assignment.file}` | {points} |"
         )
+    lines += [f"| | {title} | | {points:g} |" for title, points in assignment.rubric]
     total = assignment.code_points
     for source in assignment.notebook_sources:
         cells = read_source(source).cells

@@ -65,6 +65,7 @@ def starter_of(assignment: Assignment, known: Sequence[Lesson]) -> Starter:
     return replace(
         outline(assignment),
         code=given_code(assignment),
+        is_a_project=bool(assignment.rubric),
         notebooks=notebooks,
         other_names=frozenset(
             (names | {each.file for each in course}) - {assignment.file, *notebooks}

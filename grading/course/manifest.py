@@ -24,6 +24,8 @@ def manifest_text(assignment: Assignment) -> str:
         "follow_through": assignment.follow_through or None,
         "stub_may_score": assignment.stub_may_score or None,
         "hidden_points": assignment.hidden_points,
+        "typed": assignment.typed or None,
+        "rubric": dict(assignment.rubric) or None,
         "limits": dict(sorted(limits)) or None,
         "step": list(map(_table, assignment.steps)) or None,
     }

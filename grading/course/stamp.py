@@ -21,7 +21,13 @@ def tests_stamp(assignment: Assignment, seed: int) -> str:
     files += [root / name for name in assignment.given]
     files += [assignment.reference] if assignment.file else []
     manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages
-    rules = assignment.follow_through, assignment.tests_at, assignment.file_at
+    rules = (
+        assignment.follow_through,
+        assignment.tests_at,
+        assignment.file_at,
+        assignment.rubric,
+        assignment.typed,
+    )
     return stamp(sys.version, is_portable(), seed, current(), manifest, rules, *files)
 
 

@@ -6,9 +6,12 @@ A reference without markers has its stub in solutions/stubs/.
 
 import re
 from contextlib import suppress
+from pathlib import Path
 
+from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
+from grading.harness.source.source import Source
 from grading.harness.stubs import STUB
 from grading.harness.text import read_text
 
@@ -47,3 +50,14 @@ def _reference(assignment: Assignment) -> str:
             "'### BEGIN SOLUTION' and a line '### END SOLUTION'."
         )
     return text
+
+
+def solution_files(assignment: Assignment) -> list[Path]:
+    """The reference, and the modules beside it that it imports and students do not get."""
+    with suppress(Mistake):
+        source = Source(assignment.reference, assignment.file)
+        own = (
+            Path(each.path) for each in source.helpers.values() if each.name not in assignment.given
+        )
+        return [assignment.reference, *own]
+    return [assignment.reference] if assignment.file else []

@@ -7,6 +7,7 @@ from grading.course.notebooks import CODE_NOTEBOOK, read_source, released_notebo
 from grading.course.prose import translated_notebook
 from grading.harness.course import Assignment
 from grading.harness.language import tr
+from grading.harness.notebooks.cells import as_cell
 from grading.record.layout import RESULT, Layout
 from grading.support.files import write_atomically
 from grading.support.stamps import recall, remember, stamp
@@ -25,11 +26,16 @@ def write_course(layout: Layout, assignment: Assignment) -> None:
     import nbformat  # slow, and most runs can do without
 
     from grading.run.formgrader import code_notebook
+    from grading.run.reference import check_solved
 
     notebooks = {path.stem: read_source(path) for path in assignment.notebook_sources}
     for name, notebook in (notebooks | {CODE_NOTEBOOK: code_notebook(assignment)}).items():
         path = layout.source / f"{name}.ipynb"
         write_atomically(path, nbformat.writes(notebook).encode())
+    cells = [as_cell(cell) for notebook in notebooks.values() for cell in notebook.cells]
+    if assignment.rubric or any(cell.is_written_answer and cell.kind == "code" for cell in cells):
+        for name, text in check_solved(assignment).autograded.items():
+            write_atomically(layout.model / name, text.encode(), durable=False)
     for path, released in released_notebooks(assignment).items():  # for the students' pages
         spoken = translated_notebook(released, tr)
         write_atomically(layout.spoken_notebooks / path.name, spoken.encode())

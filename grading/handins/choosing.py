@@ -89,6 +89,16 @@ def choose(files: list[File], starter: Starter) -> Choice:
                 if name == starter.file
                 else {}
             )
+            if name == starter.file and starter.is_a_project:
+                main = _best(ranked, name, starter)[1]
+                rest = [
+                    f
+                    for f in own_files
+                    if f.name.endswith(".py") and f.name != name and f is not main
+                ]
+                helpers = {
+                    f.name: f for f in rest[:MAX_HELPERS] if f not in helpers.values()
+                } | helpers
             _take(choice, name, [c for c in ranked if c[1] not in helpers.values()], starter)
             choice.entries |= helpers
             choice.contents |= {helper: as_code(file.read()) for helper, file in helpers.items()}
@@ -127,6 +137,13 @@ def _candidates(
             strangers.append(file)
     for name in wanted:
         alike = [file for file in strangers if split_name(file.name)[1] == split_name(name)[1]]
+        if starter.is_a_project:  # its main file imports the most
+            alike = sorted(
+                alike,
+                key=lambda file: (
+                    -len(_helpers(file, name, files)) if file.size and not file.is_too_large else 0
+                ),
+            )[:1]
         if not found[name] and len(alike) == 1:
             found[name].append((Likeness.ONLY_ONE, alike[0]))
     return found

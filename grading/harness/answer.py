@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from .dialogue import Dialogue, turns_of
-from .drawing import Stroke, first_difference, lines_of, side_by_side
+from .drawing import Stroke, first_difference, lines_of, moved_onto, shapes_of, side_by_side
 from .language import Message, tr
 from .shapes import converted
 from .shapes import fits as fits
@@ -27,6 +27,7 @@ class Call:
     typed: tuple[str, ...] | None = None  # lines for input()
     files: tuple[tuple[str, bytes], ...] = ()  # that the test has written
     is_program: bool = False  # the whole file, in place of `code`
+    without: tuple[str, ...] = ()  # a program's functions whose trial calls are left out
     operands: list[Any] | None = field(default=None, compare=False)  # see importing/link.py
     test: tuple[Suite, int] | None = None  # in place of `code`: a teacher's own, by its number
 
@@ -112,7 +113,7 @@ class Answer:
     @property
     def lines(self) -> list[Stroke]:
         """What turtles drew."""
-        return lines_of(self.drawn)
+        return lines_of(shapes_of(self.drawn))
 
     def after(self, typed: int) -> "Answer":
         """Only what was printed after so many lines were typed, up to the next question."""
@@ -121,12 +122,27 @@ class Answer:
             raise self.wrong(tr("{call} ended before it had read all the input.", call=self.call))
         return replace(self, printed=turns[typed][0], turns=turns, turn=typed)
 
-    def expect_drawing(self, expected: Sequence[Stroke], *, advice: str = "") -> None:
+    def expect_drawing(
+        self,
+        expected: Sequence[Any],
+        *,
+        advice: str = "",
+        anywhere: bool = False,
+        colours: bool = False,
+        fills: bool = False,
+    ) -> None:
         """Compare the lines, whatever their order, their direction and their pieces."""
-        if rule := first_difference(self.lines, expected):
+        drawn, wanted = shapes_of(self.drawn), shapes_of(list(expected))
+        rule = first_difference(drawn, wanted, colours, fills)
+        if rule and anywhere:
+            moved = moved_onto(drawn, wanted)
+            other = first_difference(moved, wanted, colours, fills)
+            if not first_difference(moved, wanted, False, False):
+                rule, drawn = other, moved
+        if rule:
             happened = tr("{call} did not draw what it should.", call=self.call)
             mistake = self.wrong(happened, rule=rule, advice=advice)
-            raise mistake.but(picture=side_by_side(self.lines, expected))
+            raise mistake.but(picture=side_by_side(drawn, wanted))
 
     def expect_printed(self, expected: str, *, advice: str = "", exactly: bool = False) -> None:
         """Compare what was printed, without its prompts. Layout counts only if `exactly`."""

@@ -15,10 +15,10 @@ MANIFEST = "assignment.toml"
 SLOWER = 4  # Pyodide takes up to so many times as long, so its seconds count as much less
 AFTER_A_HANG = 0.2  # the share of a time limit that is left to code known to hang
 _PACKAGE = re.compile(r"[A-Za-z][\w.-]*([ <>=!~,]+[\w.*]+)*")
-Names, Paths = list[str], list[Path]
+Names, Paths, Lines = list[str], list[Path], tuple[str]
 _OPTIONAL: dict[str, Any] = {"order": int, "limits": dict, "packages": Names, "given": Paths}
 _OPTIONAL |= {"follow_through": bool, "stub_may_score": bool, "hidden_points": float}
-_OPTIONAL |= {"tests_at": Path, "file_at": Path}
+_OPTIONAL |= {"tests_at": Path, "file_at": Path, "rubric": dict, "typed": Lines}
 _INSIDE = re.compile(r"(?!solutions/)([^./\\:][^/\\:]*/)*[^./\\:][^/\\:]*")
 _BUNDLED = Path(__file__).resolve().parents[1] / "bundled"
 
@@ -71,6 +71,8 @@ class Assignment:
     # Where plain tests find themselves and the file while they run, if not as in the course:
     tests_at: str = ""
     file_at: str = ""
+    rubric: tuple[tuple[str, float], ...] = ()  # what the teacher marks by hand, with its points
+    typed: tuple[str, ...] = ()  # into the program, for the output that they see then
 
     @property
     def is_script(self) -> bool:
@@ -93,7 +95,8 @@ class Assignment:
 
     @property
     def code_points(self) -> float:
-        return sum(step.points for step in self.steps if not step.bonus)
+        tested = sum(step.points for step in self.steps if not step.bonus)
+        return tested + sum(points for _, points in self.rubric)
 
     @property
     def folder(self) -> Path:
@@ -153,9 +156,10 @@ def read_manifest(path: Path) -> Assignment:
     try:
         manifest = tomllib.loads(read_text(path))
         code: dict[str, Any] = {"file": str, "step": list}
-        _check(
-            manifest, {"title": str} | (code if code.keys() & manifest else {}), _OPTIONAL | code
-        )
+        needed = {"file": str} if "rubric" in manifest else code if code.keys() & manifest else {}
+        _check(manifest, {"title": str} | needed, _OPTIONAL | code)
+        rubric = manifest.get("rubric", {})
+        _check(rubric, dict.fromkeys(rubric, float), {})
         limits = manifest.get("limits", {})
         _check(limits, {}, {field.name: float for field in fields(Limits)})
         steps = tuple(
@@ -181,6 +185,8 @@ def read_manifest(path: Path) -> Assignment:
         hidden_points=manifest.get("hidden_points"),
         tests_at=manifest.get("tests_at", ""),
         file_at=manifest.get("file_at", ""),
+        rubric=tuple(rubric.items()),
+        typed=tuple(manifest.get("typed", ())),
     )
 
 
@@ -205,6 +211,7 @@ _KINDS = {
     list: "written as [[step]]",
     dict: "a table",
     Path: 'a folder, such as "lesson/tests" or "."',
+    Lines: 'a list of lines, such as ["7", "yes"]',
     Names: 'a list of packages, such as ["numpy"]',
     Paths: 'a list of files in the course, outside solutions/, such as ["prices.csv"]',
 }
@@ -215,7 +222,7 @@ def _is_of_kind(value: Any, kind: Any) -> bool:
         return type(value) in (int, float) and 0 <= value < math.inf
     if kind is Path:
         return value == "." or _is_of_kind([value], Paths)
-    if pattern := {Names: _PACKAGE, Paths: _INSIDE}.get(kind):
+    if pattern := {Lines: re.compile(".*"), Names: _PACKAGE, Paths: _INSIDE}.get(kind):
         return type(value) is list and all(type(v) is str and pattern.fullmatch(v) for v in value)
     return type(value) is kind
 

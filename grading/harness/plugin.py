@@ -16,20 +16,23 @@ from importlib.util import find_spec
 
 import pytest
 
+from .answer import Mistake
 from .course import Course
 from .errors import UserError
 from .execution.watched import Surroundings
 from .judging.grader import GRADER, Grader
 from .language import ENGLISH, current, known, published_language, speaking, tr
+from .notebooks.cells import read_cells
+from .notebooks.statements import holds_a_stub
 from .report import encodable, notebook_report, report, step_explanation
-from .scores import OPEN, Check, StepResult
+from .scores import OPEN, Check, CodeResult, StepResult
 from .startup import collect_garbage_seldom
 
 _GRADER_FAULT = pytest.ExitCode.INTERNAL_ERROR
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
 _TOLD = pytest.StashKey[Check]()
 _UNTOLD = pytest.StashKey[str]()
-_REPLAY = "replay.html"
+_REPLAY, DRAWING = "replay.html", "drawings.svg"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -127,12 +130,42 @@ def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
         _show(config, note)
     for result in grader.results():
         if any(check.status not in OPEN for check in result.checks):
-            _show(config, report(result, config.stash.get(_TOLD, None)))
+            _show(
+                config,
+                report(result, config.stash.get(_TOLD, None), _open_notebook(grader, result)),
+            )
         if result.grader_fault:
             session.exitstatus = _GRADER_FAULT
+    _show_drawing(config)
     _show_notebooks(session)
     if config.option.replay:
         _replay(config)
+
+
+def _open_notebook(grader: Grader, result: CodeResult) -> str:
+    """The first with an answer that is not begun, once the code needs no more than its bonus."""
+    if result.next_step and not result.next_step.bonus:
+        return ""
+    [folder] = (
+        each.notebook_folder for each in grader.assignments if each.name == result.assignment
+    )
+    for path in sorted(folder.glob("[!.]*.ipynb")):
+        with suppress(Mistake):
+            answers = (cell for cell in read_cells(path) if cell.role == "answer")
+            if any(
+                holds_a_stub(c.source) if c.is_code_answer else not c.written_text for c in answers
+            ):
+                return path.name
+    return ""
+
+
+def _show_drawing(config: pytest.Config) -> None:
+    failure, path = config.stash[GRADER].first_failure(), config.rootpath / DRAWING
+    with suppress(OSError):
+        path.unlink(missing_ok=True)
+        if failure and failure[2].picture:
+            path.write_text(failure[2].picture, encoding="utf-8")
+            _show(config, tr("Your drawing and the expected one are in {file}.", file=DRAWING))
 
 
 def _show_notebooks(session: pytest.Session) -> None:
@@ -149,6 +182,11 @@ def _show_notebooks(session: pytest.Session) -> None:
 
         if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK
+        if assignment.rubric and not assignment.steps:
+            _show(
+                config,
+                tr("{name} has no tests. Your teacher marks it by hand.", name=assignment.name),
+            )
         if results := check_own_notebooks(assignment, config.option.seed):
             _show(config, notebook_report(results))
         if any(result.status != "passed" for result in results):

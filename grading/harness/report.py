@@ -17,9 +17,13 @@ _SYMBOLS: dict[Status, str] = {
 }
 
 
-def report(result: CodeResult, told: Check | None = None) -> str:
-    """`told` is a failure that has been shown already."""
-    return "\n\n".join([*explanations(result, told), score_table(result)]) if result.steps else ""
+def report(result: CodeResult, told: Check | None = None, notebook: str = "") -> str:
+    """`told` is a failure that has been shown already. The `notebook` is what to do next."""
+    return (
+        "\n\n".join([*explanations(result, told), score_table(result, notebook)])
+        if result.steps
+        else ""
+    )
 
 
 def explanations(result: CodeResult, told: Check | None = None) -> list[str]:
@@ -49,7 +53,7 @@ def explanation(title: str, points: float, check: Check) -> str:
     return f"{heading}\n{textwrap.indent(check.message, '  ')}"
 
 
-def score_table(result: CodeResult) -> str:
+def score_table(result: CodeResult, notebook: str = "") -> str:
     lines = [f" {result.assignment} ".center(WIDTH, "-")]
     for step in result.steps:
         title = f"{step.number}  {step.heading}"
@@ -62,7 +66,8 @@ def score_table(result: CodeResult) -> str:
                 for check in step.checks
                 if check.status == "failed"
             ]
-    return "\n".join([*lines, "-" * WIDTH, *_score(result), *filter(None, [_next(result)])])
+    then = tr("Next: the notebook {name}", name=notebook) if notebook else _next(result)
+    return "\n".join([*lines, "-" * WIDTH, *_score(result), *filter(None, [then])])
 
 
 def _score(result: CodeResult) -> list[str]:
@@ -82,6 +87,8 @@ def _score(result: CodeResult) -> list[str]:
     first = (
         tr("Score: at least {score}", score=score) if remarks else tr("Score: {score}", score=score)
     )
+    if by_hand := sum(result.rubric.values()):
+        remarks.append(tr("Your teacher gives up to {points} more by hand.", points=f"{by_hand:g}"))
     if result.hidden_points is not None:
         remarks.append(
             tr("In class, hidden tests try more cases. They can cost some of these points.")

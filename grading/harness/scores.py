@@ -134,6 +134,7 @@ class CodeResult:
     unreadable_at: str = ""  # the place of a syntax error
     is_missing: bool = False  # the file
     hidden_points: float | None = None  # at home, if there are hidden tests
+    rubric: dict[str, float] = field(default_factory=dict)  # for the teacher to mark
 
     @property
     def checks(self) -> list[Check]:

@@ -4,42 +4,73 @@ import ast
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from importlib.metadata import packages_distributions
 from itertools import takewhile
 from pathlib import Path
 
 from grading.course.markers import SOLUTION, blocks
-from grading.course.packages import packages_for
+from grading.course.packages import imports_in, packages_for
 from grading.course.review import parsed
+from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.source.file import imported_by
-from grading.harness.suite import is_test_file
+from grading.harness.suite import is_test_file, names_in
 from grading.harness.text import read_text
-from grading.support.files import Tree
+from grading.support.files import Tree, write_tree
 
 from .skeleton import skeleton
+
+_SOLVED = "muster|lo?e?ö?sung(?:en)?|solutions?|reference|model_answer|example"
+
+
+class Solution:
+    """A model solution that comes without tests."""
+
+    def __init__(self, path: Path, stub: Path | None) -> None:
+        _require_python([path, stub])
+        self.path, self.stub, self.tree = path, stub, parsed(path)
+        self.words = set(names_in(self.tree))
+        self.helpers = _helpers([path], [path, stub], path.name)
+        self._modules = {
+            m for each in [path, *self.helpers] for m in imports_in({"it.py": each.read_bytes()})
+        }
+        self._modules -= {each.stem for each in self.helpers}
+        refuse_missing_packages(path, self._modules)
+
+    def placed(self, empty: Assignment, gives_helpers: bool = True) -> Assignment:
+        """Writes it into the course. Students' file gets its name, unless that says "solution"."""
+        stem = re.sub(rf"(?i)_?({_SOLVED})_?", "", self.path.stem)
+        is_fit = stem.isidentifier() and stem not in sys.stdlib_module_names
+        file = f"{stem if is_fit else empty.name.replace('-', '_')}.py"
+        _require_importable(file)
+        own = {f"solutions/{file}": self.path, f"solutions/stubs/{file}": self.stub}
+        given = _data([self.path, *self.helpers], None, None, "")
+        for helper in self.helpers:
+            (given if gives_helpers else own)[
+                f"{'' if gives_helpers else 'solutions/'}{helper.name}"
+            ] = helper
+        tree = {place: read_text(path).encode() for place, path in own.items() if path}
+        write_tree(empty.root, tree | {place: path.read_bytes() for place, path in given.items()})
+        return replace(
+            empty, file=file, given=tuple(sorted(given)), packages=packages_for(self._modules)
+        )
 
 
 class TeachersFiles:
     def __init__(self, solution: Path, tests: Sequence[Path], stub: Path | None) -> None:
         self._solution, self._tests, self._stub = solution, list(tests), stub
-        for path in filter(None, [solution, *tests, stub]):
-            if not path.is_file():
-                raise UserError(f"{path} is no file. Give a Python file.")
-            if path.suffix == ".ipynb":
-                raise UserError(f"{path} is a notebook. Give its folder, with no other option.")
-            parsed(path)
+        _require_python([solution, *tests, stub])
         if solution.resolve() in map(Path.resolve, tests):
             raise UserError(f"{solution} is given as the solution and as tests. Give two files.")
-        self._text = "\n".join(map(_text, tests))
+        self._text = "\n".join(map(read_text, tests))
         self.words = set(re.findall(r"\w+", self._text))
         self.tree = parsed(solution)
         *package, module = self._module().split(".")
         self.file = f"{module}.py"
         self._root, self.file_at, self.tests_at = self._layout(package)
-        if not self.file[:-3].isidentifier() or self.file[:-3] in sys.stdlib_module_names:
-            raise UserError(f"Students could not import a file named {self.file}. Rename it.")
+        _require_importable(self.file)
         self._given = self._helpers([solution, *filter(None, [stub])])
         self.packages = packages_for(
             set(imported_by(self.tree)) - {path.stem for path in self._given}
@@ -61,8 +92,8 @@ class TeachersFiles:
             place = f"tests/{name}/{'' if is_test_file(path.name) else 'test_'}{path.stem}.py"
             if own.setdefault(place, path).resolve() != path.resolve():  # type: ignore[union-attr]
                 raise UserError(f"Two files of tests are named {path.name}. Rename one.")
-        tree = {place: _text(path).encode() for place, path in own.items() if path}
-        if not (self._stub or blocks(_text(self._solution), SOLUTION)):
+        tree = {place: read_text(path).encode() for place, path in own.items() if path}
+        if not (self._stub or blocks(read_text(self._solution), SOLUTION)):
             tree[f"solutions/stubs/{self.file}"] = skeleton(self.tree, self.words).encode()
         data = {path.name: path for path in self._given} | self._data([self._solution], False)
         testing = [*self._tests, *conftests, *helpers]
@@ -89,9 +120,9 @@ class TeachersFiles:
                     inner = (each.name for each in node.names if each.name in {*named} - defined)
                     fits |= {f"{module}.{each}".lstrip("."): len(defined) for each in inner}
                 for alias in node.names if isinstance(node, ast.Import) else ():
-                    used = re.findall(rf"\b{alias.asname or alias.name}\.(\w+)", _text(test))
+                    used = re.findall(rf"\b{alias.asname or alias.name}\.(\w+)", read_text(test))
                     fits[alias.name] = len(defined.intersection(used))
-            fits = dict.fromkeys(re.findall(r"(\w+)\.py[\"']", _text(test)), 0) | fits
+            fits = dict.fromkeys(re.findall(r"(\w+)\.py[\"']", read_text(test)), 0) | fits
         foreign = {*sys.stdlib_module_names, *packages_distributions()} - set(named)
         own = [module for module in fits if module.partition(".")[0] not in foreign]
         return max(
@@ -132,40 +163,68 @@ class TeachersFiles:
         ]
 
     def _helpers(self, files: list[Path]) -> list[Path]:
-        """The modules beside these files that they import."""
-        taken = [
-            path.resolve() for path in filter(None, [self._solution, self._stub, *self._tests])
-        ]
-        found, waiting = [], list(files)
-        for file in waiting:  # grows as we go
-            for path in (file.with_name(f"{module}.py") for module in imported_by(parsed(file))):
-                if path.is_file() and path.name != self.file and path.resolve() not in taken:
-                    taken.append(path.resolve())
-                    found.append(path)
-                    waiting.append(path)
-        return found
+        return _helpers(files, [self._solution, self._stub, *self._tests], self.file)
 
     def _data(self, files: list[Path], from_root: bool) -> dict[str, Path]:
-        """Whatever lies beside these files, or in the root, and is named in one of their texts."""
-        found = {}
-        for file in files:
-            folder = self._root if from_root else file.parent
-            named = {text.removeprefix("./").partition("/")[0] for text in _patterns(parsed(file))}
-            patterns = [text for text in named if re.fullmatch(r"[\w*-]*\*[\w*-]*\.\w+", text)]
-            endings = {text for text in named if re.fullmatch(r"\.\w+", text)}  # as in with_suffix
-            patterns += [
-                each.rpartition(".")[0] + ending for each in patterns for ending in endings
-            ]
-            for top in folder.iterdir():
-                is_named = top.name in named or any(
-                    fnmatchcase(top.name, each) for each in patterns
-                )
-                is_tests = self._tests[0].resolve().is_relative_to(top.resolve())
-                for path in plain_files(top) if is_named else ():
-                    place = path.relative_to(folder).as_posix()
-                    if path.suffix != ".py" and not (is_tests and path.name not in self._text):
-                        found[place] = path
-        return found
+        return _data(files, self._root if from_root else None, self._tests[0], self._text)
+
+
+def _require_python(paths: Sequence[Path | None]) -> None:
+    for path in filter(None, paths):
+        if not path.is_file():
+            raise UserError(f"{path} is no file. Give a Python file.")
+        if path.suffix == ".ipynb":
+            raise UserError(f"{path} is a notebook. Give it as --solution, with no other file.")
+        parsed(path)
+
+
+def _require_importable(file: str) -> None:
+    if not file[:-3].isidentifier() or file[:-3] in sys.stdlib_module_names:
+        raise UserError(f"Students could not import a file named {file}. Rename it.")
+
+
+def refuse_missing_packages(path: Path, modules: set[str]) -> None:
+    for module in sorted(modules - sys.stdlib_module_names):
+        if not packages_for([module]):
+            raise UserError(
+                f"Nothing was imported: {path} imports {module}, which is neither installed nor "
+                f"beside it. If it is a package, run: python -m pip install {module}"
+            )
+
+
+def _helpers(files: list[Path], others: Sequence[Path | None], own: str) -> list[Path]:
+    """The modules beside these files that they import."""
+    taken = [path.resolve() for path in filter(None, others)]
+    found, waiting = [], list(files)
+    for file in waiting:  # grows as we go
+        for path in (file.with_name(f"{module}.py") for module in imported_by(parsed(file))):
+            if path.is_file() and path.name != own and path.resolve() not in taken:
+                taken.append(path.resolve())
+                found.append(path)
+                waiting.append(path)
+    return found
+
+
+def _data(files: list[Path], root: Path | None, test: Path | None, text: str) -> dict[str, Path]:
+    """Whatever lies beside these files, or in the root, and is named in one of them.
+
+    From the folder of the `test`, only what its `text` names.
+    """
+    found = {}
+    for file in files:
+        folder = root or file.parent
+        named = {each.removeprefix("./").partition("/")[0] for each in _patterns(parsed(file))}
+        patterns = [text for text in named if re.fullmatch(r"[\w*-]*\*[\w*-]*\.\w+", text)]
+        endings = {text for text in named if re.fullmatch(r"\.\w+", text)}  # as in with_suffix
+        patterns += [each.rpartition(".")[0] + ending for each in patterns for ending in endings]
+        for top in folder.iterdir():
+            is_named = top.name in named or any(fnmatchcase(top.name, each) for each in patterns)
+            is_tests = test and test.resolve().is_relative_to(top.resolve())
+            for path in plain_files(top) if is_named else ():
+                place = path.relative_to(folder).as_posix()
+                if path.suffix != ".py" and not (is_tests and path.name not in text):
+                    found[place] = path
+    return found
 
 
 def _packages_around(file: Path) -> list[str]:
@@ -190,7 +249,3 @@ def plain_files(top: Path) -> list[Path]:
         for path in paths
         if path.is_file() and not any(map(clutter.fullmatch, path.relative_to(top.parent).parts))
     ]
-
-
-def _text(path: Path) -> str:
-    return read_text(path)

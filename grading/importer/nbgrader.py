@@ -24,6 +24,7 @@ from grading.harness.text import read_text
 from grading.support.files import write_tree
 
 from .files import plain_files
+from .importing import Imported
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -38,17 +39,19 @@ _MARKERS = {  # each with its section and its option, as nbgrader spells them
 _LINK = re.compile(r"""(?:\]\(|\]: *|\b(?:src|href)=)(?:[<"']([^>"'\n]+)|([^\s)>]+))""")
 
 
-def from_nbgrader(folder: Path, empty: Assignment) -> Assignment:
+def from_nbgrader(folder: Path, empty: Assignment) -> Imported:
     if not (sources := sorted(folder.glob("[!.]*.ipynb"))):
         raise UserError(
             f"There is no notebook in {folder}. Give the folder of one assignment, such as "
-            "source/ps1, or give --solution and --tests."
+            "source/ps1, or give --solution."
         )
     config = _settings(folder)
     texts = {path: _standard(path, config) for path in sources}
     cells = [cell for path, text in texts.items() for cell in read_source(path, text).cells]
     if not any("BEGIN SOLUTION" in cell.source or cell.metadata.get("nbgrader") for cell in cells):
-        raise UserError(f"No cell in {folder} is marked for nbgrader. Give a folder from source/.")
+        raise UserError(
+            f"No cell in {folder} is marked for nbgrader. Give a folder from source/, or a notebook as --solution."
+        )
     trees = (syntax_tree(as_python(cell.source)) for cell in cells if cell.cell_type == "code")
     modules = (module for tree in trees for module in imported_by(tree or ast.Module([], [])))
     own, place = f"solutions/notebooks/{empty.name}", f"assignments/{empty.name}/notebooks"
@@ -64,7 +67,7 @@ def from_nbgrader(folder: Path, empty: Assignment) -> Assignment:
     # Markdown beside the sources would be taken for one of them.
     kept = {f"{own}/{name}": files[name] for name in secret if not name.endswith(".md")}
     write_tree(empty.root, data | kept)
-    return replace(empty, given=tuple(data), packages=packages_for(modules))
+    return Imported(replace(empty, given=tuple(data), packages=packages_for(modules)))
 
 
 def _linked_only_in_secret(cells: list[NotebookNode], assignment: Assignment) -> set[str]:

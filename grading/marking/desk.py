@@ -40,6 +40,7 @@ class Typed:
     token: str = ""  # the page's own name for the change, so that sending it twice does no harm
     replaces: list[str] | None = None  # ids or tokens. None replaces whatever there is.
     is_shared: bool = False  # the same goes to the whole group
+    met: list[tuple[str, bool]] | None = None  # the rubric's criteria, which gave the score
 
     @property
     def item(self) -> Item:
@@ -155,7 +156,7 @@ class Desk:
             # The formgrader would cut a mark above the maximum, but it keeps extra credit.
             extra = total([score, -most]) if score is not None and score > most else None
             seen.scores = _replaced(change, known, Score, now.scores)
-            new = [seen.scored(most if extra else score, extra)]
+            new = [seen.scored(most if extra else score, extra, tuple(change.met or ()))]
             is_torn = replace(now, scores=[]).conflict and change.replaces is not None
             if change.work == now.work and not is_torn:  # it confirms the comments
                 new = [*new, *(each for each in now.confirmed() if isinstance(each, Comment))]

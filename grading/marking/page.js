@@ -1,5 +1,5 @@
 // Students' text only ever goes through textContent. The server escapes what ends in "html".
-/* global Outbox, ServerError, TOKEN, ask */
+/* global Outbox, ServerError, TOKEN, ask, rubric */
 
 const $ = (id) => document.getElementById(id);
 const REMARK_KEYS = "abcdefgh";
@@ -33,7 +33,7 @@ function showSaving(error = "") {
 }
 
 function showSaved() {
-  const state = hasTypedMark() ? "Enter saves the mark" : outbox.changes.length ? "Saving …" : "✓ All saved";
+  const state = hasTypedMark() || rubric.isTouched() ? "Enter saves the mark" : outbox.changes.length ? "Saving …" : "✓ All saved";
   $("saved").textContent = $("failure").hidden && !$("invalid").textContent ? state : "";
 }
 
@@ -53,11 +53,11 @@ function keepWhole() {
   answer.is_whole = $("whole").checked;
 }
 
-function change(field, value, replaces, delay = 0, line = null) {
+function change(field, value, replaces, delay = 0, line = null, met = null) {
   const { assignment, cell, maximum } = question;
   const { student, work, handin } = answer;
   const is_shared = $("whole").checked;
-  const made = { assignment, cell, maximum, student, work, handin, field, value, line, replaces, is_shared };
+  const made = { assignment, cell, maximum, student, work, handin, field, value, line, replaces, is_shared, met };
   const token = outbox.add(made, delay);
   edits += 1;
   keepWhole();
@@ -65,13 +65,13 @@ function change(field, value, replaces, delay = 0, line = null) {
   return token;
 }
 
-function apply({ student, field, value, line, replaces, is_shared, token }) {
+function apply({ student, field, value, line, replaces, is_shared, token, met }) {
   const own = question.answers.find((each) => each.student === student);
   const isReplaced = ({ id }) => replaces.some((old) => id.endsWith(old)) || id.endsWith(token);
   for (const each of question.answers.filter((other) => other === own || (is_shared && own?.partners.includes(other.student)))) {
     const list = `${field}s`;
     each[list] = [...each[list].filter((old) => !isReplaced(old)), { id: token, value, line }];
-    if (field === "score") Object.assign(each, { score: value, doubt: "", is_waiting: !value && each.needs_mark });
+    if (field === "score") Object.assign(each, { score: value, met: Object.fromEntries(met ?? []), doubt: "", is_waiting: !value && each.needs_mark });
   }
 }
 
@@ -112,6 +112,7 @@ function hasTypedMark() {
 
 // A mark that could not be taken is corrected or cancelled before its answer leaves the screen.
 function leave(action) {
+  if (rubric.isTouched()) rubric.give(false);
   $("work").focus(); // which saves a typed mark
   if (!$("invalid").textContent) return action();
   $("score").focus();
@@ -124,7 +125,7 @@ function give(typed, moveOn) {
   const isValid = text === "" || (/^((0|[1-9]\d*)([.,]\d\d?)?|[.,]\d\d?)$/.test(text) && score <= question.limit);
   $("invalid").textContent = isValid ? "" : `Not saved. Give a number from 0 to ${question.limit}, like 0,5, or press Esc.`;
   if (!isValid || (coming && coming !== answer)) return showSaved();
-  change("score", text && String(score), idsOf("scores"));
+  change("score", text && String(score), idsOf("scores"), 0, null, rubric.take(text));
   if (!moveOn) return showMark();
   $("score").value = answer.score;
   $("work").focus();
@@ -313,6 +314,7 @@ function showMark() {
   $("progress").textContent = question.waiting ? `${question.waiting} of ${all.length} to mark` : "✓ None left to mark";
   if (document.activeElement !== $("score") && !$("invalid").textContent) $("score").value = answer.score;
   showSaved();
+  rubric.show();
   $("score").placeholder = answer.automatic ?? "";
   const choices = conflicts();
   $("keep").hidden = !answer.doubt || choices.length > 0;
@@ -328,7 +330,7 @@ async function show(next) {
   let work = {};
   coming = next;
   try {
-    if (question.kind !== "written" || next.has_pictures) work = await ask("work", { assignment, cell, student: next.student });
+    work = await ask("work", { assignment, cell, student: next.student });
   } finally {
     if (coming === next) coming = null;
     else next = null;
@@ -363,11 +365,16 @@ function showAnswer(next) {
 
 function showWork(work) {
   $("answer").textContent = question.kind === "code" || answer.problem ? "" : answer.text || "No answer.";
-  $("pictures").replaceChildren(...(work.pictures ?? []).map((src) => element("img", { src, alt: "A picture in the answer" })));
+  showOutput($("pictures"), work);
   $("report").textContent = work.report ?? "";
   showCode(work.files ?? {});
   $("work").scrollTop = 0;
   showMark();
+}
+
+function showOutput(box, { printed, pictures = [] }) {
+  const images = pictures.map((src) => element("img", { src, alt: "A picture in the answer" }));
+  box.replaceChildren(...(printed ? [element("pre", {}, printed)] : []), ...images);
 }
 
 function keyOf({ assignment, cell }) {
@@ -393,6 +400,9 @@ async function openQuestion(next, student) {
   document.body.dataset.kind = question.kind;
   $("task").innerHTML = question.question_html;
   $("model").innerHTML = question.model_html;
+  showOutput($("model-output"), question.model);
+  if (question.model.code) $("model").append(element("pre", {}, question.model.code));
+  document.body.classList.toggle("by-rubric", question.rubric.length > 0);
   $("scheme").innerHTML = question.scheme_html;
   const bonus = question.limit - question.maximum;
   $("limit").textContent = `/ ${question.maximum}${bonus ? ` + ${bonus} bonus` : ""}`;
@@ -401,7 +411,7 @@ async function openQuestion(next, student) {
   const marks = hasDigitKeys() ? Array.from({ length: Math.floor(question.limit / step) + 1 }, (_, n) => String(n * step)) : [];
   $("buttons").replaceChildren(...marks.map((mark) => element("button", { onclick: once(() => give(mark, true)) }, mark)));
   $("help").textContent = [
-    hasDigitKeys() ? "A digit gives that mark, and moves on." : "Type a mark, then Enter.",
+    question.rubric.length ? "A digit ticks that criterion. Enter saves, and moves on." : hasDigitKeys() ? "A digit gives that mark, and moves on." : "Type a mark, then Enter.",
     question.kind === "code" ? "To comment on a line, click it, or press ↓ and Enter. An empty mark is the automatic one." : "",
     "← and → go through the class. Esc leaves a field.",
   ].join(" ");
@@ -410,7 +420,7 @@ async function openQuestion(next, student) {
 }
 
 function hasDigitKeys() {
-  return question.limit < 10;
+  return question.limit < 10 && !question.rubric.length;
 }
 
 // The second click of a double click would land on the next answer.
@@ -437,6 +447,10 @@ function onKey(event) {
   if ((isTyping() && !leavesMark) || target.matches("select")) return onKeyInField(key, target);
   const focus = (id) => () => { $(id).focus(); if (id === "score") $(id).select(); };
   const actions = { arrowleft: $("previous").onclick, arrowright: $("next").onclick, m: focus("score"), r: focus("remark"), n: () => $("hide").click() };
+  if (question.rubric.length && (/^\d$/.test(key) || (key === "enter" && !target.matches("button, .line")))) {
+    event.preventDefault();
+    return event.repeat || coming || (key === "enter" ? rubric.give(true) : rubric.toggle((Number(key) + 9) % 10));
+  }
   // A digit that has settled a doubt could not be taken back.
   if (/^\d$/.test(key) && (!hasDigitKeys() || affected().some((each) => each.doubt))) return coming || focus("score")();
   if (/^\d$/.test(key)) actions[key] = () => event.repeat || coming || giveDigit(key);
@@ -473,6 +487,7 @@ async function start() {
   addEventListener("focus", () => answer && refresh());
   addEventListener("pagehide", () => {
     if (document.activeElement === $("score")) $("score").onblur();
+    if (rubric.isTouched()) rubric.give(false);
     if (outbox.changes.length) navigator.sendBeacon(`/save?token=${TOKEN}`, JSON.stringify(outbox.changes));
   });
   addEventListener("beforeunload", (event) => outbox.problem && event.preventDefault());

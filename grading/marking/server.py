@@ -104,7 +104,7 @@ class _Page(_Guarded):
             f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
             "img-src data:; connect-src 'self'; frame-ancestors 'none'",
         )
-        names = ("page.html", "page.css", "outbox.js", "page.js", "doubts.js")
+        names = ("page.html", "page.css", "outbox.js", "rubric.js", "page.js", "doubts.js")
         page, style, *scripts = ((_HERE / name).read_text(encoding="utf-8") for name in names)
         parts = {"style": Markup(style), "script": Markup("\n".join(scripts))}
         self.write(templates.from_string(page).render(nonce=nonce, **parts))

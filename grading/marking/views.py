@@ -1,12 +1,16 @@
 """What the marking page shows, as plain data. Only keys that end in `html` hold markup."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from grading.course.markers import SOLUTION, replace_blocks
+from grading.course.notebooks import CODE_NOTEBOOK
 from grading.harness.answer import Mistake
-from grading.harness.notebooks.cells import Exercise, read_cells
+from grading.harness.notebooks.cells import Exercise, as_cell, read_cells
+from grading.harness.notebooks.statements import as_python, syntax_tree
 from grading.harness.report import report
 from grading.harness.text import printable
 from grading.marks.mark import Mark
@@ -19,7 +23,7 @@ from grading.outputs.notebooks import (
     read_exercises,
     whole_title,
 )
-from grading.outputs.rendering import markdown
+from grading.outputs.rendering import as_image, markdown
 from grading.record.entries import CODE, Item, Score
 from grading.record.format import item_name
 from grading.record.layout import Layout
@@ -71,8 +75,12 @@ def answers(desk: Desk, assignment: str, item: Item) -> Data:
     is_code, first = item == CODE, next(iter(marks.values())).items[item]
     return {
         "question_html": "" if is_code else markdown(spoken.question),
-        "model_html": markdown(exercise.model_answer),
+        "model_html": markdown(_as_markdown(exercise.model_answer)),
         "scheme_html": markdown(exercise.scheme),
+        "model": _output(Layout(desk.folder.out, assignment).model, item, with_code=is_code),
+        "rubric": next(
+            ([*m.result.code.rubric.items()] for m in marks.values() if m.result and is_code), []
+        ),
         "maximum": first.maximum or 0,
         "limit": desk.limit(assignment, first),
         "answers": [_answer(item, mark) for mark in marks.values()],
@@ -91,20 +99,18 @@ def work(desk: Desk, assignment: str, item: Item, student: str) -> Data:
     desk.refresh()
     mark, (notebook, name) = _mark(desk, assignment, student), item
     shown: Data = {"answer": _answer(item, mark)}
+    results = Layout(desk.folder.out, assignment).results / mark.counted.result_name
+    shown |= _output(results, item)
     if item == CODE:
+        shown["pictures"] += map(as_image, mark.result.code.pictures[:6] if mark.result else ())
         files = read_listing(mark).files
         checks = mark.result.code.checks if mark.result else []
         hidden = [f"Hidden from the student: {c.name}\n{c.secret}" for c in checks if c.secret]
         shown["report"] = "\n\n".join([report(mark.result.code), *hidden]) if mark.result else ""
     else:
         file = mark.handin.files.get(f"{notebook}.ipynb")
-        shown["pictures"] = answer_pictures(_text(mark, item), file)
-        ran = (
-            Layout(desk.folder.out, assignment).results
-            / mark.counted.result_name
-            / f"{notebook}.ipynb"
-        )
-        code = _code_checked_by(name, file and ran)
+        shown["pictures"] += answer_pictures(_text(mark, item), file)
+        code = _code_checked_by(name, file and results / f"{notebook}.ipynb")
         files = {"Their code": numbered_lines(code)} if code else {}
     shown["files"] = {
         name: [
@@ -114,6 +120,32 @@ def work(desk: Desk, assignment: str, item: Item, student: str) -> Data:
         for name, lines in files.items()
     }
     return shown
+
+
+def _output(folder: Path, item: Item, with_code: bool = False) -> Data:
+    """What the code printed and drew, from the notebooks that run/formgrader.py has made."""
+    cells = []
+    with suppress(OSError, ValueError):
+        cells = json.loads((folder / f"{item.notebook or CODE_NOTEBOOK}.ipynb").read_bytes())[
+            "cells"
+        ]
+    own = cells[-1:] if item == CODE else [c for c in cells if as_cell(c).name == item.cell]
+    outputs = [output for cell in own for output in cell.get("outputs", ())]
+    texts = [
+        "".join(each.get("text", "")) or "\n".join(each.get("traceback", ())) for each in outputs
+    ]
+    return {
+        "printed": "".join(texts),
+        "pictures": [
+            as_image("".join(svg)) for each in outputs for svg in each.get("data", {}).values()
+        ],
+        "code": "".join(as_cell(cell).source for cell in own) if with_code else "",
+    }
+
+
+def _as_markdown(model: str) -> str:
+    text = replace_blocks(model, lambda block: block.body, SOLUTION)
+    return f"````\n{text}\n````" if text != model and syntax_tree(as_python(text)) else text
 
 
 def _mark(desk: Desk, assignment: str, student: str) -> Mark:
@@ -153,7 +185,8 @@ def _answer(item: Item, mark: Mark) -> Data:
         "name": mark.name or mark.student,
         "partners": mark.partners,
         "text": answer_text(_text(mark, item)),
-        "has_pictures": "![" in _text(mark, item),
+        "met": dict(own.own.met),
+        "tested": mark.result.code.score if mark.result else 0,
         "automatic": own.automatic if mark.handin.has_work else None,
         "score": _typed(own.own, own),
         "comment": own.text,

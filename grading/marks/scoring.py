@@ -8,6 +8,7 @@ from functools import cached_property
 from grading.handins.handin import Handin
 from grading.handins.platforms.base import Recipient
 from grading.harness.notebooks.cells import Cell
+from grading.harness.scores import CodeResult, total
 from grading.record.attempts import Attempt
 from grading.record.coursework import Coursework, Student
 from grading.record.entries import CODE, Change, Comment, Flag, Item, Score, Setup, Verdict
@@ -119,6 +120,9 @@ class Scoring:
         shared = [v for key in student.team_keys for v in self._shared.get(key, [])]
         for item in {verdict.item for verdict in (*own, *shared)} & items.keys():
             _fill(items[item], own, shared, student, handin)
+        if result and result.code.rubric:
+            code = items[CODE]
+            code.scores = [_by_rubric(each, result.code, code.maximum) for each in code.scores]
         return Assessment(attempt, name, result, self.coursework.lateness(student, handin), items)
 
     def _rivals(self, student: Student) -> list[Attempt]:
@@ -155,6 +159,15 @@ class Scoring:
                     marked.remove(Item(notebook, cell.name))
                     cells.setdefault(notebook, []).append(replace(cell, points=cell.points and 0))
         return cells
+
+
+def _by_rubric(given: Score, code: CodeResult, maximum: float | None) -> Score:
+    """With today's points. Under a rubric that asks for more than was judged, it stays as it was."""
+    met = dict(given.met)
+    if not code.rubric.keys() <= met.keys():
+        return given
+    earned = total([code.score, *(points for name, points in code.rubric.items() if met[name])])
+    return replace(given, score=earned, extra=None, maximum=maximum or 0)
 
 
 def _says_something(verdict: Verdict) -> bool:

@@ -83,6 +83,8 @@ def next_steps(mark: Mark, exercises: Exercises) -> list[str]:
                 hints=f"assignments/{mark.assignment}/hints.md",
             )
         )
+    unmet = (name for name, is_met in mark.code.own.met if not is_met and name in code.rubric)
+    steps += [tr("Look again at this criterion: {name}", name=name) for name in unmet][:1]
     for notebook in (notebook for notebook in mark.result.notebooks if notebook.max_score):
         name = title_of(exercises, notebook.name)
         open_checks = (c for c in notebook.checks if c.status in ("failed", "not started"))
@@ -99,7 +101,8 @@ def next_steps(mark: Mark, exercises: Exercises) -> list[str]:
             exercise = title_of(exercises, notebook.name, answer.name)
             sentence = _THINK_AGAIN if answer.text else _ANSWER_IT
             steps.append(tr(sentence, name=name, exercise=exercise))
-    return steps
+    is_bonus = code.next_step and code.next_step.bonus and not code.unreadable_at
+    return [*steps[1:], steps[0]] if is_bonus else steps
 
 
 def _unearned(mark: Mark, notebook: NotebookResult) -> Iterator[WrittenAnswer]:

@@ -26,12 +26,12 @@ def remark(text: str) -> Markup:
     return Markup(f'<p class="remark">{marked_up(text)}</p>')
 
 
-def _image(svg: str) -> str:
+def as_image(svg: str) -> str:
     """As an image, a picture can run no script."""
     return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
 
 templates.globals.update(tr=tr, tr_count=tr_count, language=current)
 templates.filters.update(
-    points=lambda value: f"{total([value]):g}", image=_image, markdown=markdown, remark=remark
+    points=lambda value: f"{total([value]):g}", image=as_image, markdown=markdown, remark=remark
 )

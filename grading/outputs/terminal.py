@@ -56,6 +56,10 @@ def summary(
 def as_text(result: Result, notes: Sequence[str]) -> str:
     parts = [*map(printable, notes), report(result.code)]
     parts += [f"For your eye: {printable(doubt)}" for doubt in result.doubts.values()]
+    if result.code.rubric and not result.code.steps:
+        parts.append(
+            tr("{name} has no tests. Your teacher marks it by hand.", name=result.code.assignment)
+        )
     if result.notebooks:
         parts += [
             notebook_report(result.notebooks),

@@ -70,6 +70,11 @@ def release_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
     tree |= _read(course.root if has_harness else Path(grading.__file__).parents[1], _HARNESS)
     for assignment in assignments:
         tree |= _assignment_files(assignment)
+    toolkit = {name for name in tree if name.startswith("assignments/toolkit/")}
+    own = [text for each in assignments for text in own_files(each, tree).values()]
+    own += [each.reference.read_bytes() for each in assignments if each.reference.is_file()]
+    if not any(b"toolkit" in text for text in own):
+        tree = {name: tree[name] for name in tree if name not in toolkit}
     listed = tree["requirements.txt"].decode().splitlines()
     packages = dict.fromkeys(p for each in assignments for p in each.packages if p not in listed)
     named = {re.split(r"[^\w.-]", line)[0].lower() for line in (*listed, *packages)} | _WITH_JUPYTER
@@ -127,7 +132,7 @@ def students_edit(path: str) -> bool:
 
 
 def _assignment_files(assignment: Assignment) -> Tree:
-    if assignment.steps and not re.fullmatch(r"[\w-]+\.py", assignment.file):
+    if assignment.file and not re.fullmatch(r"[\w-]+\.py", assignment.file):
         manifest = assignment.folder / MANIFEST
         raise UserError(f'Please correct {manifest}: file must be a plain name, like "task.py".')
     patterns = [pattern.format(assignment.name) for pattern in _PER_ASSIGNMENT]

@@ -55,9 +55,9 @@ class History:
     def released(self) -> list[Assignment]:
         return [assignment for assignment in self._assignments if assignment.name in self.tags]
 
-    def add_tags(self, through: str) -> None:
+    def add_tags(self, wanted: Sequence[Assignment]) -> None:
         """One for each assignment that is not out yet; else one for a fix, if anything changed."""
-        new = [each for each in self._through(through) if each.name not in self.tags]
+        new = [each for each in wanted if each.name not in self.tags]
         for assignment in new:
             included = [each for each in self._assignments if each in (*self.released, assignment)]
             self._add_tag(assignment.name, included)
@@ -65,15 +65,15 @@ class History:
             self._add_tag(self._name_of_fix(), self.released)
 
     def add_solutions(self, through: str) -> None:
-        self._solved = max(self._solved, self._through(through), key=len)
-        if self._solved[-1] not in self.released:
+        if through not in self.tags:
             raise UserError(f"{through} itself is not published yet. Use --through {through}.")
+        self._solved = max(self._solved, self._through(through), key=len)
         parent = SOLUTION if self._has_solutions else None
         tree = translated(solution_tree(self._course, self._solved), self.language, self._course)
         self._append(SOLUTION, _SOLUTIONS + self._solved[-1].name, tree, parent)
 
     def refuse_leaks(self) -> None:
-        unsolved = self._assignments[len(self._solved) :]
+        unsolved = [each for each in self._assignments if each not in self._solved]
         for commit in self.commits:
             refuse_leaks(commit.written, unsolved)
 
@@ -85,8 +85,9 @@ class History:
         self._repository.lines("update-ref", MAIN, TAGS + self.tags[-1])
 
     def _through(self, name: str) -> list[Assignment]:
-        names = [assignment.name for assignment in self._assignments]
-        return self._assignments[: names.index(name) + 1] if name in names else []
+        """Of those that are out."""
+        names = [assignment.name for assignment in self.released]
+        return self.released[: names.index(name) + 1] if name in names else []
 
     def _latest_tree(self) -> Tree:
         return self._repository.tree(TAGS + self.tags[-1]) if self.tags else {}

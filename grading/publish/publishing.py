@@ -1,10 +1,10 @@
 """Publishing from start to end: fetch, append, check, push, and say what happened."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grading.harness.course import Course
+from grading.harness.course import Assignment, Course
 from grading.harness.language import known
 from grading.harness.text import counted
 
@@ -18,7 +18,7 @@ from .target import MAIN, SOLUTION, Target
 def publish(
     course: Course,
     target: Target,
-    through: str,
+    wanted: Sequence[Assignment],
     solutions: str | None,
     dry_run: bool,
     language: str | None = None,
@@ -28,7 +28,7 @@ def publish(
         repository = Repository(Path(folder))
         target.fetch(repository)
         history = History(course, repository, language and known(language, course.root))
-        _extend_and_check(course, history, through, solutions)
+        _extend_and_check(course, history, wanted, solutions)
         refs = [commit.ref for commit in history.commits]
         notes = list(_notes(history, target))
         if refs and not target.is_own_clone and history.main_can_follow():
@@ -43,9 +43,9 @@ def publish(
 
 
 def _extend_and_check(
-    course: Course, history: History, through: str, solutions: str | None
+    course: Course, history: History, wanted: Sequence[Assignment], solutions: str | None
 ) -> None:
-    history.add_tags(course.assignment(through).name)
+    history.add_tags(wanted)
     if solutions:
         history.add_solutions(course.assignment(solutions).name)
     refuse_stale_files(course)

@@ -10,7 +10,7 @@ from pathlib import Path
 from grading.course.hidden import hidden_texts, visible_files
 from grading.course.markers import HIDDEN_TESTS, SOLUTION, blocks, replace_blocks
 from grading.course.notebooks import read_source
-from grading.course.stubs import stub
+from grading.course.stubs import solution_files, stub
 from grading.harness.course import Assignment
 from grading.harness.notebooks.statements import as_python, syntax_tree
 from grading.harness.text import read_text
@@ -40,8 +40,7 @@ _FUNCTION = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def secrets_of(assignment: Assignment) -> Iterator[tuple[Path, Secret]]:
-    if assignment.file:
-        path = assignment.reference
+    for path in solution_files(assignment):
         yield from ((path, each) for each in _of_code(read_text(path), stub(assignment)))
     for path in assignment.notebook_sources:
         yield from ((path, each) for each in _of_notebook(path))

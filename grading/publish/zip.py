@@ -28,11 +28,12 @@ _FOR_GIT = re.compile(
 
 
 def checked_release(
-    course: Course, through: str, language: str, first_steps: Callable[[Assignment], str]
-) -> tuple[Tree, list[Assignment]]:
+    course: Course,
+    released: Sequence[Assignment],
+    language: str,
+    first_steps: Callable[[Assignment], str],
+) -> Tree:
     """On each sheet, `first_steps` replace what stands between <!-- git --> and <!-- /git -->."""
-    every = course.assignments()
-    released = every[: every.index(course.assignment(through)) + 1]
     refuse_stale_files(course)
     tree = release_tree(course, released)
     for assignment in released:
@@ -46,9 +47,9 @@ def checked_release(
             with speaking(own or (ENGLISH if has_translation else language), course.root):
                 tree[name] = _with_steps(tree[name].decode(), first_steps(assignment)).encode()
     tree = translated(tree, language, course)
-    refuse_leaks(tree, every)
+    refuse_leaks(tree, course.assignments())
     refuse_wrong_marks(course, released)
-    return tree, released
+    return tree
 
 
 def _with_steps(sheet: str, steps: str) -> str:
@@ -56,18 +57,18 @@ def _with_steps(sheet: str, steps: str) -> str:
 
 
 def publish_zip(
-    course: Course, path: Path, through: str, language: str, dry_run: bool
+    course: Course, path: Path, released: Sequence[Assignment], language: str, dry_run: bool
 ) -> list[str]:
     """Each zip unpacks into a folder with a new name, so that none can overwrite any work."""
     if path.exists() and not is_zip_with(path, _OURS):
         raise UserError(f"{path} exists, and publishing did not make it. Choose another name.")
-    tree, released = checked_release(course, through, language, _first_steps)
+    tree = checked_release(course, released, language, _first_steps)
     tree = {name: data for name, data in tree.items() if not name.startswith((".git", "README."))}
     with speaking(language, course.root):
         tree["README.md"] = _front_page(released).encode()
     if dry_run:
         return [*sorted(tree), "This was a dry run. Nothing went out."]
-    top = f"{through}-{date.today()}-{secrets.token_hex(2)}"
+    top = f"{released[-1].name}-{date.today()}-{secrets.token_hex(2)}"
     write_atomically(path, zipped({f"{top}/{name}": data for name, data in tree.items()}, _OURS))
     return [f"Wrote {path}. Students unpack it, and read {top}/README.md."]
 

@@ -1,12 +1,14 @@
 """Calls that are small enough to follow by hand, made from those of the tests."""
 
 import ast
+import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 
+from grading.course.variants import Example, Variants
 from grading.harness.answer import Call, Mistake
 from grading.harness.course import Assignment
 from grading.harness.execution.student import Student
@@ -17,7 +19,8 @@ from grading.run.confinement import confinement
 from grading.run.reaching import needs_one_process
 from grading.run.second_witness import MOST_REQUESTS, testimonies
 
-from .variants import Example, with_variants
+_ENOUGH = 80  # of one function, so that two students seldom meet the same
+_LONGEST = 72  # characters
 
 
 class _Listener(Grader):
@@ -47,6 +50,14 @@ def examples_of(assignment: Assignment) -> list[list[Example]]:
                     groups[frozenset(names)][example] = None
         found = (_valid(reference, with_variants(list(group))) for group in groups.values())
         return list(filter(None, found))
+
+
+def with_variants(originals: list[Example]) -> list[Example]:
+    """The tests' own come first, since they keep rules that only the teacher knows."""
+    found = [each for each in originals if each.size <= _LONGEST]
+    parents = sorted(originals, key=lambda each: each.size)[:20]
+    found += Variants(parents).found(_ENOUGH - len(found), _LONGEST)
+    return random.Random(0).sample(found, min(len(found), _ENOUGH))
 
 
 def _calls_of_plain_tests(suite: Suite) -> Iterator[Call]:

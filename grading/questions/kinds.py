@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from grading.course.variants import Example
 from grading.harness.language import tr, translatable
 from grading.harness.worker.copies import plain
 
 from .listing import Excerpt
 from .runs import Run
-from .variants import Example
 
 _MOST_STEPS = 6  # in the key
 _NTH = [translatable("first"), translatable("second"), translatable("third")]

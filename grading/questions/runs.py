@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grading.course.variants import Example
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment
 from grading.harness.execution.student import Student
@@ -13,7 +14,6 @@ from grading.run.confinement import confinement
 
 from . import observer
 from .listing import Excerpt, Unfit
-from .variants import Example
 
 _NOTE = tuple[int, str, dict[str, str] | str | None]
 _REPLY = tuple[list[_NOTE], str, str | None, int, str]

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from grading.course.variants import Example
 from grading.harness.language import tr, translatable
 from grading.harness.source.file import PythonFile
 
 from .kinds import KINDS, Question, Topic, change, difference, purpose
 from .listing import MOST_LINES, Excerpt, Unfit, listing_for
 from .runs import Run, Runner
-from .variants import Example
 
 _RUNS = 8  # of each function
 _MOST_EFFORT = 45  # notes, of which a beginner follows one in about four seconds

@@ -12,6 +12,7 @@ from pathlib import Path
 from grading.classroom import draws
 from grading.classroom.draws import Draw, Drawn
 from grading.course.stubs import given_code
+from grading.course.variants import Example
 from grading.folder import Folder
 from grading.handins.handin import Handin
 from grading.harness.answer import Mistake
@@ -29,7 +30,6 @@ from .examples import examples_of
 from .kinds import Question
 from .runs import Runner
 from .sheet import QUESTIONS, Sheet, sheet_for
-from .variants import Example
 
 
 @dataclass(frozen=True)

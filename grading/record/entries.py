@@ -247,6 +247,9 @@ class Score(Verdict):
     score: float | None = None  # None goes back to the automatic one
     extra: float | None = None
     maximum: float = 0
+    met: tuple[
+        tuple[str, bool], ...
+    ] = ()  # each criterion of a rubric, from which the score follows
 
 
 @dataclass(frozen=True)

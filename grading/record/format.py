@@ -63,7 +63,7 @@ _IN_THE_LEDGER: dict[type, str] = {
     e.Merge: f"keep other {_ENTRY}",
     e.Removal: f"keys {_ENTRY} ids traits addresses texts seen heirs",
     e.Revocation: f"target {_ENTRY}",
-    e.Score: f"{_VERDICT} score extra maximum",
+    e.Score: f"{_VERDICT} score extra maximum met",
     e.Comment: f"{_VERDICT} text line",
     e.Flag: f"who notebook {_ENTRY} is_set",
     e.Change: f"who what before after why {_ENTRY} grounds",
@@ -87,7 +87,7 @@ _IN_THE_LEDGER: dict[type, str] = {
 _IN_A_RESULT: dict[type, str] = {
     Result: "code notebooks auto_scores -autograded",
     scores.CodeResult: "assignment seed steps notes pictures unreadable_at is_missing "
-    "hidden_points",
+    "hidden_points rubric?",
     scores.StepResult: "number title function bonus checks waits_for follows has_own_slip "
     "may_earn_more pictures",
     scores.Check: "name title points status message cause repeats can_replay is_follow_through "

@@ -71,6 +71,11 @@ class Layout:
         return self.out / "feedback" / self.assignment
 
     @property
+    def model(self) -> Path:
+        """The teacher's own solution, with its output."""
+        return self.scratch / "model"
+
+    @property
     def spoken_notebooks(self) -> Path:
         return self.scratch / "notebooks"
 

@@ -23,7 +23,13 @@ class Result:
 
     @property
     def max_score(self) -> float:
-        return total([self.code.max_score, *(notebook.max_score for notebook in self.notebooks)])
+        return total(
+            [
+                self.code.max_score,
+                *self.code.rubric.values(),
+                *(notebook.max_score for notebook in self.notebooks),
+            ]
+        )
 
     @property
     def full_marks(self) -> bool:
@@ -48,7 +54,8 @@ class Result:
     @property
     def item_scores(self) -> dict[Item, float | None]:
         """None is a mark that is still open, and never a zero."""
-        scores = {CODE: None if self.code.grader_fault else self.code.score}
+        is_open = self.code.grader_fault or (self.code.rubric and not self.code.is_missing)
+        scores = {CODE: None if is_open else self.code.score}
         for notebook in self.notebooks:
             is_unknown = notebook.status == "grader fault"
             for cell, score in self.auto_scores[notebook.name].items():

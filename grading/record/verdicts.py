@@ -102,8 +102,13 @@ class ItemMark:
             return "You commented on this, and the work has changed since."
         return ""
 
-    def scored(self, score: float | None, extra: float | None = None) -> Score:
-        return Score(score, extra or None, self.maximum or 0, **self._about(self.scores))
+    def scored(
+        self,
+        score: float | None,
+        extra: float | None = None,
+        met: tuple[tuple[str, bool], ...] = (),
+    ) -> Score:
+        return Score(score, extra or None, self.maximum or 0, met, **self._about(self.scores))
 
     def commented(self, text: str, line: Line | None, replaced: Sequence[Comment]) -> Comment:
         return Comment(text.strip() if line else trimmed(text), line, **self._about(replaced))
@@ -124,7 +129,9 @@ class ItemMark:
         """The mark and the comments as they are shown, for the work as it is now."""
         if not self.doubt:
             return []
-        new: list[Verdict] = [self.scored(self.own.score, self.own.extra)] if self.scores else []
+        new: list[Verdict] = (
+            [self.scored(self.own.score, self.own.extra, self.own.met)] if self.scores else []
+        )
         for line in dict.fromkeys(each.line for each in self.comments):
             replaced = [each for each in self.comments if each.line == line]
             if len(replaced) > 1 or replaced[0].work != self.work:

@@ -17,14 +17,16 @@ from grading.harness.notebooks.verdicts import explain_to_teacher
 from grading.harness.text import printable
 
 
-def code_notebook(assignment: Assignment, report: str = "", code: str = "") -> NotebookNode:
+def code_notebook(
+    assignment: Assignment, report: str = "", code: str = "", run: CellRun | None = None
+) -> NotebookNode:
     task = f"Your own mark for `{assignment.file or 'the code'}` replaces the automatic one."
     cells = [
         Cell("markdown", report),
         Cell("markdown", task, name=CODE_NOTEBOOK, role="task", points=assignment.code_points),
         Cell("code", printable(code[:MAX_CHARACTERS])),
     ]
-    return autograded(cells, [CellRun()] * len(cells), released=cells[1:])
+    return autograded(cells, [CellRun(), CellRun(), run or CellRun()], released=cells[1:])
 
 
 def autograded(
@@ -62,6 +64,10 @@ def _outputs(run: CellRun) -> list[dict[str, Any]]:
     outputs: list[dict[str, Any]] = []
     if run.printed:
         outputs.append({"output_type": "stream", "name": "stdout", "text": printable(run.printed)})
+    for svg in run.pictures:  # which we have drawn ourselves
+        outputs.append(
+            {"output_type": "display_data", "data": {"image/svg+xml": svg}, "metadata": {}}
+        )
     if run.error:
         lines = explain_to_teacher(run).splitlines()
         outputs.append({"output_type": "error", "ename": "Error", "evalue": "", "traceback": lines})

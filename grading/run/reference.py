@@ -8,6 +8,7 @@ from pathlib import Path
 from grading.course.lessons import Lesson, lessons
 from grading.course.notebooks import read_source
 from grading.course.stamp import tests_stamp
+from grading.course.stubs import solution_files
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.execution.process import PYTHON, with_pytest
@@ -57,7 +58,7 @@ def require_fit_sandbox(assignment: Assignment, notebooks: bool) -> None:
     suite = Suite(assignment)
     if suite.starts_programs and not assignment.reference.is_file():
         raise Unfit(f"The tests of {assignment.name} start programs, which Pyodide cannot.")
-    pythons = [PYTHON] * bool(assignment.steps) + [with_pytest()] * bool(
+    pythons = [PYTHON] * bool(assignment.file) + [with_pytest()] * bool(
         suite.files and not suite.uses_fixture
     )
     pythons += [KERNEL] if notebooks and assignment.notebook_sources else []
@@ -89,7 +90,7 @@ def check_solved(assignment: Assignment, among: Assignment | None = None) -> Res
     from .submission import check_submission
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        files = {assignment.file: assignment.reference} if assignment.file else {}
+        files = {path.name: path for path in solution_files(assignment)}
         for source in assignment.notebook_sources:
             name = f"{source.stem}.ipynb"
             files[name] = Path(folder, name)

@@ -10,11 +10,15 @@ import nbformat
 
 from grading.course.lessons import Lesson, lessons
 from grading.course.notebooks import CODE_NOTEBOOK
-from grading.harness.answer import Mistake
+from grading.harness.answer import Call, Mistake
 from grading.harness.course import Assignment
+from grading.harness.dialogue import Dialogue
+from grading.harness.drawing import picture, plot_picture, shapes_of
+from grading.harness.execution.student import Student
+from grading.harness.execution.watched import Surroundings
 from grading.harness.language import tr
 from grading.harness.notebooks.cells import Cell, in_language_of, read_cells
-from grading.harness.notebooks.kernel import CellRun
+from grading.harness.notebooks.kernel import MAX_PRINTED, CellRun
 from grading.harness.notebooks.running import NotebookRunner, Script
 from grading.harness.notebooks.statements import as_python
 from grading.harness.notebooks.verdicts import judge, notes, unjudged, written_answers
@@ -47,9 +51,11 @@ def check_submission(
     for name, path in files.items():
         if name.endswith(".py") and name != assignment.file:
             text += f"\n\n# ---- {name} ----\n{read_text(path)}"
-    shown = code_notebook(assignment, report(result.code), text)
-    result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
     surroundings = confinement(assignment, private)
+    result.code.is_missing |= bool(assignment.rubric) and not code
+    run = _tried(assignment, code, seed, surroundings) if code and assignment.rubric else None
+    shown = code_notebook(assignment, report(result.code), text, run)
+    result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
     with closing(NotebookRunner(assignment, code, seed, surroundings)) as runner:
         known = lessons(assignment) if notebooks is None else notebooks
         for lesson, (outcome, notebook) in zip(
@@ -61,6 +67,22 @@ def check_submission(
                 check.name: float(check.score) for check in outcome.checks
             }
     return result
+
+
+def _tried(assignment: Assignment, code: Path, seed: int, surroundings: Surroundings) -> CellRun:
+    """The program, for the teacher's eye."""
+    call = Call(f"python {assignment.file}", "", seed, typed=assignment.typed, is_program=True)
+    with closing(Student(assignment, code, seed, surroundings)) as student:
+        try:
+            outcome = student.outcome_of(call)
+        except (Mistake, RuntimeError) as problem:
+            return CellRun(printed=str(problem))
+        screen = outcome.screen
+        printed = "\n".join(Dialogue.of(screen.printed, screen.turns).lines)[:MAX_PRINTED]
+        if outcome.error and outcome.error not in ("input", "EOFError"):
+            printed += f"\n{student.explain(outcome, call).but(footnote='')}"
+    drawn = [picture(shapes)] if (shapes := shapes_of(screen.drawn)) else []
+    return CellRun(printed=printed, pictures=[*drawn, *map(plot_picture, screen.plots)])
 
 
 @dataclass
@@ -109,6 +131,12 @@ def _judged(lesson: Lesson, seen: _Seen, runner: NotebookRunner, secret: Noteboo
         doubts = NotebookWitness(lesson, runner).doubts(seen.script, checks, seen.tampering)
     except Exception:
         return _blamed(lesson)
+    first = next((r for c, r in zip(cells, runs, strict=True) if r.error or r.left_out), CellRun())
+    first = next(iter(first.left_out.values()), first)
+    for check in (check for check in checks if check.status == "failed" and first.message):
+        check.secret = (
+            f"{check.message}\nThe notebook's first error is {first.error}: {first.message}"
+        )
     for check in (check for check in checks if check.name in doubts):
         check.call_into_doubt(doubts[check.name])
     own = ((number, cell) for number, cell in enumerate(cells, 1) if cell.is_students_code)

@@ -4,14 +4,14 @@ import gzip
 import json
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from grading.harness.course import Course
+from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import known, published_language, speaking, tr
 from grading.publish.zip import checked_release
@@ -30,7 +30,11 @@ _LINKED = re.compile(r"assignments/(?!toolkit/|locale/).*(?<!\.md)(?<!\.py)(?<!\
 
 
 def build_site(
-    course: Course, folder: Path, through: str, language: str | None, pyodide: Path | None
+    course: Course,
+    folder: Path,
+    wanted: Sequence[Assignment],
+    language: str | None,
+    pyodide: Path | None,
 ) -> Iterator[str]:
     """Yield the lines of a report."""
     earlier, archive = _earlier(folder), Path(f"{folder.resolve()}.zip")
@@ -41,14 +45,11 @@ def build_site(
     language = known(
         language or earlier.get("language") or published_language(course.root), course.root
     )
-    course.assignment(through)
-    out = [
-        each.name
-        for each in course.assignments()
-        if each.name in (through, *earlier.get("names", ()))
+    released = [
+        e for e in course.assignments() if e in wanted or e.name in earlier.get("names", ())
     ]
     pyodides = runtime(pyodide)
-    tree, released = checked_release(course, out[-1], language, first_steps)
+    tree = checked_release(course, released, language, first_steps)
     try:
         python = SitePython(pyodides, tree, released)
         parts = python.parts()

@@ -20,7 +20,18 @@ from ..execution.student import Student
 from ..outcome import Outcome
 from ..source.code import Code
 from ..worker.wire import Sendable
-from .edits import LIKELY, NUMEROUS, RARE, Edit, edits_of, with_fuel
+from .edits import (
+    COMPARISON,
+    CONDITION,
+    LIKELY,
+    NUMBER,
+    NUMEROUS,
+    OPERATOR,
+    RARE,
+    Edit,
+    edits_of,
+    with_fuel,
+)
 
 # Runs the step's tests, the failed ones first. It yields None for each that passes.
 Trial = Callable[[Student], Generator[BaseException | None]]
@@ -122,6 +133,17 @@ def repairs(
     return experiment.found
 
 
+def unnoticed(student: Student, suspects: set[str], calls: Sequence[Call]) -> tuple[int, list[str]]:
+    """How many of the likely edits were tried, and those that change what none of the calls gives."""
+    (budget := Budget(60)).start()
+    experiment = _Experiment(
+        student, suspects, calls[0].is_program, lambda _: (e for e in ()), budget
+    )
+    with closing(experiment.student), suppress(OutOfTime, Mistake, RecursionError):
+        return experiment.survivors(calls)
+    return 0, []
+
+
 class _Experiment:
     def __init__(
         self, student: Student, suspects: set[str], is_program: bool, trial: Trial, budget: Budget
@@ -164,6 +186,23 @@ class _Experiment:
             self._search(self._in_open_lines(RARE), call, wrong, fuel)
         if not self.found and fuel < _MORE_FUEL:
             self._search(hungry, call, wrong, _MORE_FUEL)
+
+    def survivors(self, calls: Sequence[Call]) -> tuple[int, list[str]]:
+        kinds = COMPARISON, CONDITION, OPERATOR, NUMBER
+        alive = [edit for edit in self._edits if edit.kind in kinds and self._code(edit)][:200]
+        count = len(alive)
+        for call in calls:
+            self.student.fuel = _ALL_FUEL
+            right = next(self._outcomes(call, [None]))
+            self.student.fuel = _LITTLE_FUEL + 3 * right.cost.fuel
+            outcomes = self._tried(call, alive)
+            alive = [edit for edit in alive if _all_of(outcomes[edit]) == _all_of(right)]
+        changes = (Repair(edit, *_texts(edit), True).text.split("\n") for edit in alive)
+        pairs = zip(alive, changes, strict=True)
+        return count, [
+            f"line {e.line}: {' becomes '.join(each[1:].strip() for each in c[:2])}"
+            for e, c in pairs
+        ]
 
     def _in_open_lines(self, rank: int) -> list[Edit]:
         mended = {each.edit.line for each in self.found}
@@ -266,6 +305,10 @@ def _visible(outcome: Outcome) -> object:
         repr((outcome.value, outcome.screen.drawn)),
         outcome.screen.printed if outcome.value is None else "",
     )
+
+
+def _all_of(outcome: Outcome) -> object:
+    return _visible(outcome), outcome.screen.printed
 
 
 def _texts(edit: Edit) -> tuple[str, str]:

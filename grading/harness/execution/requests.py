@@ -33,7 +33,7 @@ def request_for(
     if call.operands is not None:
         return "operation", *compiled(call.code), {"operands": call.operands}, None, options
     if call.is_program:
-        return "program", source.main.whole, NOTHING, {}, call.seed, options
+        return "program", source.program(call.without), NOTHING, {}, call.seed, options
     if call.before:
         return "same scope", *compiled(call.code), variables, call.seed, options
     return "new scope", *compiled(f"{call.setup}\n{call.code}"), variables, call.seed, options

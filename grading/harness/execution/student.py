@@ -1,10 +1,11 @@
 """What a graded test calls the student's code through."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from .. import results, values
 from ..answer import Answer, Call, Mistake
 from ..language import tr
 from ..text import decode, shorten
@@ -58,11 +59,31 @@ class Student(Session):
         code = code or variables.pop("code")
         return self._attempts(times, Call(shown or code, code, 0, variables, setup))
 
-    def run_program(self, typed: Sequence[object] = ()) -> Answer:
+    def run_program(self, typed: Sequence[object] = (), without: Sequence[str] = ()) -> Answer:
         """Run the file as a script, with `typed` as the lines for input()."""
-        lines = _lines(typed)
-        call = Call(f"python {self.assignment.file}", "", 0, typed=lines, is_program=True)
-        return _answers(self._attempts(1, call))[0]
+        call = Call(f"python {self.assignment.file}", "", 0, typed=_lines(typed), is_program=True)
+        return _answers(self._attempts(1, replace(call, without=tuple(without))))[0]
+
+    def draw(self, code: str) -> Answer:
+        """Like `run`, with the turtle at its start."""
+        return self.run(f"__import__('turtle').reset()\n{code}", shown=code)
+
+    def expect_results(self, cases: Mapping[str, object]) -> None:
+        """Each is a call, with what it must return."""
+        for code, expected in cases.items():
+            results.judge(self.run(code), expected)
+
+    def expect_values(
+        self, cases: Sequence[Sequence[Any]], words: Sequence[str] = (), without: Sequence[str] = ()
+    ) -> None:
+        """Each is a call or the typed lines, the values to print, and perhaps harmless numbers."""
+        answers = [
+            self.run(given) if isinstance(given, str) else self.run_program(given, without)
+            for given, *_ in cases
+        ]
+        harmless = [case[2] if case[2:] else () for case in cases]
+        code = "\n".join(self.source.main.lines) if self.source else ""
+        values.judge(answers, [case[1] for case in cases], harmless, words, code)
 
     def expect_error(
         self, error: type[BaseException] | str, code: str, /, **variables: object

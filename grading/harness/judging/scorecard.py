@@ -25,7 +25,11 @@ class Scorecard:
         self.mistakes: dict[str, Mistake] = {}  # by test
         self.slow: set[str] = set()  # tests that share costly fixtures
         self.result = CodeResult(
-            assignment.name, seed, steps, hidden_points=assignment.hidden_points
+            assignment.name,
+            seed,
+            steps,
+            hidden_points=assignment.hidden_points,
+            rubric=dict(assignment.rubric),
         )
 
     def find(self, test: str) -> tuple[StepResult, Check]:

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field
 
 from ..answer import Call
+from ..drawing import plot_picture
 from ..execution.requests import compiled
 from ..execution.watched import Python, Surroundings
 from ..outcome import Outcome
@@ -25,7 +26,7 @@ class CellRun:
     left_out: dict[str, "CellRun"] = field(default_factory=dict)  # the statements that failed
     number: float = math.inf  # that the cell ends with
     warned: str = ""  # on stderr, apart from Python's warnings
-    plots: list[str] = field(default_factory=list)  # each a PNG, in Base64
+    pictures: list[str] = field(default_factory=list)  # SVG
 
     @classmethod
     def of(cls, outcome: Outcome) -> "CellRun":
@@ -37,7 +38,7 @@ class CellRun:
             outcome.ended,
             number=outcome.value if type(outcome.value) is float else math.inf,
             warned=screen.warned[:MAX_PRINTED].strip(),
-            plots=screen.plots,
+            pictures=list(map(plot_picture, screen.plots)),
         )
 
 

@@ -128,7 +128,9 @@ class NotebookRunner:
         printed = "".join(run.printed for _, run in runs)[:MAX_PRINTED]
         left_out = {part: run for part, run in runs if run.error}
         return CellRun(
-            printed=printed, left_out=left_out, plots=[p for _, run in runs for p in run.plots]
+            printed=printed,
+            left_out=left_out,
+            pictures=[p for _, run in runs for p in run.pictures],
         )
 
     def run_source(self, source: str, cell: Cell = _NO_CELL) -> CellRun:

@@ -10,6 +10,8 @@ from functools import cached_property
 from types import CodeType
 from typing import Any
 
+from ..worker.program import LINES_PER_FILE
+
 
 class Code:
     def __init__(self, tree: ast.Module | ast.Expression, file: str, flags: int = 0) -> None:
@@ -29,5 +31,7 @@ class _TreePickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """Without a node's constructor, which differs from version to version."""
         if isinstance(value, ast.AST):
-            return vars(copyreg)["__newobj__"], (type(value),), vars(value)
+            # Source numbers a helper's lines on, after they were compiled.
+            lines = {k: v % LINES_PER_FILE for k, v in vars(value).items() if v and "lineno" in k}
+            return vars(copyreg)["__newobj__"], (type(value),), vars(value) | lines
         return NotImplemented

@@ -59,6 +59,7 @@ class Source:
         self.definitions = [node for node in nodes if isinstance(node, _DEFINITIONS)]
         imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
         self.imports = {alias.asname or alias.name for alias in imported}  # of whole modules
+        self._patches: Mapping[ast.stmt, list[ast.stmt]] = {}
         self._used: dict[tuple[str, ...], set[str]] = {}
 
     @property
@@ -80,6 +81,7 @@ class Source:
                 (old, self.compiled(patches[old], code.file) if old in patches else code)
                 for old, code in self.statements
             ]
+            other._patches = patches = {**self._patches, **patches}
             body = [new for old in self.main.tree.body for new in patches.get(old, [old])]
             other.main = replace(self.main, whole=self.compiled(body))
         return other
@@ -149,6 +151,16 @@ class Source:
             for loop in self._around(line, (ast.While, ast.For))
             for node in ast.walk(loop)
         )
+
+    def program(self, without: Collection[str]) -> Code:
+        """Without the top-level statements that only try out those functions."""
+        tried = (each for each in self.main.tree.body if not isinstance(each, _DEFINITIONS))
+        trials = {
+            each: []
+            for each in tried
+            if isinstance(each, ast.Expr | ast.Assert) and {*without} & {*_mentions(each)}
+        }
+        return (self.patched(trials) if trials else self).main.whole
 
     def is_demo(self, statement: ast.stmt) -> bool:
         """Whether a top-level statement tries out the file's own functions."""

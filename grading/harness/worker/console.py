@@ -60,6 +60,7 @@ class Console(io.StringIO):
         self._screen = FirstBytes(room, echo=None if give_up else sys.stdout)
         self._output = text_stream(self._screen, at_once=not give_up)
         self._questions: list[tuple[int, int, str | None]] = []  # a prompt's place, and the answer
+        self._pauses = 0
         self._ends = 0  # how often the input has run out
         self.last_words = ""  # of sys.exit
         self.buffer = io.BufferedReader(_TypedBytes(self))  # type: ignore[misc]
@@ -78,7 +79,11 @@ class Console(io.StringIO):
             self._position()
             sys.stdin, sys.stdout, sys.stderr = before
 
-    def input(self, prompt: object = "") -> str:
+    def input(self, prompt: object = "", is_a_pause: bool = False) -> str:
+        """One whose answer is thrown away needs no line, as with "Press Enter to end"."""
+        if is_a_pause and self._typed is not None and not self._has_more() and self._pauses < 3:
+            self._pauses += 1
+            return ""
         start = self._position()
         print(prompt, end="")
         if not (line := self._next_line(start)):

@@ -3,6 +3,7 @@
 import builtins
 import marshal
 import ntpath
+import opcode
 import os
 import random
 import sys
@@ -28,6 +29,7 @@ GIVEN_CODE = "assignments.toolkit"
 LINES_PER_FILE = 2**21
 _next_bits = random.getrandbits  # whatever the student's code does to the module
 _import = __import__
+_CACHE, _POP_TOP = opcode.opmap["CACHE"], opcode.opmap["POP_TOP"]
 
 
 class ForbiddenImport(ImportError):
@@ -49,7 +51,7 @@ class Program:
         self._module = self._add_module(module_name, path)
         self.objects = Objects(self._module, self._describe)
         self._turtle: ModuleType | None = None
-        self._drawn: list[list[float]] = []
+        self._drawn: list[Any] = []
         self._plots: list[str] = []
         self._scope: dict[str, Any] = {}
         self._witness: Witness | None = None
@@ -251,7 +253,11 @@ class Program:
         return _import(name, globals, locals, fromlist)
 
     def _input(self, prompt: object = "") -> str:
-        return self._console.input(prompt) if sys.stdin is self._console else input(prompt)
+        if sys.stdin is not self._console:
+            return input(prompt)
+        caller = sys._getframe(1)
+        following = (op for op in caller.f_code.co_code[caller.f_lasti + 2 :: 2] if op != _CACHE)
+        return self._console.input(prompt, is_a_pause=next(following) == _POP_TOP)
 
     def is_own_file(self, path: str) -> bool:
         return path in self._first_lines

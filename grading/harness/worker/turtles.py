@@ -20,8 +20,12 @@ def _ignore(*_: object, **__: object) -> None:
     return None
 
 
-def windowless(drawn: list[list[float]]) -> ModuleType:
-    """A new module each time. A line is x and y of its start, then of its end."""
+def _rounded(*numbers: float) -> list[float]:
+    return [round(float(number), 6) for number in numbers]
+
+
+def windowless(drawn: list[Any]) -> ModuleType:
+    """A new module each time. It adds lines and filled shapes to `drawn`, as drawing.py reads them."""
     before = {name: sys.modules.pop(name, None) for name in ("tkinter", "turtle")}
     sys.modules["tkinter"] = tkinter = _Nothing("tkinter")
     vars(tkinter)["Canvas"] = type("Canvas", (), {})
@@ -37,16 +41,34 @@ def windowless(drawn: list[list[float]]) -> ModuleType:
     class Turtle(turtle.TPen, turtle.TNavigator):  # type: ignore[misc]
         def __init__(self, *_: object, **__: object) -> None:
             self.screen = screen
+            self._shape: list[float] | None = None  # that is being filled
             turtle.TNavigator.__init__(self)
             turtle.TPen.__init__(self)
 
         def _goto(self, end: Any) -> None:
             if self._drawing and len(drawn) < _MOST_LINES:
-                drawn.append([round(float(n), 6) for n in (*self._position, *end)])
+                drawn.append(["line", self._pencolor, *_rounded(*self._position, *end)])
+            if self._shape and len(self._shape) < _MOST_LINES:
+                self._shape += _rounded(*end)
             self._position: Any = end
 
-        def _colorstr(self, colour: object) -> object:
-            return colour
+        def begin_fill(self) -> None:
+            self._shape = _rounded(*self._position)
+
+        def end_fill(self) -> None:
+            if self._shape and len(drawn) < _MOST_LINES:
+                drawn.append(["fill", self._fillcolor, *self._shape])
+            self._shape = None
+
+        def filling(self) -> bool:
+            return bool(self._shape)
+
+        def _colorstr(self, colour: Any) -> str:
+            colour = colour[0] if len(colour) == 1 else colour
+            if isinstance(colour, str):
+                return colour
+            scale = 255 if max(colour) <= 1 else 1
+            return "#" + "".join(f"{round(part * scale):02x}" for part in colour)
 
         def _color(self, colour: object) -> object:
             return colour
@@ -56,6 +78,7 @@ def windowless(drawn: list[list[float]]) -> ModuleType:
 
         def reset(self) -> None:
             turtle.TNavigator.reset(self)
+            turtle.TPen._reset(self)
 
     for name in turtle._tg_turtle_functions:
         if not hasattr(Turtle, name):

@@ -9,7 +9,7 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from grading.harness.drawing import lines_of, picture
+from grading.harness.drawing import picture, shapes_of
 from grading.harness.worker.shell import png_in, start_shell
 from grading.harness.worker.turtles import windowless
 
@@ -37,7 +37,7 @@ def run_cell(folder: str, source: str, typed: list[str], may_ask: bool) -> str:
         random.setstate(chance)
         return "waiting"
     if len(_drawn) > strokes:
-        show("svg", picture(lines_of(_drawn)))
+        show("svg", picture(shapes_of(_drawn)))
     return "passed" if has_passed else "failed"
 
 

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from grading.harness.drawing import lines_of, picture
+from grading.harness.drawing import picture, shapes_of
 from grading.harness.execution.supplies import file_stamps
 from grading.harness.text import read_text
 from grading.harness.worker.turtles import windowless
@@ -44,7 +44,7 @@ def run_file(file: str, typed: list[str], seed: int) -> bool:
             report.stack[:] = [each for each in report.stack if each.filename.startswith(str(ROOT))]
             print("".join(report.format()).replace(f"{ROOT}/", ""))
     if drawn:
-        show("svg", picture(lines_of(drawn)))
+        show("svg", picture(shapes_of(drawn)))
     for name, stamp in file_stamps(ROOT).items():
         if name.suffix in _SHOWN and before.get(name) != stamp:
             show(_SHOWN[name.suffix], read_text(ROOT / name))

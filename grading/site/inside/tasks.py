@@ -16,6 +16,7 @@ import pytest
 from grading.harness.course import Course
 from grading.harness.language import VARIABLE, published_language, speaking
 from grading.harness.notebooks.own import check_own_notebooks
+from grading.harness.plugin import DRAWING
 from grading.harness.report import notebook_report
 
 from .running import ROOT, run_file
@@ -45,6 +46,12 @@ def perform(request: str) -> str:
 
 def run_pytest(arguments: list[str]) -> None:
     pytest.main([*_PYTEST, *arguments])
+
+
+def _check(arguments: list[str]) -> None:
+    run_pytest(arguments)
+    if (ROOT / DRAWING).is_file():
+        show("svg", (ROOT / DRAWING).read_text(encoding="utf-8"))
 
 
 def warm_up() -> None:
@@ -89,7 +96,7 @@ def _forget_modules() -> None:
 
 _TASKS: dict[str, Callable[..., object]] = {
     "start": list,
-    "check": run_pytest,
+    "check": _check,
     "notebooks": _check_notebooks,
     "replay": _replay,
     "run": run_file,

@@ -52,13 +52,14 @@ function check(...more) {
   const assignment = current();
   return busyWith(async (perform) => {
     output.replaceChildren();
-    if (assignment.hasTests) await perform("check", [[`tests/${assignment.name}`, ...more]]);
+    const files = Object.fromEntries(assignment.notebooks.map((each) => [each.path, notebookFile(each)]));
+    if (assignment.hasTests) await perform("check", [[`tests/${assignment.name}`, ...more]], { files });
     const code = output.textContent.replace(/^[.FsE]+ *(\[ *\d+%\])?\n/gm, "");
     showReports(code);
     if (!assignment.notebooks.length) return;
     if (!assignment.notebooks.some(isBegun)) return showReports(code, `-- ${texts.notBegun}`);
     // In a Python of their own, since code can tell that IPython has started.
-    const [by, files] = [new Python(site), Object.fromEntries(assignment.notebooks.map((each) => [each.path, notebookFile(each)]))];
+    const by = new Python(site);
     return showReports(code, await perform("notebooks", [assignment.name], { keepsOutput: true, files, by }).finally(() => by.stop()));
   });
 }
@@ -66,10 +67,10 @@ function check(...more) {
 // The scores come first. Where a report names a command, a button does it.
 function showReports(...reports) {
   const parts = reports.map((text) => text.trim().split(/\n{2,}/).filter(Boolean));
-  const tables = parts.flatMap((each) => each.splice(Math.max(each.findLastIndex((text) => text.startsWith("--")), 0)));
+  const tables = parts.flatMap((each) => each.splice(Math.max(each.findLastIndex((text) => text.startsWith("--")), 0), 1));
   const button = (label, onclick) => output.append(element("p", {}, element("button", { onclick }, label)));
-  output.replaceChildren();
-  for (const text of [...tables, ...parts.flat()]) {
+  output.replaceChildren(...output.querySelectorAll("img"));
+  for (const text of [...tables, ...parts.flat()].filter((each) => !each.includes("drawings.svg"))) {
     const step = text.match(/^.*pytest --replay -k (\S+)$/)?.[1];
     const fitted = output.clientWidth < 600 ? text.replace(/^([✓✗·?] .*?) {3,}/gm, "$1: ").replace(/-{9,}/g, "--------") : text;
     const words = fitted.replace(/^-- /, "").replace("`pytest --wait`", `“${texts.wait}”`).replace(/assignments\/\S+\/hints\.md/, texts.hints);

@@ -5,12 +5,13 @@ from contextlib import closing
 
 import pytest
 
+from grading.course.variants import Example
 from grading.harness.course import Course
 from grading.harness.source.file import read_file
+from grading.questions.examples import with_variants
 from grading.questions.observer import observe
 from grading.questions.runs import Runner
 from grading.questions.sheet import sheet_for
-from grading.questions.variants import Example, with_variants
 
 LOOP = "def f(n):\n    total = 0\n    for i in range(n):\n        total += {}\n    return total\n"
 

@@ -1,0 +1,115 @@
+"""Judges what a program prints by the values in it, whatever the words around them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from .answer import Answer, Mistake
+from .dialogue import turns_of
+from .language import tr
+
+Value = str | float
+_NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]\d+)?|\d+"
+_TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|[^\w\s]")
+_SHAPE = re.compile(r"[^\w\n]*[^\w\s][^\w\n]*")
+_MOST_EXTRAS = 6  # numbers of the student's own wording, as in "Task 1"
+
+
+def tokens_in(text: str) -> list[str]:
+    """Numbers, words and signs. A line of nothing but signs, such as stars, is one."""
+    lines = unicodedata.normalize("NFC", text).splitlines()
+    found = ([line.rstrip()] if _SHAPE.fullmatch(line) else _TOKEN.findall(line) for line in lines)
+    return [token for line in found for token in line]
+
+
+def is_number(token: str) -> bool:
+    return bool(re.fullmatch(_NUMBER, token))
+
+
+def output_of(answer: Answer) -> str:
+    """Without the prompts."""
+    return "\n".join(turn[0] for turn in turns_of(answer.printed, answer.turns))
+
+
+def judge(
+    answers: Sequence[Answer],
+    expected: Sequence[Sequence[Value]],
+    may_print: Sequence[Sequence[float]],
+    words: Collection[str],
+    code: str,
+) -> None:
+    """Raises Mistake. Of the `words`, which tell the cases apart, a case may have only its own."""
+    outputs = [
+        tokens_in(_with_points(output_of(a), wanted))
+        for a, wanted in zip(answers, expected, strict=True)
+    ]
+    always = set.intersection(*map(set, outputs))
+    if not answers[1:]:  # then only the code can tell wording from result
+        always &= set(re.findall(_NUMBER, code))
+    wording = always if sum(map(is_number, always)) <= _MOST_EXTRAS else set()
+    for answer, tokens, wanted, harmless in zip(answers, outputs, expected, may_print, strict=True):
+        if (missing := _first_missing(answer, tokens, wanted, words)) is not None:
+            raise _mistake(answer, tr("It should print {value}.", value=missing), tokens)
+        typed = " ".join([answer.call, *(answer.request and answer.request.typed or ())])
+        known = [*wanted, *harmless, *map(float, re.findall(_NUMBER, typed))]
+        others = {word.casefold() for word in words} - {str(each).casefold() for each in wanted}
+        is_a_picture = bool(wanted) and all(map(_is_shape, wanted))
+        for token in tokens:
+            is_stray = (
+                is_number(token)
+                and token not in wording
+                and not any(_fits(token, n) for n in known)
+            )
+            is_stray |= is_a_picture and _is_shape(token) and token not in [*wording, *wanted]
+            if is_stray or token.casefold() in others:
+                raise _mistake(answer, tr("It should not print {value}.", value=token), tokens)
+
+
+def _is_shape(value: Value) -> bool:
+    return isinstance(value, str) and bool(_SHAPE.fullmatch(value))
+
+
+def _with_points(text: str, wanted: Sequence[Value]) -> str:
+    """3,5 and 1'000 as Python writes them."""
+    text = re.sub(r"(?<=\d)['’](?=\d{3}\b)", "", text)
+    has_decimals = any(isinstance(each, float) and each % 1 for each in wanted)
+    return re.sub(r"(?<![\d.,])(\d+),(\d+)(?![.,]?\d)", r"\1.\2", text) if has_decimals else text
+
+
+def _first_missing(
+    answer: Answer, tokens: list[str], wanted: Sequence[Value], words: Collection[str]
+) -> Value | None:
+    """Words may come in any order and in a prompt, since sentences differ so."""
+    rest, spoken = iter(tokens), tokens_in(answer.printed)
+    is_a_list = sum(isinstance(each, str) for each in wanted) > 2
+    for value in wanted:
+        if isinstance(value, str) and not (is_a_list or _is_shape(value)):
+            is_there = any(_same(each, value, words) for each in spoken)
+        else:
+            is_there = any(_same(each, value, words) or _fits(each, value) for each in rest)
+        if not is_there:
+            return value
+    return None
+
+
+def _same(token: str, value: Value, words: Collection[str]) -> bool:
+    return token == value or (value in words and token.casefold() == str(value).casefold())
+
+
+def _fits(token: str, value: Value) -> bool:
+    """Either may be the other, rounded."""
+    if isinstance(value, str) or not is_number(token):
+        return False
+    places = [len(each.partition(".")[2].rstrip("0")) for each in (token, repr(value))]
+    fewest = min(len(token.partition(".")[2]), places[1])
+    is_rounded = fewest > 0 and places[0] != places[1] and "e" not in f"{token}{value}"
+    return abs(float(token) - value) <= (0.5001 / 10**fewest if is_rounded else 1e-9 * abs(value))
+
+
+def _mistake(answer: Answer, rule: str, tokens: list[str]) -> Mistake:
+    advice = tr("Your own words around the values are fine.")
+    if not tokens and answer.value is not None:
+        advice = tr("Your code returns a value, but the task is to `print` it.")
+    happened = tr("{call} did not print what it should:", call=answer.call)
+    drawing = answer.dialogue.drawn()
+    return Mistake(happened, drawing=drawing, rule=rule, guess=advice, call=answer.request)

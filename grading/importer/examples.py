@@ -1,0 +1,181 @@
+"""Finds the examples of a model solution: in a file of them, and in the solution itself."""
+
+import ast
+import doctest
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grading.course.variants import Example
+from grading.harness.errors import UserError
+from grading.harness.notebooks.statements import syntax_tree
+from grading.harness.suite import names_in
+from grading.harness.text import read_text, shorten
+
+MAX_BYTES, MOST_EXAMPLES = 100_000, 200
+Definition = ast.FunctionDef | ast.ClassDef
+# What a word processor or a spreadsheet makes of a line.
+_TYPOGRAPHY = str.maketrans("“”„‘’\N{NO-BREAK SPACE}−–", '"""\'\' --', "\ufeff\u200b\x1a\0")
+
+
+@dataclass
+class Examples:
+    solution: ast.Module
+    calls: list[Example] = field(default_factory=list)  # `expected` is what the teacher wrote
+    runs: list[list[str]] = field(default_factory=list)  # each the lines for one run, or for more
+    trials: list[ast.stmt] = field(default_factory=list)  # the solution's own, at its top level
+
+    def __post_init__(self) -> None:
+        body = self.solution.body
+        self.names = [each.name for each in body if isinstance(each, Definition)]
+        self._known: dict[str, ast.expr] = {}
+        for node in (each for each in ast.walk(self.solution) if isinstance(each, Definition)):
+            with suppress(ValueError):
+                found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
+                self._add(s for e in found if not e.exc_msg for s in _statements(e.source))
+        main = [
+            s
+            for each in body
+            for s in (each.body if isinstance(each, ast.If) and _is_main_block(each) else [each])
+        ]
+        self._add(main, is_the_solution=True)
+
+    def read(self, path: Path) -> None:
+        """A call on each line; or the lines to type, with an empty one between two runs."""
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            raise UserError(
+                f"{path} is no file of at most 100 kB. Give one with a call on each line."
+            )
+        text, before = read_text(path).translate(_TYPOGRAPHY), len(self.calls)
+        if path.suffix == ".py" and (tree := syntax_tree(text)):
+            self._add(node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+            return
+        statements, self.runs, begun = list[ast.stmt](), [[]], ""
+        for number, line in enumerate(text.splitlines(), 1):
+            code = begun + re.sub(r"^\s*(>>>|\.\.\.)?\s*", "", line)
+            found, begun = _statements(re.sub(r"\s(->|=>|→)\s", " == ", code)), ""
+            mentions = any(re.search(rf"\b{name}\s*\(", code) for name in self.names)
+            if found and (mentions or isinstance(found[0], ast.Assign)) and not _is_quoted(found):
+                statements += found
+            elif not line.strip() or line.lstrip().startswith("#"):
+                self.runs.append([])
+            elif mentions and code.count("(") > code.count(")") and text.splitlines()[number:]:
+                begun = f"{code}\n"
+            elif not mentions and "input" in names_in(self.solution):
+                self._add_typed(line.strip(), found)
+            elif not text.splitlines()[max(number - 2, 0)].lstrip().startswith(">>>") or mentions:
+                raise UserError(
+                    f"{path}, line {number}: {shorten(code, 60)!r} is no call of your solution. "
+                    f"Write one call on each line, such as {self.line_for(self.names[:1])}."
+                )
+        self._add(statements)
+        self.runs = list(filter(None, self.runs))
+        if len(self.calls) + len(self.runs) > MOST_EXAMPLES:
+            raise UserError(f"{path} has more than {MOST_EXAMPLES} examples. A few are enough.")
+        if len(self.calls) == before and not self.runs:
+            raise UserError(
+                f"{path} holds no example. Write one, such as {self.line_for(self.names[:1])}."
+            )
+
+    def line_for(self, names: Iterable[str]) -> str:
+        """What an example looks like."""
+        for node in self.solution.body:
+            if isinstance(node, ast.FunctionDef) and node.name in names:
+                return f"{node.name}({', '.join(f'<{each.arg}>' for each in node.args.args)})"
+            if isinstance(node, ast.ClassDef) and node.name in names:
+                return f"it = {node.name}(...); it.method(...); it.attribute"
+        return "the lines that are typed"
+
+    def function_of(self, example: Example) -> str:
+        """The last that the solution defines, since that uses the others."""
+        return [name for name in self.names if name in names_in(ast.parse(example.code))][-1]
+
+    def _add_typed(self, line: str, found: list[ast.stmt]) -> None:
+        value: object = line
+        with suppress(ValueError, TypeError, IndexError, AttributeError):
+            value = ast.literal_eval(found[0].value) if line[0] in "[(\"'" else line  # type: ignore[attr-defined]
+        if isinstance(value, list | tuple):
+            self.runs += [list(map(str, value)), []]
+        else:
+            self.runs[-1].append(str(value))
+
+    def _add(self, statements: Iterable[ast.stmt], is_the_solution: bool = False) -> None:
+        """An object is made and changed by the statements before the one that asks it."""
+        story: list[ast.stmt] = []
+        for original in statements:
+            statement = _Inliner(self._known).visit(deepcopy(original))
+            objects = {n for each in story for n in names_in(getattr(each, "targets", [each])[0])}
+            words = set(names_in(statement))
+            if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+                self._known.pop(name := statement.targets[0].id, None)
+                if _is_literal(statement.value):
+                    self._known[name] = statement.value
+                elif words & {*self.names} and "input" not in words and not is_the_solution:
+                    story = [*(story if name not in objects else []), statement]
+            elif isinstance(statement, ast.Expr | ast.Assert):
+                asks_object = bool(words & objects - {*self.names})
+                asked = [e for e in _asked(statement) if asks_object or self._is_example(e[0])]
+                for expression, expected in asked:
+                    code = "; ".join(map(ast.unparse, [*story * asks_object, expression]))
+                    example = Example(code, expected=expected)
+                    self.calls += [example] * (example not in self.calls)
+                story += [statement] if asks_object and _is_a_change(statement) else []
+                self.trials += [original] if asked and is_the_solution else []
+
+    def _is_example(self, expression: ast.expr) -> bool:
+        names = {each.id for each in ast.walk(expression) if isinstance(each, ast.Name)}
+        return bool(names & {*self.names}) and names <= {*self.names, *_HARMLESS}
+
+
+_HARMLESS = {"len", "sorted", "list", "tuple", "set", "str", "round", "abs", "sum", "range", "repr"}
+
+
+class _Inliner(ast.NodeTransformer):
+    def __init__(self, known: dict[str, ast.expr]) -> None:
+        self._known = known
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return deepcopy(self._known.get(node.id, node)) if isinstance(node.ctx, ast.Load) else node
+
+
+def _asked(statement: ast.Expr | ast.Assert) -> Iterator[tuple[ast.expr, str]]:
+    """Each expression whose value it shows or tests, with the value that it expects."""
+    match statement.value if isinstance(statement, ast.Expr) else statement.test:
+        case ast.Call(func=ast.Name(id="print"), args=arguments):
+            parts = (p for each in arguments for p in getattr(each, "values", [each]))
+            shown = (p.value if isinstance(p, ast.FormattedValue) else p for p in parts)
+            yield from ((each, "") for each in shown if not _is_literal(each))
+        case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right]):
+            call, value = (right, left) if _is_literal(left) else (left, right)
+            yield call, ast.unparse(value) if _is_literal(value) else ""
+        case ast.UnaryOp(op=ast.Not(), operand=call):
+            yield call, ""
+        case other:
+            yield other, ""
+
+
+def _is_a_change(statement: ast.stmt) -> bool:
+    return isinstance(getattr(getattr(statement, "value", None), "func", None), ast.Attribute)
+
+
+def _is_literal(node: ast.expr) -> bool:
+    with suppress(ValueError, TypeError):
+        return ast.literal_eval(node) is not ...
+    return False
+
+
+def _is_quoted(statements: list[ast.stmt]) -> bool:
+    return isinstance(getattr(statements[0], "value", None), ast.Constant) and isinstance(
+        statements[0], ast.Expr
+    )
+
+
+def _statements(code: str) -> list[ast.stmt]:
+    return getattr(syntax_tree(code), "body", [])
+
+
+def _is_main_block(node: ast.If) -> bool:
+    return "__name__" in ast.unparse(node.test)

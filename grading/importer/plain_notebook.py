@@ -1,0 +1,264 @@
+"""Makes an assignment of a solved notebook that has no marks for nbgrader.
+
+A heading begins a question. A value that its code works out becomes a check. Charts and text are for
+the teacher to mark.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from grading.course.notebooks import KERNEL, nbgrader_metadata, read_ipynb
+from grading.course.packages import imports_in, packages_for
+from grading.harness.course import Assignment
+from grading.harness.errors import UserError
+from grading.harness.language import tr
+from grading.harness.notebooks.kernel import CellRun
+from grading.harness.notebooks.running import NotebookRunner
+from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.text import read_text, shorten
+from grading.run.confinement import confinement
+from grading.support.files import write_tree
+
+from .files import refuse_missing_packages
+from .importing import Imported
+
+_HEADING = re.compile(r"(?m)^ {0,3}#{1,6} +(.*)")
+_SETS_UP = re.compile(
+    r"import |from |\w+ = [\w.]*(read_\w+|load\w*|open)\(|[\w.]+\.(head|info)\(|pass$"
+)
+# It stands in the students' copy, so that their checks tell right from wrong and give nothing away.
+_FINGERPRINT = """def fingerprint(value):
+    from hashlib import sha256
+    from math import floor, isfinite, log10
+
+    def plain(it):
+        if hasattr(it, "columns"):
+            return [plain(it[name]) for name in it.columns]
+        it = it.tolist() if hasattr(it, "tolist") else it
+        if isinstance(it, (int, float)) and isfinite(it):
+            return f"{round(it, max(2, 2 - floor(log10(abs(it) or 1)))) + 0.0:.15g}"
+        if isinstance(it, (dict, set)):
+            return sorted(map(plain, it.items() if isinstance(it, dict) else it), key=str)
+        return [*map(plain, it)] if isinstance(it, (list, tuple, range)) else str(it)
+
+    return sha256(str(plain(value)).encode()).hexdigest()[:10]"""
+
+
+@dataclass
+class _Section:
+    title: str
+    cells: list[Any] = field(default_factory=list)  # the first has the heading
+
+    @property
+    def code(self) -> list[Any]:
+        return [cell for cell in self.cells if cell.cell_type == "code"]
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        trees = (syntax_tree(as_python(cell.source)) for cell in self.code)
+        return [statement for tree in trees if tree for statement in tree.body]
+
+
+class FromNotebook:
+    def __init__(self, path: Path) -> None:
+        self._path, self._cells = path, list[Any]()
+        self._report = ["\nThis will be checked:"]
+
+    def __call__(self, empty: Assignment) -> Imported:
+        import nbformat
+
+        try:
+            cells = [cell for cell in read_ipynb(read_text(self._path)) if cell.source.strip()]
+        except ValueError as error:
+            raise UserError(f"Please correct {self._path}: {error}.") from None
+        if any(cell.metadata.get("nbgrader") for cell in cells):
+            raise UserError(
+                f"{self._path} is marked for nbgrader. Give its folder, with no option."
+            )
+        modules = imports_in({"it.ipynb": self._path.read_bytes()})
+        text = "\n".join(cell.source for cell in cells)
+        beside = (p for p in self._path.parent.glob("**/*") if p.is_file() and p.suffix != ".ipynb")
+        named = {p.relative_to(self._path.parent).as_posix(): p for p in islice(beside, 5000)}
+        place = f"assignments/{empty.name}/notebooks"
+        data = {
+            f"{place}/{n}": p.read_bytes()
+            for n, p in named.items()
+            if n in text or n.removesuffix(".py") in modules
+        }
+        refuse_missing_packages(self._path, modules - {Path(name).stem for name in data})
+        write_tree(empty.root, data)
+        empty.notebook_folder.mkdir(exist_ok=True)
+        assignment = replace(empty, given=tuple(data), packages=packages_for(modules))
+        runners = [
+            NotebookRunner(assignment, None, seed, confinement(assignment)) for seed in (0, 1)
+        ]
+        with closing(runners[0]), closing(runners[1]):
+            self._runners = runners
+            self._run(_FINGERPRINT)
+            sections = list(_sections(cells))
+            for number, section in enumerate(sections):
+                self._convert(section, is_opening=number == 0 and bool(sections[1:]))
+        if len(self._report) == 1:
+            raise UserError(
+                f"{self._path} has no question. Put a heading above each, in a cell of its own."
+            )
+        if (
+            first := next(
+                (n for n, c in enumerate(self._cells) if "fingerprint(" in c.source), None
+            )
+        ) is not None:
+            tool = f"# {tr('The checks need this cell. Run it, and leave it as it is.')}\n{_FINGERPRINT}"
+            self._cells.insert(min(1, first), _marked("code", tool, "checking", "given"))
+        notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
+        notebook.cells = [
+            nbformat.from_dict({**c, "id": f"cell-{n}"}) for n, c in enumerate(self._cells)
+        ]
+        name = f"solutions/notebooks/{empty.name}/{self._path.name}"
+        write_tree(empty.root, {name: nbformat.v4.writes(notebook).encode()})
+        return Imported(assignment, report=[*self._report, f"To change that, edit {name}."])
+
+    def _run(self, source: str) -> list[CellRun]:
+        runs = [runner.run_source(source) for runner in self._runners]
+        if runs[0].error:
+            what = (
+                "does not finish" if runs[0].error == "timeout" else f"stops with {runs[0].error}"
+            )
+            raise UserError(
+                f"Nothing was imported: in {self._path}, the cell {shorten(source, 60)!r} {what}. "
+                f"{runs[0].message}".strip()
+            )
+        return runs
+
+    def _convert(self, section: _Section, is_opening: bool) -> None:
+        number = len(self._report)
+        is_given = all(_SETS_UP.match(ast.unparse(each)) for each in section.statements)
+        has_work = bool(section.code) and not (is_given or is_opening)
+        start = section.cells.index(section.code[0]) if section.code else 1
+        asks_text = not is_opening and (has_work or not section.code)
+        answers = [
+            c.source for c in section.cells[start:] if c.cell_type == "markdown" and asks_text
+        ]
+        self._cells += section.cells[: start if asks_text else 0]
+        for cell in () if asks_text else section.cells:
+            if cell.cell_type == "code":
+                self._run(cell.source)
+                self._cells.append(
+                    _marked("code", cell.source, f"given-{len(self._cells)}", "given")
+                )
+            else:
+                self._cells.append(cell)
+        if has_work:
+            self._add_code(section, f"question-{number}")
+        if answers:
+            self._cells.append(
+                _marked("markdown", "\n\n".join(answers), f"text-{number}", "answer", 1)
+            )
+            self._report.append(f"  {section.title}: the text, by you (1 point)")
+
+    def _add_code(self, section: _Section, name: str) -> None:
+        source = "\n".join(cell.source for cell in section.code)
+        runs = self._run(source)
+        asked = [] if runs[0].pictures else list(_results(section.statements))
+        checks = {}
+        for number, expression in enumerate(asked, 1):
+            target = (
+                expression
+                if expression.isidentifier() or _is_a_trial(expression, section)
+                else f"{tr('result')}_{len(self._report)}{f'_{number}' * bool(asked[1:])}"
+            )
+            found = self._run(
+                f"{target} = {expression}" * (target != expression)
+                + f"\nprint(fingerprint({target}), ' at 0x' in str({target}) or {target} is None)"
+            )
+            if found[0].printed != found[1].printed:
+                raise UserError(
+                    f"Nothing was imported: in {self._path}, `{expression}` is another each time. Give it a fixed seed."
+                )
+            if found[0].printed.split()[-1] == "False":
+                checks[target] = found[0].printed.split()[-2]
+                source += f"\n{target} = {expression}" * (target != expression)
+        stored = [each for each in checks if each.isidentifier()]
+        headings = [
+            f"{ast.unparse(e).partition(chr(10))[0]}"
+            for e in section.statements
+            if isinstance(e, ast.FunctionDef)
+        ]
+        task = [tr("Store your result in {names}.", names=", ".join(stored))] * bool(stored)
+        task += [tr("Write this function: {heading}", heading=each) for each in headings if checks]
+        source = (
+            "".join(f"# {line}\n" for line in task)
+            + f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"
+        )
+        self._cells.append(_marked("code", source, name, "answer", None if checks else 2))
+        if checks:
+            lines = (
+                f"assert fingerprint({e}) == {d!r}, {str(tr('{name} is not right yet.', name=e))!r}"
+                for e, d in checks.items()
+            )
+            self._cells.append(
+                _marked(
+                    "code",
+                    "\n".join([*lines, f"print('✓', {str(tr('Correct.'))!r})"]),
+                    f"{name}-check",
+                    "test",
+                    2,
+                )
+            )
+        how = f"the value of {', '.join(checks)}" if checks else "the code and its output, by you"
+        self._report.append(f"  {section.title}: {how} (2 points)")
+
+
+def _sections(cells: list[Any]) -> Iterator[_Section]:
+    """Without headings to go by, any text after some code begins one."""
+    has_headings = (
+        sum(bool(_HEADING.search(c.source)) for c in cells if c.cell_type == "markdown") > 1
+    )
+    section = _Section("")
+    for cell in cells:
+        heading = _HEADING.search(cell.source) if cell.cell_type == "markdown" else None
+        is_new = heading or (cell.cell_type == "markdown" and section.code and not has_headings)
+        if is_new and section.cells:
+            yield section
+            section = _Section("")
+        section.title = section.title or shorten(
+            heading[1] if heading else cell.source.split("\n")[0], 60
+        )
+        section.cells.append(cell)
+    yield section
+
+
+def _results(statements: list[ast.stmt]) -> Iterator[str]:
+    """What the code shows at its top level, or else the last name that it gives a value."""
+    shown: list[ast.expr] = []
+    for value in (each.value for each in statements if isinstance(each, ast.Expr)):
+        if isinstance(value, ast.Call) and ast.unparse(value.func) in ("print", "display"):
+            parts = (part for each in value.args for part in getattr(each, "values", [each]))
+            shown += [
+                part.value if isinstance(part, ast.FormattedValue) else part for part in parts
+            ]
+        elif value is getattr(statements[-1], "value", None):
+            shown.append(value)
+    stored = [t for each in statements if isinstance(each, ast.Assign) for t in each.targets]
+    found = [each for each in shown if not isinstance(each, ast.Constant)]
+    yield from dict.fromkeys(
+        map(ast.unparse, found or [t for t in stored if isinstance(t, ast.Name)][-1:])
+    )
+
+
+def _is_a_trial(expression: str, section: _Section) -> bool:
+    """It calls a function that the students write."""
+    own = (each.name for each in section.statements if isinstance(each, ast.FunctionDef))
+    return any(expression.startswith(f"{name}(") for name in own)
+
+
+def _marked(kind: str, source: str, name: str, role: str, points: float | None = None) -> Any:
+    import nbformat
+
+    make = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
+    return make(source, metadata={"nbgrader": nbgrader_metadata(name, role, points)})
