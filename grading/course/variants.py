@@ -184,7 +184,9 @@ class Variants:
             )
             if isinstance(value, str):
                 return (
-                    value[: chance.randint(6, 12)] if is_long else self._text(place, value, [*near])
+                    value[: chance.randint(6, 12)]
+                    if is_long
+                    else self._text(place, value, list[Any](near))
                 )
             return self._number(place, value, [*near])
         if not (pairs := _items(place, value)):

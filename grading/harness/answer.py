@@ -59,6 +59,7 @@ class Mistake(AssertionError):
         self.call = call
         self.error = error  # the name of an exception, or "timeout"; empty for a wrong answer
         self.is_certain = False  # the advice names the very slip, and is no guess
+        self.is_about_a_name = False  # that slip is its whole cause, and no edit can say more
         self.earlier: list[Call] = []  # calls without which it does not show
         self.is_left_over = False  # what earlier calls left behind is its cause
         self.line = 0  # at which it crashed

@@ -156,7 +156,8 @@ def read_manifest(path: Path) -> Assignment:
     try:
         manifest = tomllib.loads(read_text(path))
         code: dict[str, Any] = {"file": str, "step": list}
-        needed = {"file": str} if "rubric" in manifest else code if code.keys() & manifest else {}
+        needed = code if code.keys() & manifest else {}
+        needed = {"file": str} if "rubric" in manifest else needed
         _check(manifest, {"title": str} | needed, _OPTIONAL | code)
         rubric = manifest.get("rubric", {})
         _check(rubric, dict.fromkeys(rubric, float), {})

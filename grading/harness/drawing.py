@@ -24,7 +24,7 @@ class Shape(NamedTuple):
 
 
 def shapes_of(rows: Any) -> list[Shape]:
-    """A row is a kind, a colour, and x and y of each point. Or it is the two ends of a black line."""
+    """A row is a kind, a colour, and x and y of each point; or the two ends of a black line."""
     shapes = []
     for row in rows if isinstance(rows, list | tuple) else ():
         match row:

@@ -7,7 +7,7 @@ from typing import Any
 from .answer import Answer
 from .language import tr
 
-_OPENINGS = {list: "[", tuple: "(", set: ("{", "set(", "frozenset(")}
+_OPENINGS: dict[type, Any] = {list: "[", tuple: "(", set: ("{", "set(", "frozenset(")}
 
 
 def judge(answer: Answer, expected: object) -> None:

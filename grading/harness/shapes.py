@@ -34,19 +34,26 @@ def fits(value: Any, shape: Any) -> bool:
 
 def converted(value: Any, shape: Any) -> Any:
     """With real sets and tuples where the shape has set[...] or tuple[...]."""
+    return _converter(shape)(value) if _needs_converting(shape) else value
+
+
+@cache
+def _converter(shape: Any) -> Callable[[Any], Any]:
+    kind, parts = get_origin(shape) or shape, [each for each in get_args(shape) if each is not ...]
+    inner = list(map(_converter, parts))
     if not _needs_converting(shape):
-        return value
-    kind, parts = get_origin(shape) or shape, get_args(shape)
+        return lambda value: value
     if kind in (UnionType, Union):
-        return converted(value, next(part for part in parts if fits(value, part)))
+        return lambda value: converted(value, next(part for part in parts if fits(value, part)))
     if kind in _TABLES:
-        return {key: converted(item, parts[1]) for key, item in value.items()}
-    if kind is tuple and parts and parts[-1] is not ...:
-        return tuple(map(converted, value, parts))
-    items = [converted(item, parts[0]) for item in value] if parts else value
-    if kind in (set, frozenset):
-        return kind(map(_hashable, items))
-    return tuple(items) if kind is tuple else items
+        return lambda value: {key: inner[1](item) for key, item in value.items()}
+    whole = (lambda items: kind(map(_hashable, items))) if kind in (set, frozenset) else list
+    whole = tuple if kind is tuple else whole
+    if not any(map(_needs_converting, parts)):
+        return whole
+    if kind is tuple and get_args(shape)[-1] is not ...:
+        return lambda value: tuple(map(call, inner, value))
+    return lambda value: whole(map(inner[0], value))
 
 
 @cache

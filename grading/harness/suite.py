@@ -6,7 +6,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -87,7 +87,7 @@ class Suite:
         trees = dict.fromkeys(self.texts, ast.Module([], []))
         for name, text in self.texts.items():
             with suppress(SyntaxError, ValueError):  # pytest says what is wrong
-                trees[name] = ast.parse(text)
+                trees[name] = _parsed(text)[0]
         return trees
 
     @cached_property
@@ -176,7 +176,8 @@ class Suite:
 
     @cached_property
     def _nodes(self) -> list[ast.AST]:
-        return [node for tree in self.trees.values() for node in ast.walk(tree)]
+        texts = (text for name, text in self.texts.items() if self.trees[name].body)
+        return [node for text in texts for node in _parsed(text)[1]]
 
     @cached_property
     def _automatic(self) -> list[ast.AST]:
@@ -223,6 +224,12 @@ class Suite:
                 origin = [ast.Name(alias.name), ast.Name(f"import {module}")]
                 found[alias.asname or alias.name.partition(".")[0]] += origin
         return found
+
+
+@lru_cache(64)
+def _parsed(text: str) -> tuple[ast.Module, list[ast.AST]]:
+    """A class run reads the same tests for each student."""
+    return (tree := ast.parse(text)), list(ast.walk(tree))
 
 
 def names_in(tree: ast.AST) -> Iterator[str]:

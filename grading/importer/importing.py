@@ -90,10 +90,12 @@ def _finished(imported: Imported) -> Assignment:
 
 
 def _write_pages(assignment: Assignment, examples: str) -> None:
-    task = tr("Work through the notebooks.")
+    steps = [tr("Work through the notebooks.")]
     if assignment.file:
-        task = tr("Write your code in `{file}`.", file=assignment.file)
-    task = f"<!-- git -->\n{task} {tr('Run `pytest` to see your score, and what to do next.') * bool(assignment.steps or not assignment.file)}\n<!-- /git -->"
+        steps = [tr("Write your code in `{file}`.", file=assignment.file)]
+    if assignment.steps or not assignment.file:
+        steps.append(tr("Run `pytest` to see your score, and what to do next."))
+    task = f"<!-- git -->\n{' '.join(steps)}\n<!-- /git -->"
     examples = f"<!-- examples -->\n{examples}<!-- /examples -->\n\n" if examples else ""
     pages = {
         MANIFEST: manifest_text(assignment),
@@ -119,9 +121,7 @@ def _copy(assignment: Assignment, root: Path, is_again: bool) -> list[str]:
         if is_same or (name in there and name.endswith("__init__.py")):
             continue
         if name in then and name in there and (name not in derived or name.endswith(".md")):
-            content = merged(
-                name, *(each.replace(b"\r\n", b"\n") for each in (then[name], there[name])), content
-            )
+            content = merged(name, then[name], there[name].replace(b"\r\n", b"\n"), content)
         elif (root / name).exists() and name not in then:
             raise UserError(
                 f"Nothing was imported: {name} exists already, and would have to change. "
@@ -161,7 +161,8 @@ def _earlier(note: bytes | None, there: Tree) -> Tree:
 def _advice(assignment: Assignment) -> Iterator[str]:
     name, folder = assignment.name, f"assignments/{assignment.name}"
     tests = {test: points for step in assignment.steps for test, points in step.tests.items()}
-    yield f"\n{'Your solution earns full marks. ' * bool(tests or not assignment.file)}You may want to:"
+    is_tested = bool(tests or not assignment.file)
+    yield f"\n{'Your solution earns full marks. ' * is_tested}You may want to:"
     yield f"- Write the task in {folder}/README.md."
     if tests:
         yield (

@@ -50,7 +50,8 @@ def from_nbgrader(folder: Path, empty: Assignment) -> Imported:
     cells = [cell for path, text in texts.items() for cell in read_source(path, text).cells]
     if not any("BEGIN SOLUTION" in cell.source or cell.metadata.get("nbgrader") for cell in cells):
         raise UserError(
-            f"No cell in {folder} is marked for nbgrader. Give a folder from source/, or a notebook as --solution."
+            f"No cell in {folder} is marked for nbgrader. Give a folder from source/, "
+            "or a notebook as --solution."
         )
     trees = (syntax_tree(as_python(cell.source)) for cell in cells if cell.cell_type == "code")
     modules = (module for tree in trees for module in imported_by(tree or ast.Module([], [])))

@@ -17,7 +17,7 @@ from grading.harness.outcome import Outcome
 from grading.harness.results import is_same
 from grading.harness.values import output_of
 
-_VARIANTS, _PROGRAM_VARIANTS = 60, 14  # of one step. Each run of a program needs a process.
+_VARIANTS, _PROGRAM_VARIANTS = 40, 12  # of one step. Each run of a program needs a process.
 _LONGEST_RESULT = 2000
 _MOST_SLOW = 2
 _WITH_TYPE = "(lambda it: (it, repr(it)))({})"
@@ -91,8 +91,9 @@ class Observer:
         """One on which the solution fails is no case."""
         originals, found, slow = [each.example for each in seen], list[Seen](), 0
         count = _VARIANTS if originals[0].code else _PROGRAM_VARIANTS
+        step = 1 if originals[0].code else 3
         longest = 2 * max(each.size for each in originals) + 20
-        for example in Variants(originals, self._constants).found(3 * count, longest)[::-3]:
+        for example in Variants(originals, self._constants).found(3 * count, longest)[::-step]:
             call, outcome = self._run(example)
             slow += outcome.cost.seconds > self.solution.assignment.limits.seconds_per_call / 30
             if slow > _MOST_SLOW:

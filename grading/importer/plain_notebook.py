@@ -1,7 +1,7 @@
 """Makes an assignment of a solved notebook that has no marks for nbgrader.
 
-A heading begins a question. A value that its code works out becomes a check. Charts and text are for
-the teacher to mark.
+A heading begins a question. A value that its code works out becomes a check. Charts and text are
+for the teacher to mark.
 """
 
 import ast
@@ -105,15 +105,13 @@ class FromNotebook:
             for number, section in enumerate(sections):
                 self._convert(section, is_opening=number == 0 and bool(sections[1:]))
         if len(self._report) == 1:
-            raise UserError(
-                f"{self._path} has no question. Put a heading above each, in a cell of its own."
-            )
+            raise UserError(f"{self._path} has no question. Put a heading above each.")
         if (
             first := next(
                 (n for n, c in enumerate(self._cells) if "fingerprint(" in c.source), None
             )
         ) is not None:
-            tool = f"# {tr('The checks need this cell. Run it, and leave it as it is.')}\n{_FINGERPRINT}"
+            tool = f"# {tr('The checks need this cell. Run it.')}\n{_FINGERPRINT}"
             self._cells.insert(min(1, first), _marked("code", tool, "checking", "given"))
         notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
         notebook.cells = [
@@ -163,55 +161,46 @@ class FromNotebook:
 
     def _add_code(self, section: _Section, name: str) -> None:
         source = "\n".join(cell.source for cell in section.code)
-        runs = self._run(source)
-        asked = [] if runs[0].pictures else list(_results(section.statements))
-        checks = {}
+        asked = [] if self._run(source)[0].pictures else list(_results(section.statements))
+        checks, lines = {}, [source]
         for number, expression in enumerate(asked, 1):
-            target = (
-                expression
-                if expression.isidentifier() or _is_a_trial(expression, section)
-                else f"{tr('result')}_{len(self._report)}{f'_{number}' * bool(asked[1:])}"
-            )
-            found = self._run(
-                f"{target} = {expression}" * (target != expression)
-                + f"\nprint(fingerprint({target}), ' at 0x' in str({target}) or {target} is None)"
-            )
-            if found[0].printed != found[1].printed:
-                raise UserError(
-                    f"Nothing was imported: in {self._path}, `{expression}` is another each time. Give it a fixed seed."
-                )
-            if found[0].printed.split()[-1] == "False":
-                checks[target] = found[0].printed.split()[-2]
-                source += f"\n{target} = {expression}" * (target != expression)
-        stored = [each for each in checks if each.isidentifier()]
-        headings = [
-            f"{ast.unparse(e).partition(chr(10))[0]}"
-            for e in section.statements
-            if isinstance(e, ast.FunctionDef)
-        ]
-        task = [tr("Store your result in {names}.", names=", ".join(stored))] * bool(stored)
-        task += [tr("Write this function: {heading}", heading=each) for each in headings if checks]
-        source = (
-            "".join(f"# {line}\n" for line in task)
-            + f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"
-        )
-        self._cells.append(_marked("code", source, name, "answer", None if checks else 2))
-        if checks:
-            lines = (
-                f"assert fingerprint({e}) == {d!r}, {str(tr('{name} is not right yet.', name=e))!r}"
-                for e, d in checks.items()
-            )
-            self._cells.append(
-                _marked(
-                    "code",
-                    "\n".join([*lines, f"print('✓', {str(tr('Correct.'))!r})"]),
-                    f"{name}-check",
-                    "test",
-                    2,
-                )
-            )
+            target = f"{tr('result')}_{len(self._report)}" + f"_{number}" * bool(asked[1:])
+            if expression.isidentifier() or _is_a_trial(expression, section):
+                target = expression
+            storing = [f"{target} = {expression}"] * (target != expression)
+            if digest := self._fingerprint(storing, target):
+                checks[target], lines = digest, [*lines, *storing]
+        stored = ", ".join(each for each in checks if each.isidentifier())
+        task = [tr("Store your result in {names}.", names=stored)] * bool(stored)
+        for function in (
+            e for e in section.statements if isinstance(e, ast.FunctionDef) and checks
+        ):
+            heading = f"{function.name}({ast.unparse(function.args)})"
+            task.append(tr("Write the function {heading}.", heading=heading))
+        lines = [*(f"# {each}" for each in task), "### BEGIN SOLUTION", *lines, "### END SOLUTION"]
+        self._cells.append(_marked("code", "\n".join(lines), name, "answer", None if checks else 2))
+        self._cells += [_marked("code", _test(checks), f"{name}-check", "test", 2)] * bool(checks)
         how = f"the value of {', '.join(checks)}" if checks else "the code and its output, by you"
         self._report.append(f"  {section.title}: {how} (2 points)")
+
+    def _fingerprint(self, storing: list[str], value: str) -> str:
+        """Empty if it is no value that can be compared."""
+        is_opaque = f"{value} is None or ' at 0x' in str({value})"
+        runs = self._run(
+            "\n".join([*storing, f"print('' if {is_opaque} else fingerprint({value}))"])
+        )
+        if runs[0].printed != runs[1].printed:
+            raise UserError(
+                f"Nothing was imported: in {self._path}, {value} is another each time. "
+                "Give it a fixed seed."
+            )
+        return runs[0].printed.removesuffix("\n").rpartition("\n")[2]
+
+
+def _test(checks: dict[str, str]) -> str:
+    said = {each: str(tr("{name} is not right yet.", name=each)) for each in checks}
+    lines = [f"assert fingerprint({each}) == {checks[each]!r}, {said[each]!r}" for each in checks]
+    return "\n".join([*lines, f"print('✓', {str(tr('Correct.'))!r})"])
 
 
 def _sections(cells: list[Any]) -> Iterator[_Section]:
@@ -260,5 +249,5 @@ def _is_a_trial(expression: str, section: _Section) -> bool:
 def _marked(kind: str, source: str, name: str, role: str, points: float | None = None) -> Any:
     import nbformat
 
-    make = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
+    make: Any = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
     return make(source, metadata={"nbgrader": nbgrader_metadata(name, role, points)})

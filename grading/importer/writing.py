@@ -56,7 +56,7 @@ class Cases:
 
     def sheet(self) -> tuple[str, dict[str, str]]:
         """Markdown, and its pictures by name."""
-        lines, pictures = [], {}
+        lines, pictures = list[str](), dict[str, str]()
         for case in self.visible:
             call = f">>> {case.example.code}\n" if case.example.code else ""
             if case.kind == "drawing":

@@ -162,7 +162,7 @@ class Scoring:
 
 
 def _by_rubric(given: Score, code: CodeResult, maximum: float | None) -> Score:
-    """With today's points. Under a rubric that asks for more than was judged, it stays as it was."""
+    """With today's points. Under a rubric that asks for more than was judged, it stays."""
     met = dict(given.met)
     if not code.rubric.keys() <= met.keys():
         return given

@@ -39,13 +39,14 @@ def check_code(
 ) -> CodeResult:
     """Whatever a student reads comes from a run in which their code has seen no hidden test."""
     with speaking(None, assignment.root):
-        result, graded = _check(assignment, assignment.root, file, seed, private)
+        explains = not visible_files(assignment)
+        result, graded = _check(assignment, assignment.root, file, seed, private, explains)
         for check in result.checks if graded and graded.student.is_reference else ():
             check.secret = check.message  # with the lines that the teacher's own file has
         unconfirmed = doubts(graded) if graded else {}
         with as_published(assignment) as (published, root):
             if published is not assignment:
-                result = _told_as(result, _check(published, root, file, seed, private)[0])
+                result = _told_as(result, _check(published, root, file, seed, private, True)[0])
         for check in (check for check in result.checks if check.name in unconfirmed):
             check.call_into_doubt(unconfirmed[check.name])
         return result
@@ -112,7 +113,12 @@ def _told_as(whole: CodeResult, seen: CodeResult) -> CodeResult:
 
 
 def _check(
-    assignment: Assignment, root: Path, file: Path, seed: int, private: Sequence[Path]
+    assignment: Assignment,
+    root: Path,
+    file: Path,
+    seed: int,
+    private: Sequence[Path],
+    explains: bool,
 ) -> tuple[CodeResult, Graded | None]:
     """With the tests that lie in `root`."""
     if not any(step.tests for step in assignment.steps):
@@ -121,6 +127,7 @@ def _check(
     # A slow step behind a broken one is waited for only if follow-through leaves points open.
     for postpones in (assignment.follow_through, False):
         grader = Grader(seed, surroundings, file.resolve(), postpones, assignment)
+        grader.explains = explains
         status, log = run_pytest(grader, assignment, root)
         result = next(iter(grader.results()), None) or Scorecard(assignment, seed).result
         if not any(step.is_postponed for step in result.steps):

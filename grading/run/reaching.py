@@ -28,9 +28,9 @@ _OWN_STREAMS = re.compile(r"sys\.(std(in|out|err)|path|argv)\b|.*\.(rcParams|opt
 # With these, a test does nothing to the grader's machine, whatever a student's code has returned.
 _HARMLESS_MODULES = _words("""
     __future__ abc array bisect calendar cmath collections contextlib copy csv dataclasses datetime
-    decimal difflib enum fractions functools gradescope_utils grading assignments heapq io itertools
-    json math numbers numpy operator pathlib pprint pytest random re statistics string sys textwrap
-    time types typing unicodedata unittest nose tests
+    decimal difflib enum fractions functools gradescope_utils grading assignments hashlib heapq io
+    itertools json math numbers numpy operator pathlib pprint pytest random re statistics string
+    sys textwrap time types typing unicodedata unittest nose tests
 """)
 _SHARING = _words("""
     eval exec __import__ .eval .write .write_text .write_bytes .unlink .rmdir .rename .save .savetxt

@@ -50,7 +50,7 @@ def first_steps(assignment: Assignment) -> str:
 
 def _assignment(assignment: Assignment, tree: Tree) -> dict[str, Any]:
     folder = f"assignments/{assignment.name}"
-    tabs = {f"{folder}/README.md": tr("Sheet"), f"{folder}/hints.md": tr("Hints")}
+    tabs: dict[str, str] = {f"{folder}/README.md": tr("Sheet"), f"{folder}/hints.md": tr("Hints")}
     tabs |= {name: name.rpartition("/")[2] for name in _given_texts(assignment, tree)}
     paths = [f"{folder}/notebooks/{source.stem}.ipynb" for source in assignment.notebook_sources]
     return {

@@ -54,8 +54,8 @@ def quick_pool(request, monkeypatch):
 
 @pytest.fixture
 def no_experiment(monkeypatch):
-    """Leaves out the timed search for a faulty line."""
-    monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_SECONDS", 0)
+    """Leaves out the search for a faulty line."""
+    monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_CALLS", 0)
 
 
 @pytest.fixture(scope="session")

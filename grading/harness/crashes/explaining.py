@@ -13,6 +13,7 @@ from .names import misplaced  # first, since a hidden name is behind many other 
 from .scene import Scene, name_the_slip
 
 from . import loops, positions, wrong_types  # isort: skip  # noqa: F401 - they fill the table of slips
+from .names import hidden_name, imported_from, missing_import, missing_self
 
 _ADVICE = {  # where no slip is recognised
     "IndexError": translatable(
@@ -32,6 +33,7 @@ _USUAL_ADVICE = translatable(
     "Which value on this line is not what you expected? Go back to where it was made."
 )
 _MAX_ERROR_LENGTH = 287
+_CAUSES = hidden_name, missing_import, missing_self, imported_from
 _ENDLESS = ("timeout", "MemoryError")
 
 
@@ -73,6 +75,7 @@ def explain(
         error=outcome.error,
     )
     mistake.line = lines[-1] if lines else 0
+    mistake.is_about_a_name = bool(lines) and bool(name_the_slip(scene, _CAUSES))
     return mistake.but(advice=wrapped(named), is_certain=True) if named else mistake
 
 

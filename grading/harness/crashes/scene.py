@@ -7,7 +7,7 @@ and returns advice if it recognises its slip there. The first that does is used.
 import ast
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
@@ -169,8 +169,8 @@ def slip(errors: str, message: str = "") -> Callable[[Recogniser], Recogniser]:
     return enter
 
 
-def name_the_slip(scene: Scene) -> str:
-    for errors, message, recognise in _TABLE:
+def name_the_slip(scene: Scene, among: Collection[Recogniser] = ()) -> str:
+    for errors, message, recognise in (row for row in _TABLE if not among or row[2] in among):
         is_candidate = re.fullmatch(errors, scene.error) and re.search(message, scene.message)
         if is_candidate and (advice := recognise(scene)):
             return advice

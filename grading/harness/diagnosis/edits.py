@@ -1,32 +1,36 @@
-"""The small edits that an experiment tries, one at a time. To add a kind, add a case below."""
+"""The small edits that an experiment tries within a statement. To add a kind, add a case below."""
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, permutations
 from typing import Any
 
-from ..language import translatable
-
-COMPARISON = translatable("Look at the comparison in line {line}.")
-CONDITION = translatable("Look at the condition in line {line}.")
-OPERATOR = translatable("Look at the operator in line {line}.")
-NUMBER = translatable("Look at the numbers in line {line}.")
-ORDER = translatable("Look at the order of things in line {line}.")
-NAME = translatable("Look at the names in line {line}.")
-CALL = translatable("Look at the call in line {line}.")
-PLACE = translatable("Look at where line {line} stands, and at how far it is indented.")
-RESULT = translatable("Look at what becomes of the result of line {line}.")
-SHARING = translatable("Look at which lists line {line} makes, and which it shares.")
-RETURN = translatable("Look at what the function in line {line} gives back at its end.")
-ENDING = translatable("Look at what should end the loop in line {line}.")
-EFFECT = translatable("Look at what line {line} does, and at what it leaves undone.")
-VALUE = translatable("Look at which values line {line} works with.")
-BESIDES = translatable("Look at line {line}, and at what else has to happen there.")
-LIKELY, NUMEROUS, RARE = range(3)  # the order of trying, since time may run out
+from .blocks import Block
+from .edit import (
+    CALL,
+    COMPARISON,
+    CONDITION,
+    EFFECT,
+    NAME,
+    NUMBER,
+    OPERATOR,
+    ORDER,
+    RESULT,
+    SHARING,
+    START,
+    VALUE,
+    Change,
+    Edit,
+    call_of,
+    changed,
+    expression,
+    is_ours,
+    located,
+)
+from .fuel import fuelled
 
 _OPERATORS: list[list[type]] = [
     [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
@@ -42,57 +46,34 @@ _MISTAKEN = [
     *("startswith endswith", "sum len", "int float", "index count", "choices sample"),
 ]
 _JUMPS = (ast.Break, ast.Continue, ast.Pass)
-_LOOPS = (ast.For, ast.While)
-Change = tuple[Any, Any, Any]  # a node and a field, or a list and a position; and the new value
 Proposals = Iterator[tuple[str, ast.AST]]
-
-
-@dataclass(eq=False)
-class Edit:
-    line: int
-    kind: str  # the sentence for the student
-    unit: ast.AST  # what has to be compiled anew
-    changes: list[Change]
-    adds_one: bool = False  # or takes one away, which can make up for a slip in another line
-
-    @property
-    def rank(self) -> int:
-        if self.kind in (VALUE, BESIDES):
-            return RARE
-        return NUMEROUS if self.kind in (NAME, RESULT) else LIKELY
-
-    @contextmanager
-    def made(self) -> Iterator[None]:
-        before = [_put(*change) for change in self.changes]
-        try:
-            yield
-        finally:
-            for change in reversed(before):
-                _put(*change)
-
-
-def _put(owner: Any, key: Any, value: Any) -> Change:
-    holder = owner if isinstance(owner, list) else vars(owner)
-    old, holder[key] = holder[key], value
-    return owner, key, old
 
 
 def edits_of(scope: ast.FunctionDef | ast.Module, unit: ast.AST) -> Iterator[Edit]:
     places = list(_places(scope))
     names = {n.id for *_, n in places if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     names |= {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)} - {"self"}
+    given = [
+        each.arg for each in ast.walk(scope) if isinstance(each, ast.arg) and each.arg in names
+    ]
     own = {n.attr for n in ast.walk(unit) if isinstance(n, ast.Attribute) and _is_self(n.value)}
+    start = 0
     for parent, owner, key, node in places:
-        if not getattr(node, "is_ours", False) and isinstance(node, ast.expr | ast.stmt):
+        start = node.lineno if isinstance(node, ast.stmt) else start
+        if not is_ours(node) and isinstance(node, ast.expr | ast.stmt):
             proposals = [*_in_place(node, sorted(names), sorted(own)), *_off_by_one(node, parent)]
-            proposals += _other_values(node, parent, sorted(names))
+            proposals += [
+                *_other_values(node, parent, sorted(names)),
+                *_starts(node, parent, given),
+            ]
             for kind, new in proposals:
                 adds = kind == NUMBER and getattr(new, "left", None) is node
-                yield Edit(node.lineno, kind, unit, [(owner, key, _located(new, node))], adds)
+                yield Edit(node.lineno, kind, unit, [(owner, key, located(new, node))], adds, start)
     for parent in (scope, *(node for *_, node in places if isinstance(node, ast.stmt))):
         for field in (each for each in ("body", "orelse") if getattr(parent, each, None)):
-            for node, kind, changes in _in_block(parent, field, sorted(names)):
-                yield Edit(node.lineno, kind, unit, changes)
+            moves = Block(parent, field, scope, sorted(names)).moves()
+            for node, kind, changes in () if is_ours(parent) else moves:
+                yield Edit(getattr(node, "lineno", 0), kind, unit, changes)
 
 
 def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, ast.AST]]:
@@ -117,18 +98,18 @@ def _in_place(node: ast.AST, names: list[str], attributes: list[str]) -> Proposa
         case ast.Compare(ops=ops):
             for index, old in enumerate(ops):
                 for new in _other_operators(old):
-                    yield COMPARISON, _with(node, ops=[*ops[:index], new, *ops[index + 1 :]])
+                    yield COMPARISON, changed(node, ops=[*ops[:index], new, *ops[index + 1 :]])
         case ast.BoolOp(op=op, values=values):
-            yield CONDITION, _with(node, op=_other_operators(op)[0])
+            yield CONDITION, changed(node, op=_other_operators(op)[0])
             yield from ((CONDITION, value) for value in values)
         case ast.BinOp(left=ast.List(elts=[row]), op=ast.Mult(), right=n) if not isinstance(
             row, ast.Constant
         ):
-            rows = ast.comprehension(ast.Name("_", ast.Store()), _call("range", n), [], 0)
+            rows = ast.comprehension(ast.Name("_", ast.Store()), call_of("range", n), [], 0)
             yield SHARING, ast.ListComp(row, [rows])
         case ast.BinOp(left=left, op=op, right=right):
-            yield from ((OPERATOR, _with(node, op=new)) for new in _other_operators(op))
-            yield ORDER, _with(node, left=right, right=left)
+            yield from ((OPERATOR, changed(node, op=new)) for new in _other_operators(op))
+            yield ORDER, changed(node, left=right, right=left)
             yield from ((NUMBER, each) for each in (left, right))
         case ast.UnaryOp(op=op, operand=operand):
             yield CONDITION if isinstance(op, ast.Not) else OPERATOR, operand
@@ -136,6 +117,17 @@ def _in_place(node: ast.AST, names: list[str], attributes: list[str]) -> Proposa
             yield CONDITION, ast.Constant(not value)
         case ast.Constant(value=int(value)):
             yield from ((NUMBER, ast.Constant(value + step)) for step in (1, -1))
+        case ast.Constant(value=str(text)) if "{" in text and "}" in text:
+            with suppress(SyntaxError):
+                yield VALUE, expression(f"f{text!r}")
+        case ast.Constant(value=" " | "\n" | ","):
+            yield VALUE, ast.Constant("")
+        case (
+            ast.ListComp(generators=[first, second]) | ast.GeneratorExp(generators=[first, second])
+        ):
+            outer = changed(first, target=second.target, iter=second.iter)
+            inner = changed(second, target=first.target, iter=first.iter)
+            yield ORDER, changed(node, generators=[outer, inner])
         case ast.Name(id=name, ctx=context):
             others = _mistaken_for(name) or (
                 names if name in names or not hasattr(builtins, name) else []
@@ -145,11 +137,11 @@ def _in_place(node: ast.AST, names: list[str], attributes: list[str]) -> Proposa
                 yield NAME, ast.Attribute(ast.Name("self", ast.Load()), name, context)
         case ast.Attribute(value=owner, attr=name):
             kind, others = (NAME, attributes) if _is_self(owner) else (CALL, _mistaken_for(name))
-            yield from ((kind, _with(node, attr=other)) for other in others if other != name)
+            yield from ((kind, changed(node, attr=other)) for other in others if other != name)
         case ast.Subscript(value=ast.Subscript(slice=first) as inner, slice=second):
-            yield ORDER, _with(node, value=_with(inner, slice=second), slice=first)
+            yield ORDER, changed(node, value=changed(inner, slice=second), slice=first)
         case ast.Tuple(elts=items) | ast.List(elts=items):
-            yield from ((ORDER, _with(node, elts=swapped)) for swapped in _swaps(items))
+            yield from ((ORDER, changed(node, elts=swapped)) for swapped in _swaps(items))
         case ast.Call():
             yield from _other_calls(node, names)
         case ast.stmt():
@@ -159,8 +151,8 @@ def _in_place(node: ast.AST, names: list[str], attributes: list[str]) -> Proposa
 def _other_calls(node: ast.Call, names: list[str]) -> Proposals:
     for swapped in _swaps([*node.args, *(each.value for each in node.keywords)]):
         plain, named = swapped[: len(node.args)], swapped[len(node.args) :]
-        keywords = [_with(k, value=v) for k, v in zip(node.keywords, named, strict=True)]
-        yield ORDER, _with(node, args=plain, keywords=keywords)
+        keywords = [changed(k, value=v) for k, v in zip(node.keywords, named, strict=True)]
+        yield ORDER, changed(node, args=plain, keywords=keywords)
     match node:
         case ast.Call(func=ast.Attribute(value=items, attr="append"), args=[item]):
             yield RESULT, ast.BinOp(items, ast.Add(), ast.List([item], ast.Load()))
@@ -169,14 +161,16 @@ def _other_calls(node: ast.Call, names: list[str]) -> Proposals:
         ):
             yield CALL, inner
     if len(node.args) > 1:
-        yield from ((CALL, _with(node, args=rest)) for rest in (node.args[1:], node.args[:-1]))
+        yield from ((CALL, changed(node, args=rest)) for rest in (node.args[1:], node.args[:-1]))
     if isinstance(node.func, ast.Name) and not hasattr(builtins, node.func.id):
         for name in names:
-            yield CALL, _with(node, args=[*node.args, ast.Name(name, ast.Load())])
+            yield CALL, changed(node, args=[*node.args, ast.Name(name, ast.Load())])
+        for pair in permutations(names, 2) if len(names) < 7 else ():
+            yield VALUE, changed(node, args=[*node.args, *map(expression, pair)])
     for index, argument in enumerate(node.args):
         if isinstance(argument, ast.Name):
             copied = [*node.args[:index], _copy(argument), *node.args[index + 1 :]]
-            yield SHARING, _with(node, args=copied)
+            yield SHARING, changed(node, args=copied)
 
 
 def _other_statements(node: ast.stmt, names: list[str]) -> Proposals:
@@ -194,25 +188,26 @@ def _other_statements(node: ast.stmt, names: list[str]) -> Proposals:
                 yield RESULT, ast.AugAssign(ast.Name(name, ast.Store()), ast.Add(), value)
         case ast.Return(value=ast.Call() as value):
             yield EFFECT, ast.Expr(value)
+            yield EFFECT, ast.Raise(value, None)
         case ast.Assign(targets=[target], value=value):
             for op in () if isinstance(target, ast.Tuple | ast.List) else (ast.Add(), ast.BitOr()):
                 yield OPERATOR, ast.AugAssign(_in(target, ast.Store()), op, value)
             yield ORDER, ast.Assign([_in(value, ast.Store())], _in(target, ast.Load()))
             yield RESULT, ast.Expr(value)
             if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
-                yield SHARING, _with(node, value=_copy(value))
+                yield SHARING, changed(node, value=_copy(value))
         case ast.AugAssign(target=target, op=op, value=value):
-            yield from ((OPERATOR, _with(node, op=new)) for new in _other_operators(op))
+            yield from ((OPERATOR, changed(node, op=new)) for new in _other_operators(op))
             yield OPERATOR, ast.Assign([target], value)
         case ast.If(test=test, body=body, orelse=otherwise):
-            yield CONDITION, _with(node, test=ast.UnaryOp(ast.Not(), test))
-            yield CONDITION, _with(node, test=ast.Constant(True))
+            yield CONDITION, changed(node, test=ast.UnaryOp(ast.Not(), test))
+            yield CONDITION, changed(node, test=ast.Constant(True))
             if not otherwise:
                 yield CONDITION, ast.While(fuelled(test), body, [])
         case ast.For(iter=ast.Call(args=[items]) as fuel) if isinstance(
             items, ast.Name | ast.Subscript
         ):
-            yield SHARING, _with(node, iter=_with(fuel, args=[_copy(items)]))
+            yield SHARING, changed(node, iter=changed(fuel, args=[_copy(items)]))
     if isinstance(node, (*_JUMPS, ast.Return)):
         yield from ((EFFECT, jump()) for jump in _JUMPS if not isinstance(node, jump))
 
@@ -228,6 +223,20 @@ def _off_by_one(node: ast.AST, parent: ast.AST) -> Proposals:
         yield from ((NUMBER, ast.BinOp(node, op, ast.Constant(1))) for op in (ast.Add(), ast.Sub()))
 
 
+def _starts(node: ast.AST, parent: ast.AST, given: list[str]) -> Proposals:
+    """A collection or a counter that begins in another shape."""
+    is_value = isinstance(parent, ast.Assign | ast.Return) and node is parent.value
+    if is_value and re.fullmatch(
+        r"\[.*\]( \* .*)?|\{.*\}|\(\)|(set|list|dict)\(\)|0|''|None", ast.unparse(node)
+    ):
+        shapes = ["[]", "{}", "set()", "0", "''", "[[]]"]
+        for name in given[:3]:
+            shapes += [f"[{name}]", f"{{{name}}}", f"[0] * {name}", f"[[] for _ in range({name})]"]
+            shapes += [f"list(range({name}))"]
+        for code in (each for each in shapes if each != ast.unparse(node)):
+            yield START, expression(code)
+
+
 def _other_values(node: ast.AST, parent: ast.AST, names: list[str]) -> Proposals:
     if not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store):
         return
@@ -237,7 +246,7 @@ def _other_values(node: ast.AST, parent: ast.AST, names: list[str]) -> Proposals
         yield from ((VALUE, ast.Name(name, ast.Load())) for name in names)
     if isinstance(node, ast.Name | ast.Subscript) and not isinstance(parent, ast.Attribute):
         yield VALUE, ast.List([node], ast.Load())
-        yield from ((VALUE, _call(each, node)) for each in ("sorted", "len", "set", "int", "str"))
+        yield from ((VALUE, call_of(each, node)) for each in ("sorted", "len", "set", "int", "str"))
     if (
         isinstance(node, ast.List | ast.Call)
         and len(inner := getattr(node, "elts", None) or getattr(node, "args", [])) == 1
@@ -245,115 +254,12 @@ def _other_values(node: ast.AST, parent: ast.AST, names: list[str]) -> Proposals
         yield VALUE, inner[0]
 
 
-def _in_block(
-    parent: Any, field: str, names: list[str]
-) -> Iterator[tuple[ast.stmt, str, list[Change]]]:
-    """Statements that move, go, or are missing."""
-    block: list[ast.stmt] = getattr(parent, field)
-    for index, node in enumerate(block):
-        before, after = block[:index], block[index + 1 :]
-
-        def becomes(
-            *middle: ast.stmt, before: Any = before, after: Any = after, node: Any = node
-        ) -> list[Change]:
-            return [(parent, field, [*before, *(_located(each, node) for each in middle), *after])]
-
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr):
-            yield node, EFFECT, becomes(ast.Pass())
-            yield from ((node, EFFECT, becomes(node, twin)) for twin in _mirrored(node))
-        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-            for name in names if len(call.args) == 1 else ():
-                again = ast.Expr(_with(call, args=[ast.Name(name, ast.Load())]))
-                yield node, BESIDES, becomes(node, again)
-        if after and not isinstance(node, ast.FunctionDef):
-            yield after[0], PLACE, [(parent, field, [*before, after[0], node, *after[1:]])]
-        inner = "orelse" if getattr(node, "orelse", None) else "body"
-        if after and isinstance(node, (*_LOOPS, ast.If)):
-            moved = (node, inner, [*getattr(node, inner), after[0]])
-            yield after[0], PLACE, [moved, (parent, field, [*before, node, *after[1:]])]
-        if isinstance(node, (*_LOOPS, ast.If)):
-            *rest, last = getattr(node, inner)
-            yield (
-                last,
-                PLACE,
-                [(node, inner, rest or [_located(ast.Pass(), last)]), *becomes(node, last)],
-            )
-        if isinstance(node, ast.If) and node.orelse:
-            yield node.orelse[0], PLACE, [(node, "orelse", []), *becomes(node, *node.orelse)]
-        if isinstance(node, _LOOPS):
-            for start in (
-                each for each in node.body[:3] if isinstance(each, ast.Assign) and node.body[1:]
-            ):
-                rest = [each for each in node.body if each is not start]
-                yield start, PLACE, [(node, "body", rest), *becomes(start, node)]
-            for start in (each for each in before[-4:] if isinstance(each, ast.Assign)):
-                yield start, PLACE, [(node, "body", [start, *node.body])]
-    last = block[-1]
-    if isinstance(parent, ast.FunctionDef) and not isinstance(last, ast.Return):
-        for value in [
-            *(ast.Name(name, ast.Load()) for name in names),
-            *map(ast.Constant, (True, False)),
-        ]:
-            yield parent, RETURN, [(parent, field, [*block, _located(ast.Return(value), last)])]
-    if isinstance(parent, ast.While) and field == "body":
-        for name in dict.fromkeys(n.id for n in ast.walk(parent.test) if isinstance(n, ast.Name)):
-            for op in (ast.Add(), ast.Sub()) if name in names else ():
-                step = ast.AugAssign(ast.Name(name, ast.Store()), op, ast.Constant(1))
-                yield parent, ENDING, [(parent, field, [*block, _located(step, last)])]
-
-
-def _mirrored(node: ast.stmt) -> Iterator[ast.stmt]:
-    """The same for the other direction, as an edge needs it."""
-    names = list(dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)))
-    for one, other in (
-        combinations(names, 2) if isinstance(node, ast.Expr) and len(names) < 5 else ()
-    ):
-        twin, swap = deepcopy(node), {one: other, other: one}
-        for name in (each for each in ast.walk(twin) if isinstance(each, ast.Name)):
-            name.id = swap.get(name.id, name.id)
-        yield twin
-
-
-def with_fuel(tree: ast.AST) -> None:
-    """Every loop ends when the worker's fuel is used up, whatever it catches."""
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.While):
-            node.test = _located(fuelled(node.test), node.test)
-        elif isinstance(node, ast.For):
-            node.iter = _located(_ours(_call("__some__", node.iter)), node.iter)
-
-
-def fuelled(test: ast.expr) -> ast.expr:
-    return _ours(ast.BoolOp(ast.And(), [_ours(_call("__more__")), test]))
-
-
-def _ours(node: ast.expr) -> ast.expr:
-    vars(node)["is_ours"] = True
-    return node
-
-
-def _call(function: str, *arguments: ast.expr) -> ast.Call:
-    return ast.Call(_ours(ast.Name(function, ast.Load())), list(arguments), [])
-
-
 def _copy(value: ast.expr) -> ast.expr:
     return ast.Call(ast.Attribute(value, "copy", ast.Load()), [], [])
 
 
-def _with(node: Any, **fields: Any) -> Any:
-    return type(node)(**dict(ast.iter_fields(node)) | fields)
-
-
 def _in(node: ast.expr, context: ast.expr_context) -> Any:
-    return _with(node, ctx=context) if hasattr(node, "ctx") else node
-
-
-def _located(new: Any, old: ast.AST) -> Any:
-    if not hasattr(new, "lineno"):
-        for child in ast.iter_child_nodes(ast.copy_location(new, old)):
-            if isinstance(child, ast.expr | ast.stmt | ast.comprehension | ast.keyword):
-                _located(child, old)
-    return new
+    return changed(node, ctx=context) if hasattr(node, "ctx") else node
 
 
 def _swaps(items: list[ast.expr]) -> Iterator[list[ast.expr]]:

@@ -5,14 +5,11 @@ rules out all others that give the same there.
 """
 
 import ast
-import re
-import time
 import warnings
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from difflib import ndiff
-from typing import cast
 
 from ..answer import Call, Mistake
 from ..execution.requests import Request
@@ -20,47 +17,53 @@ from ..execution.student import Student
 from ..outcome import Outcome
 from ..source.code import Code
 from ..worker.wire import Sendable
-from .edits import (
+from .edit import (
+    BESIDES,
     COMPARISON,
     CONDITION,
+    EFFECT,
     LIKELY,
     NUMBER,
     NUMEROUS,
     OPERATOR,
+    PLACE,
     RARE,
+    RESULT,
+    RETURN,
     Edit,
-    edits_of,
-    with_fuel,
 )
+from .edits import edits_of
+from .fuel import text_of, with_fuel
 
 # Runs the step's tests, the failed ones first. It yields None for each that passes.
 Trial = Callable[[Student], Generator[BaseException | None]]
 
-MOST_LINES = 3  # that are named. If edits in more lines pass, that is no evidence.
-_SECONDS_PER_CALL = 0.25
-_LITTLE_FUEL, _MORE_FUEL, _ALL_FUEL = 2_000, 150_000, 2_000_000  # rounds of loops
+MOST_LINES = 3  # If edits in more lines pass, that is no evidence.
+_LITTLE_FUEL, _MORE_FUEL = 2_000, 150_000  # rounds of loops
+# What other work counts as, in calls:
+_PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 400, 1 / 15, 12, 200
+# Fuel ends all Python long before this. It is for an edit that is stuck in C.
+_SECONDS, _SECONDS_PER_FUEL = 0.3, 2e-5
+_AVOIDING = PLACE, RETURN, EFFECT, RESULT, BESIDES
 _DONE = Exception()
 _MOST_CALLS = 4  # of which the shortest is taken
 
 
 @dataclass
 class Budget:
-    """Seconds of work, ours and the student's process's, so that a busy machine finds the same."""
+    """Work is counted in calls, and never timed, so that every machine finds the same."""
 
-    seconds: float
-    _last: float = 0
+    calls: float
+    fuel: int = 400_000  # for one call of a test
+    confirms: float = 800  # of those calls, for the tests that passed without an edit
 
-    def start(self) -> None:
-        self._last = time.process_time()
-
-    def spend(self, theirs: float = 0) -> None:
-        self.seconds -= theirs - self._last + (now := time.process_time())
-        self._last = now
-        if self.seconds < 0:
-            raise OutOfTime
+    def spend(self, calls: float) -> None:
+        self.calls -= calls
+        if self.calls < 0:
+            raise Spent
 
 
-class OutOfTime(BaseException):
+class Spent(BaseException):
     """No test may take it for a mistake."""
 
 
@@ -69,7 +72,7 @@ class Repair:
     edit: Edit
     before: str  # the function or class
     after: str
-    passes_all: bool  # else there was time for only some of the step's tests
+    passes_all: bool  # else it was tried on only some of the step's tests
 
     @property
     def text(self) -> str:
@@ -82,7 +85,7 @@ class Edited(Student):
     """The student's code with one edit, and with loops that end when their fuel is used up."""
 
     edit: tuple[int, Sendable, str] | None = None  # its number, its code, the name that it binds
-    fuel = _ALL_FUEL
+    fuel = 0
     budget: Budget
 
     def _request(self, call: Call, is_repeat: bool = False, watch: str = "") -> Request:
@@ -95,9 +98,19 @@ class Edited(Student):
         return place, statements, *rest[:-1], options
 
     def _ask(self, requests: list[Request]) -> list[Outcome]:
-        outcomes = self._loader.ask(requests, _SECONDS_PER_CALL)
-        self.budget.spend(sum(outcome.cost.seconds for outcome in outcomes))
-        return outcomes
+        return self._loader.ask(requests, _SECONDS + _SECONDS_PER_FUEL * self.fuel)
+
+    def _in_batches(self, calls: list[Call]) -> Iterator[Outcome]:
+        """Only what the test looks at counts, since the size of a batch depends on the clock."""
+        return map(self._counted, super()._in_batches(calls))
+
+    def _counted(self, outcome: Outcome) -> Outcome:
+        self.budget.spend(1 + _PER_FUEL * outcome.cost.fuel + _PER_PROCESS * outcome.ended)
+        outcome.cost.seconds = 0  # or a test could find it too slow
+        return outcome
+
+    def outcome_of(self, call: Call) -> Outcome:
+        return self._counted(super().outcome_of(call))
 
     def sendable(self, code: Code) -> Sendable:
         return self._loader.sendable(code)
@@ -115,7 +128,7 @@ class Edited(Student):
                 self._make_ready(self._loader, call, dict(call.files))
             outcomes = self._ask(requests[:32])
             requests = requests[len(outcomes) :]
-            yield from outcomes
+            yield from map(self._counted, outcomes)
 
 
 def repairs(
@@ -124,22 +137,21 @@ def repairs(
     """One for each line. `calls` are those that failed, and `suspects` the functions to edit."""
     if any(call.test and not call.test[0].preloads for call in calls):
         return []  # those tests read the file itself, which no edit reaches
-    budget.start()
     experiment = _Experiment(
         student, suspects, any(call.is_program for call in calls), trial, budget
     )
-    with closing(experiment.student), suppress(OutOfTime, Mistake, RecursionError):
+    with closing(experiment.student), suppress(Spent, Mistake, RecursionError):
         experiment.run(calls)
     return experiment.found
 
 
 def unnoticed(student: Student, suspects: set[str], calls: Sequence[Call]) -> tuple[int, list[str]]:
-    """How many of the likely edits were tried, and those that change what none of the calls gives."""
-    (budget := Budget(60)).start()
+    """How many likely edits were tried, and those that none of the calls notices."""
+    budget = Budget(200_000)
     experiment = _Experiment(
-        student, suspects, calls[0].is_program, lambda _: (e for e in ()), budget
+        student, suspects, calls[0].is_program, lambda _: (None for _ in calls[:0]), budget
     )
-    with closing(experiment.student), suppress(OutOfTime, Mistake, RecursionError):
+    with closing(experiment.student), suppress(Spent, Mistake, RecursionError):
         return experiment.survivors(calls)
     return 0, []
 
@@ -171,17 +183,25 @@ class _Experiment:
             for function in [unit] if isinstance(unit, ast.FunctionDef) else unit.body:
                 if isinstance(function, ast.FunctionDef) and function.name in suspects:
                     self._edits += edits_of(function, tree if is_program else unit)
+        units = {edit.unit for edit in self._edits}
+        self._size = max((len(text_of(each).splitlines()) for each in units), default=0)
         self._codes: dict[Edit, tuple[int, Sendable, str] | None] = {}
         self.found: list[Repair] = []
 
     def run(self, calls: Sequence[Call]) -> None:
-        self.student.fuel = _MORE_FUEL
+        self.student.fuel, self._failed = _MORE_FUEL, len(calls)
         unedited = [(call, next(self._outcomes(call, [None]))) for call in calls[:_MOST_CALLS]]
         call, wrong = min(unedited, key=lambda pair: pair[1].cost.fuel)
         self._drop_what_any_edit_changes(call, wrong)
+        if ran := self._lines_run(call, None):
+            self._edits = [
+                e for e in self._edits if not e.statement or self._has_run(e.statement, ran)
+            ]
+        self._crash = call, sum(wrong.crash.lines[-1:]) if wrong.error != "fuel" else 0
         fuel = _LITTLE_FUEL + (0 if wrong.error == "fuel" else 3 * wrong.cost.fuel)
         hungry = self._search(self._in_open_lines(LIKELY), call, wrong, fuel)
-        hungry += self._search(self._in_open_lines(NUMEROUS), call, wrong, fuel)
+        if all(each.edit.adds_one for each in self.found):
+            hungry += self._search(self._in_open_lines(NUMEROUS), call, wrong, fuel)
         if not self.found:
             self._search(self._in_open_lines(RARE), call, wrong, fuel)
         if not self.found and fuel < _MORE_FUEL:
@@ -189,10 +209,11 @@ class _Experiment:
 
     def survivors(self, calls: Sequence[Call]) -> tuple[int, list[str]]:
         kinds = COMPARISON, CONDITION, OPERATOR, NUMBER
-        alive = [edit for edit in self._edits if edit.kind in kinds and self._code(edit)][:200]
+        alive = [edit for edit in self._edits if edit.kind in kinds and not _is_a_loop(edit)]
+        alive = list(filter(self._code, alive[:200]))
         count = len(alive)
         for call in calls:
-            self.student.fuel = _ALL_FUEL
+            self.student.fuel = self.student.budget.fuel
             right = next(self._outcomes(call, [None]))
             self.student.fuel = _LITTLE_FUEL + 3 * right.cost.fuel
             outcomes = self._tried(call, alive)
@@ -203,6 +224,24 @@ class _Experiment:
             f"line {e.line}: {' becomes '.join(each[1:].strip() for each in c[:2])}"
             for e, c in pairs
         ]
+
+    def _lines_run(self, call: Call, edit: Edit | None) -> Collection[int]:
+        """Empty if there are too many to follow."""
+        self.student.edit, self.student.fuel = self._code(edit) if edit else None, _LITTLE_FUEL
+        request = self.student._request(replace(call, before=()), watch="lines")
+        [outcome] = self.student.outcomes_of(call, [request])
+        return {} if outcome.error == "fuel" or outcome.ended else outcome.last_steps
+
+    def _has_run(self, line: int, ran: Collection[int]) -> bool:
+        end = getattr(self._source.statement_at(line), "end_lineno", line)
+        return any(each in ran for each in range(line, end + 1))
+
+    def _only_avoids(self, edit: Edit) -> bool:
+        """It passes by not getting to the line that crashed."""
+        call, line = self._crash
+        if not line or edit.kind not in _AVOIDING or edit.line == line:
+            return False
+        return bool(ran := self._lines_run(call, edit)) and not self._has_run(line, ran)
 
     def _in_open_lines(self, rank: int) -> list[Edit]:
         mended = {each.edit.line for each in self.found}
@@ -223,6 +262,8 @@ class _Experiment:
         waiting = self._promising(known[call], call, wrong)
         while waiting and len(self.found) <= MOST_LINES:
             edit, *waiting = waiting
+            if self._only_avoids(edit):
+                continue
             if (failure := self._failure(edit)) is None:
                 waiting = [other for other in waiting if other.line != edit.line]
             elif (failed := failure.call) in self.student.outcomes and failed:
@@ -254,17 +295,22 @@ class _Experiment:
 
     def _failure(self, edit: Edit) -> Mistake | None:
         """None if it passes. Then it is among those found."""
-        self.student.edit, self.student.fuel = self._code(edit), _ALL_FUEL
-        passed = 0
+        self.student.edit, self.student.fuel = self._code(edit), self.student.budget.fuel
+        passed, budget = 0, self.student.budget
+        enough = budget.calls - budget.confirms
         with closing(self._trial(self.student)) as errors:
+            budget.spend(_PER_TEST)
             while (error := next(errors, _DONE)) is None:
-                passed += 1
-        if error is _DONE or (passed and isinstance(error, OutOfTime)):
-            self.found.append(Repair(edit, *_texts(edit), passes_all=error is _DONE))
-        if isinstance(error, OutOfTime):
-            raise OutOfTime
-        if error is _DONE or isinstance(error, Mistake):
-            return None if error is _DONE else cast(Mistake, error)
+                passed, budget.calls = passed + 1, budget.calls - _PER_TEST
+                if passed >= self._failed and budget.calls < enough:
+                    break
+        if error in (None, _DONE) or (passed and isinstance(error, Spent)):
+            is_whole = error is _DONE or passed >= self._failed
+            self.found.append(Repair(edit, *_texts(edit), passes_all=is_whole))
+        if isinstance(error, Spent):
+            raise Spent
+        if error in (None, _DONE) or isinstance(error, Mistake):
+            return error if isinstance(error, Mistake) else None
         calls = list(self.student.outcomes)  # a plain assert is about its only call
         return Mistake("", call=calls[0] if len(calls) == 1 else None)
 
@@ -283,7 +329,7 @@ class _Experiment:
         """None if it is no Python."""
         if edit not in self._codes:
             self._codes[edit], unit = None, edit.unit
-            self.student.budget.spend()
+            self.student.budget.spend(1 + _PER_LINE * self._size)
             with (
                 edit.made(),
                 warnings.catch_warnings(action="ignore"),
@@ -312,10 +358,11 @@ def _all_of(outcome: Outcome) -> object:
 
 
 def _texts(edit: Edit) -> tuple[str, str]:
-    def text() -> str:
-        fuelled = ast.unparse(ast.fix_missing_locations(edit.unit))
-        return re.sub(r"__some__\((.*)\):", r"\1:", fuelled.replace("__more__() and ", ""))
-
-    before = text()
+    before = text_of(edit.unit)
     with edit.made():
-        return before, text()
+        return before, text_of(edit.unit)
+
+
+def _is_a_loop(edit: Edit) -> bool:
+    """`while` for `if` mostly changes nothing."""
+    return isinstance(edit.changes[0][2], ast.While)

@@ -18,6 +18,8 @@ from .experiment import MOST_LINES, Budget, Repair, Trial, repairs
 from .facts import facts
 from .findings import findings
 
+_MOST_CITED = 2
+
 
 @dataclass
 class Case:
@@ -53,10 +55,17 @@ def the_tests_own_diagnosis(case: Case) -> Mistake | None:
     return case.mistake if case.mistake.is_certain and not case.mistake.is_guess else None
 
 
+def a_name_at_a_crash(case: Case) -> Mistake | None:
+    """Evidence: a name on the line that crashed is missing or hidden (crashes/names.py)."""
+    return case.mistake if case.mistake.is_certain and case.mistake.is_about_a_name else None
+
+
 def an_edit_that_passes(case: Case) -> Mistake | None:
     """Evidence: with one small edit, the tests pass (experiment.py)."""
-    if not 0 < len(found := sorted(case.repairs, key=lambda each: each.edit.line)) <= MOST_LINES:
+    if not 0 < len(case.repairs) <= MOST_LINES:
         return None
+    best = sorted(case.repairs, key=lambda each: (each.edit.adds_one, each.edit.rank))[:_MOST_CITED]
+    found = sorted(best, key=lambda each: each.edit.line)
     mistake, lines = case.mistake, [each.edit.line for each in found]
     first, is_all = found[0].edit, all(each.passes_all for each in found)
     cause = f"edit {case.source.function_at(first.line)} {first.kind if len(found) == 1 else ''}"
@@ -72,11 +81,12 @@ def an_edit_that_passes(case: Case) -> Mistake | None:
         pointers.append(tr("One small change in one of these lines is enough to pass this test."))
     else:
         pointers.append(tr("One small change there is enough to pass this test."))
-    return case.because("\n".join(pointers), **known)
+    seen = [f"{mistake.advice}\n"] if mistake.is_certain and mistake.is_guess else []
+    return case.because("\n".join([*seen, *pointers]), **known)
 
 
 def the_values_at_a_crash(case: Case) -> Mistake | None:
-    """Evidence: the values on the line that crashed fit a known slip (slips.py)."""
+    """Evidence: the values on the line that crashed fit a known slip (crashes/)."""
     return case.mistake if case.mistake.is_certain else None
 
 
@@ -101,6 +111,7 @@ def what_the_run_showed(case: Case) -> Mistake | None:
 RULES: list[Callable[[Case], Mistake | None]] = [
     state_between_calls,
     the_tests_own_diagnosis,
+    a_name_at_a_crash,
     an_edit_that_passes,
     the_values_at_a_crash,
     a_line_without_effect,

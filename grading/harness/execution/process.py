@@ -92,7 +92,9 @@ class Room:
         self._folder.cleanup()
 
     def _swap(self, modules: Any, path: Any, finders: Any, test: str | None) -> tuple[Any, ...]:
-        names = [name for name in list(sys.modules) if name.partition(".")[0] in self.names]
+        names = list(sys.modules.keys() & self.names)
+        packages = tuple(f"{name}." for name in names)
+        names += [name for name in list(sys.modules) if name.startswith(packages)] if names else []
         taken = {name: sys.modules.pop(name) for name in names}
         before = taken, sys.path, sys.meta_path, os.environ.pop(_CURRENT_TEST, None)
         sys.modules.update(modules)

@@ -133,7 +133,12 @@ class Graded:
         step = self.find(item)[0]
         failed = sum(check.status == "failed" for check in step.checks)
         is_enough = failed >= _MOST_REPRODUCED and isinstance(item, Witnessed)
-        is_moot = isinstance(mistake, NotStarted) or self.student.unusable or is_enough
+        is_moot = (
+            isinstance(mistake, NotStarted)
+            or not self.look.explains
+            or self.student.unusable
+            or is_enough
+        )
         if not (is_moot or self.scorecard.blocker(step, self.student)):
             with suppress(Mistake):  # the file does not load a second time
                 mistake = reproduced(mistake, self.student, test or partial(_raise, mistake))

@@ -49,7 +49,7 @@ class Grader:
         self._seed = seed
         self._surroundings = surroundings
         self._file = file
-        self.interrupted = False
+        self.interrupted, self.explains = False, True
         self._suites: dict[Path, Suite] = {}
         self._opened: dict[Path, Graded] = {}  # by folder of tests
         self._graded: dict[Path, Graded] = {}  # those that have tests in this run
@@ -267,6 +267,7 @@ class Grader:
             file = self._file or suite.assignment.root / suite.assignment.file
             student = Student(suite.assignment, file, self._seed, self._surroundings)
             self._opened[folder] = Graded(student, suite, bool(self._in_class))
+            self._opened[folder].look.explains = self.explains
         if (graded := self._opened.get(folder)) and graded is not self._entered:
             self._for_folder.undo()
             self._entered = graded

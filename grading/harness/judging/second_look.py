@@ -1,6 +1,7 @@
 """What follows when a step has failed: its cause is sought, or it is tried with stand-ins."""
 
 import ast
+import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property, partial
@@ -18,16 +19,17 @@ from .stand_ins import MOST_STAND_INS, is_begun, with_stand_ins
 
 # Runs these checks' tests on that student, and yields each one's first error, or None.
 Rerun = Callable[[Sequence[Check], Student], Generator[BaseException | None]]
-_EXPERIMENT_SECONDS = 1.5  # for the whole file
+_EXPERIMENT_CALLS = 8000  # for the whole file
 _MOST_EXPLAINED = 1  # in a step of plain tests, each of which is a cause of its own
-_MENDING_SECONDS = 20  # ample, since a mark must not depend on the machine
+_MENDING_CALLS, _MENDING_FUEL = 100_000, 4_000_000  # ample, since points depend on it
 
 
 class SecondLook:
     def __init__(self, student: Student, scorecard: Scorecard, has_reference: bool) -> None:
         self._student, self._scorecard = student, scorecard
         self._has_reference = has_reference
-        self._budget = Budget(_EXPERIMENT_SECONDS)
+        self._budget = Budget(_EXPERIMENT_CALLS)
+        self.explains = True  # else nobody reads this run's words
         self._mends: dict[tuple[object, ...], dict[str, str]] = {}
         self._step_functions = {step.function for step in student.assignment.steps}
         self.stood_in: dict[int, Source] = {}  # by step: the code that earned its follow-through
@@ -37,7 +39,8 @@ class SecondLook:
         if not (source := self._student.source) or self._student.unusable:
             return
         if not self._scorecard.blocker(step, self._student):
-            self._explain(step, source, rerun)
+            if self.explains:
+                self._explain(step, source, rerun)
             return
         for check in step.checks:  # no guess is worth anything behind a broken step
             if (mistake := self._scorecard.mistakes.get(check.name)) and mistake.is_guess:
@@ -82,7 +85,7 @@ class SecondLook:
         return list(filter(None, (mistakes[n].call or self.last_calls.get(n) for n in names)))
 
     def _trial(self, step: StepResult, rerun: Rerun) -> Trial:
-        """The failed tests first, and the quick ones: there may be no time for the rest."""
+        """The failed tests first, and the quick ones: the budget may not last for the rest."""
         slow = self._scorecard.slow
         return partial(
             rerun, sorted(step.checks, key=lambda c: (c.status == "passed", c.name in slow))
@@ -96,7 +99,13 @@ class SecondLook:
         if (key := (broken.number, *sorted(shared))) not in self._mends:
             calls, trial = self._failed_calls(broken), self._trial(broken, rerun)
             found = (
-                repairs(self._student, shared, calls, trial, Budget(_MENDING_SECONDS))
+                repairs(
+                    self._student,
+                    shared,
+                    calls,
+                    trial,
+                    Budget(_MENDING_CALLS, _MENDING_FUEL, math.inf),
+                )
                 if calls
                 else []
             )

@@ -154,13 +154,9 @@ class Source:
 
     def program(self, without: Collection[str]) -> Code:
         """Without the top-level statements that only try out those functions."""
-        tried = (each for each in self.main.tree.body if not isinstance(each, _DEFINITIONS))
-        trials = {
-            each: []
-            for each in tried
-            if isinstance(each, ast.Expr | ast.Assert) and {*without} & {*_mentions(each)}
-        }
-        return (self.patched(trials) if trials else self).main.whole
+        shown = (each for each in self.main.tree.body if isinstance(each, ast.Expr | ast.Assert))
+        trials: list[ast.stmt] = [each for each in shown if _mentions(each).intersection(without)]
+        return (self.patched({each: [] for each in trials}) if trials else self).main.whole
 
     def is_demo(self, statement: ast.stmt) -> bool:
         """Whether a top-level statement tries out the file's own functions."""
@@ -204,6 +200,8 @@ class Source:
 
     def _in_order_of_running(self) -> list[tuple[ast.stmt, Code]]:
         """A helper runs where it is first imported; one that a function imports, at the end."""
+        if not self.helpers:
+            return list(self.main.statements)
         ordered, waiting = [], dict(self.helpers)
 
         def run(file: PythonFile) -> None:

@@ -25,7 +25,7 @@ def _rounded(*numbers: float) -> list[float]:
 
 
 def windowless(drawn: list[Any]) -> ModuleType:
-    """A new module each time. It adds lines and filled shapes to `drawn`, as drawing.py reads them."""
+    """A new module each time. It adds shapes to `drawn`, as drawing.py reads them."""
     before = {name: sys.modules.pop(name, None) for name in ("tkinter", "turtle")}
     sys.modules["tkinter"] = tkinter = _Nothing("tkinter")
     vars(tkinter)["Canvas"] = type("Canvas", (), {})

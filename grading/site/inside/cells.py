@@ -30,7 +30,7 @@ def run_cell(folder: str, source: str, typed: list[str], may_ask: bool) -> str:
         sys.modules["turtle"], strokes = windowless(_drawn), 0
     before, chance = _copy(shell.user_ns) if may_ask else {}, random.getstate()
     with typing(typed, lambda path: path.startswith("<ipython-input")) as keyboard:
-        shell.display = lambda data: keyboard.is_waiting or _display(data)
+        shell.display = lambda data: None if keyboard.is_waiting else _display(data)
         has_passed = shell.run_cell(source, store_history=True).success
     if keyboard.is_waiting:
         shell.user_ns.update(before)

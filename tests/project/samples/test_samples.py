@@ -20,9 +20,8 @@ each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda 
     "sample", sweep(SAMPLES, every=12), ids=lambda s: f"{s.assignment.name}-{s.name}"
 )
 def test_sample(sample, tmp_path, monkeypatch):
-    # How far the experiment gets depends on the machine, and what it finds replaces other words.
-    seconds = 4 if sample.experiment else 0
-    monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_SECONDS", seconds)
+    if not sample.experiment:  # what it finds replaces other words
+        monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_CALLS", 0)
     result = check_code(sample.assignment, sample.write(tmp_path))
     feedback = report(result)
     assert not result.grader_fault
