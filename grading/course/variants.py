@@ -39,6 +39,10 @@ def _is_sorted(items: Any) -> bool:
     return not isinstance(items, str) and list(items) == sorted(items)
 
 
+def _is_a_count(count: Any, items: Any) -> bool:
+    return bool(count <= len(items))
+
+
 _RULES: list[Callable[[Any], bool]] = [
     lambda number: number > 0,
     lambda number: number >= 0,
@@ -60,7 +64,7 @@ _RULES: list[Callable[[Any], bool]] = [
 ]
 _RELATIONS: list[Callable[[Any, Any], bool]] = [
     lambda one, other: one + 0 <= other,
-    lambda count, items: count <= len(items),
+    _is_a_count,
     lambda index, items: index < len(items),
     lambda item, items: item in (items if isinstance(items, str) else _flat(items)),
     lambda one, other: len(one) == len(other),
@@ -100,7 +104,7 @@ class _Parts:
         typed = tuple(map(str, values[len(self._nodes) :]))
         return Example(ast.unparse(self._tree), typed, is_variant=True)
 
-    def facts(self) -> Iterator[tuple[object, bool]]:
+    def facts(self) -> Iterator[tuple[Place, bool]]:
         """Each rule at each place, and whether it holds."""
         for place, value in (each for item in self.values.items() for each in _within(*item)):
             yield from (((place, rule), _holds(rule, value)) for rule in _RULES)
@@ -171,8 +175,21 @@ class Variants:
                 parents.append(variant)
         return list(found)
 
-    def _is_usual(self, variant: Example) -> bool:
-        return all(holds or rule not in self._usual for rule, holds in _Parts(variant).facts())
+    def edges(self) -> list[Example]:
+        """With a collection empty, or a count of its items 0. These are unlike the examples."""
+        found: dict[tuple[Place, type], Example] = {}
+        for parts in map(_Parts, self._originals):
+            for place, value in parts.values.items():
+                is_count = any((place, other, _is_a_count) in self._usual for other in parts.values)
+                if is_count or (type(value) in _SEQUENCES and not _is_record(place, value)):
+                    values = parts.values | {place: type(value)()}
+                    found.setdefault((place, type(value)), parts.example([*values.values()]))
+        keeps = (each for each in found.values() if self._is_usual(each, _RELATIONS[1:3]))
+        return [each for each in dict.fromkeys(keeps) if each not in self._originals]
+
+    def _is_usual(self, variant: Example, only: Sequence[object] = ()) -> bool:
+        broken = (fact for fact, holds in _Parts(variant).facts() if not holds)
+        return not any(fact in self._usual and (not only or fact[-1] in only) for fact in broken)
 
     def _varied(self, place: Place, value: Any, beside: dict[Place, Any], is_long: bool) -> Any:
         chance = self._chance

@@ -177,7 +177,7 @@ def _advice(assignment: Assignment) -> Iterator[str]:
         yield f"- Check the files that students get too: {', '.join(assignment.given)}."
     if assignment.stub_may_score:
         yield "- Ask for more in some tests: what students start from earns points already."
-    if assignment.limits != Limits():
+    if assignment.limits.seconds_per_call > Limits().seconds_per_call:
         seconds = assignment.limits.seconds_per_call
         yield f"- Check the time limit. Your solution is slow, so a call may take {seconds:g} s."
     yield from single_witnessed(assignment)

@@ -11,7 +11,7 @@ from pathlib import Path
 from grading.course.markers import SOLUTION, blocks
 from grading.course.variants import Example
 from grading.harness.answer import Mistake
-from grading.harness.course import Assignment, Step
+from grading.harness.course import Assignment, Limits, Step
 from grading.harness.diagnosis.experiment import unnoticed
 from grading.harness.errors import UserError
 from grading.harness.execution.student import Student
@@ -29,6 +29,7 @@ from .wording import Wording
 from .writing import HEADING, Cases
 
 _MORE_VISIBLE, _MOST_HIDDEN = 3, 40
+_QUICK_SECONDS = 1  # for a call, so that an endless loop keeps nobody waiting
 _MOST_SHOWN = 5  # of the changes that no test notices
 _TASK = re.compile(r"(?im)^# *(?:Aufgabe|Übung|Teil|Task|Exercise|Part|Problem)\b.*\n")
 
@@ -98,6 +99,8 @@ class FromModel:
         )
         typed = next((each.visible[0].example.typed for each in found if not each.function), ())
         assignment = replace(assignment, steps=tuple(steps), typed=typed if self.rubric else ())
+        if all(each.function for each in found) and observer.slowest < _QUICK_SECONDS / 100:
+            assignment = replace(assignment, limits=Limits(seconds_per_call=_QUICK_SECONDS))
         return Imported(assignment, "\n".join(text for text, _ in sheets), report)
 
     def _all_cases(self, observer: Observer) -> Iterator[Cases]:
@@ -135,6 +138,8 @@ class FromModel:
         wording = Wording(
             [*seen, *more], [each for each in self._constants if isinstance(each, str)]
         )
+        # Students must see an empty list among the examples, before it can cost them points.
+        seen = seen + (observer.variants(seen, are_edges=True) if more and function else [])
         visible, outcomes = list(seen), {each.outcome for each in seen}
         for each in sorted(more, key=lambda case: case.example.size):
             words = {value for case in visible for value in wording.values(case)}

@@ -52,6 +52,7 @@ class Observer:
     def __init__(self, solution: Student, constants: Sequence[object]) -> None:
         self.solution, self._constants = solution, constants
         self.without: tuple[str, ...] = ()  # as in Call
+        self.slowest = 0.0  # seconds
         self.dropped: list[str] = []  # for the teacher
 
     def example(self, example: Example) -> Seen | None:
@@ -87,13 +88,16 @@ class Observer:
                 yield Example("", tuple(lines[: taken or None]))
                 lines = lines[taken:] if taken else []
 
-    def variants(self, seen: Sequence[Seen]) -> list[Seen]:
+    def variants(self, seen: Sequence[Seen], are_edges: bool = False) -> list[Seen]:
         """One on which the solution fails is no case."""
         originals, found, slow = [each.example for each in seen], list[Seen](), 0
         count = _VARIANTS if originals[0].code else _PROGRAM_VARIANTS
         step = 1 if originals[0].code else 3
         longest = 2 * max(each.size for each in originals) + 20
-        for example in Variants(originals, self._constants).found(3 * count, longest)[::-step]:
+        variants = Variants(originals, self._constants)
+        for example in (
+            variants.edges() if are_edges else variants.found(3 * count, longest)[::-step]
+        ):
             call, outcome = self._run(example)
             slow += outcome.cost.seconds > self.solution.assignment.limits.seconds_per_call / 30
             if slow > _MOST_SLOW:
@@ -122,7 +126,9 @@ class Observer:
         else:
             shown = f"python {self.solution.assignment.file}"
             call = Call(shown, "", seed, typed=example.typed, is_program=True, without=self.without)
-        return call, self.solution.outcome_of(call)
+        outcome = self.solution.outcome_of(call)
+        self.slowest = max(self.slowest, outcome.cost.seconds)
+        return call, outcome
 
     @property
     def _text(self) -> str:

@@ -124,11 +124,9 @@ def work(desk: Desk, assignment: str, item: Item, student: str) -> Data:
 
 def _output(folder: Path, item: Item, with_code: bool = False) -> Data:
     """What the code printed and drew, from the notebooks that run/formgrader.py has made."""
-    cells = []
+    cells, path = [], folder / f"{item.notebook or CODE_NOTEBOOK}.ipynb"
     with suppress(OSError, ValueError):
-        cells = json.loads((folder / f"{item.notebook or CODE_NOTEBOOK}.ipynb").read_bytes())[
-            "cells"
-        ]
+        cells = json.loads(path.read_bytes()).get("cells", [])
     own = cells[-1:] if item == CODE else [c for c in cells if as_cell(c).name == item.cell]
     outputs = [output for cell in own for output in cell.get("outputs", ())]
     texts = [

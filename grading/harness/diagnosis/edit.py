@@ -38,9 +38,12 @@ class Edit:
     changes: list[Change]
     adds_one: bool = False  # or takes one away, which can make up for a slip in another line
     statement: int = 0  # its first line, if the edit does nothing unless that runs
+    is_likely: bool = False  # though most of its kind are not
 
     @property
     def rank(self) -> int:
+        if self.is_likely:
+            return LIKELY
         if self.kind in (VALUE, BESIDES):
             return RARE
         return NUMEROUS if self.kind in (NAME, RESULT, START) else LIKELY

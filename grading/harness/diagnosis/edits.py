@@ -58,6 +58,7 @@ def edits_of(scope: ast.FunctionDef | ast.Module, unit: ast.AST) -> Iterator[Edi
     ]
     own = {n.attr for n in ast.walk(unit) if isinstance(n, ast.Attribute) and _is_self(n.value)}
     start = 0
+    read = [n.id for *_, n in places if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
     for parent, owner, key, node in places:
         start = node.lineno if isinstance(node, ast.stmt) else start
         if not is_ours(node) and isinstance(node, ast.expr | ast.stmt):
@@ -68,12 +69,30 @@ def edits_of(scope: ast.FunctionDef | ast.Module, unit: ast.AST) -> Iterator[Edi
             ]
             for kind, new in proposals:
                 adds = kind == NUMBER and getattr(new, "left", None) is node
-                yield Edit(node.lineno, kind, unit, [(owner, key, located(new, node))], adds, start)
+                yield Edit(
+                    node.lineno,
+                    kind,
+                    unit,
+                    [(owner, key, located(new, node))],
+                    adds,
+                    start,
+                    kind == NAME and _is_a_likely_name(node, new, read),
+                )
     for parent in (scope, *(node for *_, node in places if isinstance(node, ast.stmt))):
         for field in (each for each in ("body", "orelse") if getattr(parent, each, None)):
             moves = Block(parent, field, scope, sorted(names)).moves()
             for node, kind, changes in () if is_ours(parent) else moves:
                 yield Edit(getattr(node, "lineno", 0), kind, unit, changes)
+
+
+def _is_a_likely_name(old: ast.AST, new: ast.AST, read: list[str]) -> bool:
+    """An attribute, a function that is often mistaken, or a name that is hardly ever read."""
+    if not isinstance(new, ast.Name):
+        return True
+    is_read = isinstance(new.ctx, ast.Load)
+    return hasattr(builtins, new.id) or (
+        is_read and read.count(new.id) < 2 <= read.count(getattr(old, "id", ""))
+    )
 
 
 def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, ast.AST]]:
@@ -83,7 +102,8 @@ def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, ast.AST]]:
             [(value, *e) for e in enumerate(value)] if isinstance(value, list) else []
         )
         for owner, key, node in held or [(parent, field, value)]:
-            is_inert = field in ("annotation", "returns", "exc", "decorator_list")
+            is_inert = field in ("annotation", "returns", "decorator_list")
+            is_inert |= field == "exc" and not re.search(r"\(['\"].*\{", ast.unparse(parent))
             is_apart = isinstance(parent, ast.Module) and isinstance(
                 node, ast.FunctionDef | ast.ClassDef
             )
@@ -209,7 +229,9 @@ def _other_statements(node: ast.stmt, names: list[str]) -> Proposals:
         ):
             yield SHARING, changed(node, iter=changed(fuel, args=[_copy(items)]))
     if isinstance(node, (*_JUMPS, ast.Return)):
-        yield from ((EFFECT, jump()) for jump in _JUMPS if not isinstance(node, jump))
+        yield from (
+            (EFFECT, jump()) for jump in (*_JUMPS, ast.Return) if not isinstance(node, jump)
+        )
 
 
 def _off_by_one(node: ast.AST, parent: ast.AST) -> Proposals:
@@ -217,7 +239,7 @@ def _off_by_one(node: ast.AST, parent: ast.AST) -> Proposals:
         parent, ast.Compare | ast.Slice | ast.Return | ast.Assign
     ) or node is getattr(parent, "slice", None)
     if isinstance(parent, ast.Call) and node in parent.args:
-        counts = ast.unparse(parent.func).endswith(("range", "randint", "enumerate"))
+        counts = ast.unparse(parent.func).endswith(("range", "randint", "enumerate", "min", "max"))
     is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
     if counts and is_read and isinstance(node, ast.Name | ast.Attribute | ast.BinOp | ast.Call):
         yield from ((NUMBER, ast.BinOp(node, op, ast.Constant(1))) for op in (ast.Add(), ast.Sub()))
@@ -246,7 +268,10 @@ def _other_values(node: ast.AST, parent: ast.AST, names: list[str]) -> Proposals
         yield from ((VALUE, ast.Name(name, ast.Load())) for name in names)
     if isinstance(node, ast.Name | ast.Subscript) and not isinstance(parent, ast.Attribute):
         yield VALUE, ast.List([node], ast.Load())
+        yield VALUE, ast.Subscript(node, ast.Constant(0), ast.Load())
         yield from ((VALUE, call_of(each, node)) for each in ("sorted", "len", "set", "int", "str"))
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant | ast.UnaryOp):
+        yield CALL, ast.Call(expression("__import__('random').choice"), [node.value], [])
     if (
         isinstance(node, ast.List | ast.Call)
         and len(inner := getattr(node, "elts", None) or getattr(node, "args", [])) == 1

@@ -41,9 +41,10 @@ Trial = Callable[[Student], Generator[BaseException | None]]
 MOST_LINES = 3  # If edits in more lines pass, that is no evidence.
 _LITTLE_FUEL, _MORE_FUEL = 2_000, 150_000  # rounds of loops
 # What other work counts as, in calls:
-_PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 400, 1 / 15, 12, 200
+_PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 600, 1 / 60, 12, 200
 # Fuel ends all Python long before this. It is for an edit that is stuck in C.
 _SECONDS, _SECONDS_PER_FUEL = 0.3, 2e-5
+_OVERDRAFT = 6000
 _AVOIDING = PLACE, RETURN, EFFECT, RESULT, BESIDES
 _DONE = Exception()
 _MOST_CALLS = 4  # of which the shortest is taken
@@ -55,11 +56,12 @@ class Budget:
 
     calls: float
     fuel: int = 400_000  # for one call of a test
-    confirms: float = 800  # of those calls, for the tests that passed without an edit
+    confirms: float = 500  # calls, after which an edit is tried on no further test
+    overdraft: float = 0  # while the tests run on an edit, which may be the one
 
     def spend(self, calls: float) -> None:
         self.calls -= calls
-        if self.calls < 0:
+        if self.calls < -self.overdraft:
             raise Spent
 
 
@@ -260,7 +262,13 @@ class _Experiment:
         known = {call: self._tried(call, edits)}
         hungry = [edit for edit, outcome in known[call].items() if outcome.error == "fuel"]
         waiting = self._promising(known[call], call, wrong)
-        while waiting and len(self.found) <= MOST_LINES:
+        # Later kinds of edit keep a share of the budget.
+        reserve = 0 if edits and edits[0].rank == RARE else self.student.budget.calls / 2
+        while (
+            waiting
+            and len(self.found) <= MOST_LINES
+            and (self.found or self.student.budget.calls > reserve)
+        ):
             edit, *waiting = waiting
             if self._only_avoids(edit):
                 continue
@@ -290,20 +298,26 @@ class _Experiment:
                 return False
             return bool(call.before) or _visible(outcome) != _visible(wrong)
 
+        def unlikeliness(edit: Edit) -> tuple[bool, ...]:
+            outcome = outcomes[edit]
+            return bool(outcome.error), not outcome.used_random, edit.adds_one
+
         promising = [edit for edit, outcome in outcomes.items() if is_promising(outcome)]
-        return sorted(promising, key=lambda edit: (bool(outcomes[edit].error), edit.adds_one))
+        return sorted(promising, key=unlikeliness)
 
     def _failure(self, edit: Edit) -> Mistake | None:
         """None if it passes. Then it is among those found."""
         self.student.edit, self.student.fuel = self._code(edit), self.student.budget.fuel
         passed, budget = 0, self.student.budget
         enough = budget.calls - budget.confirms
+        budget.spend(_PER_TEST)
+        budget.overdraft = _OVERDRAFT
         with closing(self._trial(self.student)) as errors:
-            budget.spend(_PER_TEST)
             while (error := next(errors, _DONE)) is None:
                 passed, budget.calls = passed + 1, budget.calls - _PER_TEST
-                if passed >= self._failed and budget.calls < enough:
+                if budget.calls < enough:
                     break
+        budget.overdraft = 0
         if error in (None, _DONE) or (passed and isinstance(error, Spent)):
             is_whole = error is _DONE or passed >= self._failed
             self.found.append(Repair(edit, *_texts(edit), passes_all=is_whole))
@@ -329,7 +343,7 @@ class _Experiment:
         """None if it is no Python."""
         if edit not in self._codes:
             self._codes[edit], unit = None, edit.unit
-            self.student.budget.spend(1 + _PER_LINE * self._size)
+            self.student.budget.spend(0.3 + _PER_LINE * self._size)
             with (
                 edit.made(),
                 warnings.catch_warnings(action="ignore"),

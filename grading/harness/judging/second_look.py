@@ -19,7 +19,7 @@ from .stand_ins import MOST_STAND_INS, is_begun, with_stand_ins
 
 # Runs these checks' tests on that student, and yields each one's first error, or None.
 Rerun = Callable[[Sequence[Check], Student], Generator[BaseException | None]]
-_EXPERIMENT_CALLS = 8000  # for the whole file
+_EXPERIMENT_CALLS = 6000  # for the whole file
 _MOST_EXPLAINED = 1  # in a step of plain tests, each of which is a cause of its own
 _MENDING_CALLS, _MENDING_FUEL = 100_000, 4_000_000  # ample, since points depend on it
 

@@ -87,7 +87,7 @@ class Program:
                 reply = self._evaluate(place, statements, expression, scope)
             if self._fuel:
                 left = length_hint(fuel)
-                return (reply if left else {"error": "fuel"}) | {"fuel": self._fuel - left}
+                reply = (reply if left else {"error": "fuel"}) | {"fuel": self._fuel - left}
             is_untouched = place in ("test", "operation") or _next_bits(64) == Random(
                 seed
             ).getrandbits(64)

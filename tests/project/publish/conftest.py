@@ -29,8 +29,10 @@ def target(tmp_path):
 def publish(course, target):
     def run(through, solutions=None, *, to=target, dry_run=False, root=course, language=None):
         found = Target.find(str(to), Course(root))
+        every = Course(root).assignments()
+        wanted = every[: every.index(Course(root).assignment(through)) + 1]
         return "\n".join(
-            publishing.publish(Course(root), found, through, solutions, dry_run, language)
+            publishing.publish(Course(root), found, wanted, solutions, dry_run, language)
         )
 
     return run
