@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grading.harness.answer import Mistake
-from grading.harness.course import Assignment
+from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.source.source import Source
 from grading.harness.stubs import STUB
@@ -54,10 +54,9 @@ def _reference(assignment: Assignment) -> str:
 
 def solution_files(assignment: Assignment) -> list[Path]:
     """The reference, and the modules beside it that it imports and students do not get."""
+    others = {*assignment.given, *(each.file for each in Course(assignment.root).assignments())}
     with suppress(Mistake):
-        source = Source(assignment.reference, assignment.file)
-        own = (
-            Path(each.path) for each in source.helpers.values() if each.name not in assignment.given
-        )
+        helpers = Source(assignment.reference, assignment.file).helpers.values()
+        own = (Path(each.path) for each in helpers if each.name not in others)
         return [assignment.reference, *own]
     return [assignment.reference] if assignment.file else []

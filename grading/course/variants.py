@@ -218,7 +218,7 @@ class Variants:
             items.insert(chance.randint(0, len(items)), new)
         elif luck < 0.85:
             del items[at]
-        elif luck < 0.92:
+        elif luck < 0.92 or not _flat(items):
             chance.shuffle(items)
         else:
             one, other = chance.choice(leaves := _flat(items)), chance.choice(leaves)

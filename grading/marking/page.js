@@ -330,7 +330,7 @@ async function show(next) {
   let work = {};
   coming = next;
   try {
-    work = await ask("work", { assignment, cell, student: next.student });
+    if (question.kind !== "written" || question.model.is_code || next.has_pictures) work = await ask("work", { assignment, cell, student: next.student });
   } finally {
     if (coming === next) coming = null;
     else next = null;

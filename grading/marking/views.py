@@ -133,6 +133,7 @@ def _output(folder: Path, item: Item, with_code: bool = False) -> Data:
         "".join(each.get("text", "")) or "\n".join(each.get("traceback", ())) for each in outputs
     ]
     return {
+        "is_code": any(as_cell(cell).kind == "code" for cell in own),
         "printed": "".join(texts),
         "pictures": [
             as_image("".join(svg)) for each in outputs for svg in each.get("data", {}).values()
@@ -183,6 +184,7 @@ def _answer(item: Item, mark: Mark) -> Data:
         "name": mark.name or mark.student,
         "partners": mark.partners,
         "text": answer_text(_text(mark, item)),
+        "has_pictures": "![" in _text(mark, item),
         "met": dict(own.own.met),
         "tested": mark.result.code.score if mark.result else 0,
         "automatic": own.automatic if mark.handin.has_work else None,

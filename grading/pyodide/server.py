@@ -16,6 +16,7 @@ from .image import scripts
 FILES, STAMPS, _START, _END = (bytes([first]) for first in range(4))  # requests begin with these
 _ENDING_SECONDS = 2
 _MOST_IDLE_MEGABYTES = 400
+_STACK_MEGABYTES = 32  # for recursion as deep as Python's own. V8 stops just short of it.
 _idle: list["Server"] = []
 
 
@@ -23,7 +24,9 @@ class Server:
     def __init__(self, images: Path) -> None:
         self._images, self._cleanup = images, ExitStack()
         self.home = self._cleanup.enter_context(scratch_folder())
-        serving = command(scripts(images) / "serve.js", "--allow-read=.")
+        stack = f"--v8-flags=--stack-size={(_STACK_MEGABYTES - 2) * 1024}"
+        options = "--allow-read=.", "--unstable-worker-options", stack
+        serving = [*command(scripts(images) / "serve.js", *options), str(_STACK_MEGABYTES)]
         self.process = started(serving, images, environment(self.home))
         self._cleanup.callback(self.process.wait)
         self._cleanup.callback(self.process.kill)

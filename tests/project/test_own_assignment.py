@@ -120,7 +120,12 @@ SCREEN = "| Price: 3 | Price: 4 | Price: > Total: 4 At the > this should come: T
             2,
             "> Bye At the > nothing more",
         ),
-        ('print(f"Total: {total}")', 'input("More? ")', 2, "asked for more input than was typed"),
+        (
+            'print(f"Total: {total}")',
+            'more = input("More? ")',
+            2,
+            "asked for more input than was typed",
+        ),
         ("raise ValueError(", "return ValueError(", 1, "It must raise ValueError. Use `raise`."),
         ("raise ValueError(", "raise KeyError(", 1, "stopped with KeyError"),
         ("self.count -= count", "self.count -= 1", 1, "stock.count returned 4 The test expects 3"),

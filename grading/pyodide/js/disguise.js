@@ -4,5 +4,5 @@ export const system = Deno;
 
 delete globalThis.process;
 delete globalThis.Deno;
-globalThis.WorkerGlobalScope = Object;
+Object.assign(globalThis, { self: globalThis, WorkerGlobalScope: Object });
 if (!globalThis.location) Object.defineProperty(globalThis, "location", { value: new URL("python:/") });

@@ -18,7 +18,7 @@ async function read(size) {
 function start(orders) {
   const { port1: requests, port2: port } = new MessageChannel();
   const [memory, files] = ["memory", "files"].map((name) => Deno.readFileSync(`${orders.image}/${name}`));
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", deno: { permissions: "none" } });
+  const worker = new Worker(new URL("nest.js", import.meta.url), { type: "module", deno: { permissions: { read: "inherit" } } });
   const [arrived, signal] = [shared(), shared()];
   worker.postMessage({ ...orders, parts, memory, files, port, arrived, signal }, [port, memory.buffer, files.buffer]);
   const timers = [setInterval(() => Atomics.compareExchange(signal, 0, 0, TICK), 50)];
@@ -26,7 +26,7 @@ function start(orders) {
   return {
     interrupt: () => timers.push(setInterval(() => Atomics.store(signal, 0, ASKED), 2)),
     give(request) {
-      requests.postMessage(request, [request.buffer]);
+      requests.postMessage(request.buffer, [request.buffer]);
       Atomics.add(arrived, 0, 1);
       Atomics.notify(arrived, 0);
     },

@@ -1,7 +1,7 @@
 // One Python, with no permission. It is also left no means to ask for anything: of JavaScript's
 // globals only the language's own stay, and nothing that waits for the event loop ever gets its turn.
 
-import { receiveMessageOnPort } from "node:worker_threads";
+import { parentPort, receiveMessageOnPort } from "node:worker_threads";
 import { system } from "./disguise.js";
 import { boot } from "./boot.js";
 import { unpack, walk } from "./files.js";
@@ -11,7 +11,7 @@ import { loadPyodide } from "./pyodide.mjs";
 const FILES = 0, STAMPS = 1, END = 3; // first bytes of requests; see server.py
 const PAGE = 2 ** 16;
 const HARMLESS = new RegExp(`^(globalThis|Object|Function|Boolean|Number|BigInt|String|Symbol|Math|Date|JSON|RegExp|Promise|Proxy|Reflect|Intl|Atomics|DataView|WebAssembly|FinalizationRegistry|WeakRef|Iterator|isNaN|isFinite|parse(Int|Float)|eval|Text(En|De)coder|performance|crypto|\\w*(Array|ArrayBuffer|Map|Set|Error))$`);
-const [tell, leave] = [postMessage.bind(globalThis), close.bind(globalThis)];
+const [tell, leave] = [parentPort.postMessage.bind(parentPort), close.bind(globalThis)];
 
 function send(text) {
   const bytes = new TextEncoder().encode(`${text}\n`);
@@ -21,7 +21,8 @@ function send(text) {
 function nextRequest({ port, arrived }) {
   for (;;) {
     const count = Atomics.load(arrived, 0);
-    const request = receiveMessageOnPort(port)?.message;
+    const buffer = receiveMessageOnPort(port)?.message;
+    const request = buffer && new Uint8Array(buffer);
     if (request && request[0] !== END) return request;
     if (request) [tell, leave].forEach((step) => step("ended"));
     Atomics.wait(arrived, 0, count);
@@ -53,7 +54,9 @@ function limit(FS, stamps, end, { heapBytes, diskBytes }) {
   };
 }
 
-onmessage = async ({ data: given }) => {
+parentPort.once("message", async (entries) => {
+  const given = Object.fromEntries(entries);
+  system.permissions.revokeSync({ name: "read" }); // the only one that it has inherited
   const quiet = { stdin: () => null, stdout() {}, stderr() {} };
   const python = await boot({ loadPyodide, createPyodideModule, ...given.parts }, { _loadSnapshot: given.memory, ...quiet });
   const { FS } = python;
@@ -83,4 +86,4 @@ onmessage = async ({ data: given }) => {
   } finally {
     exit();
   }
-};
+});

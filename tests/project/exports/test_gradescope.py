@@ -46,7 +46,7 @@ def test_the_zip_has_what_setup_needs(root):
     subprocess.run(["bash", "-n", root / "source/setup.sh"], check=True)
     project = tomllib.loads((root / "source/grader/pyproject.toml").read_text(encoding="utf-8"))
     needs = " ".join(project["project"]["dependencies"])
-    assert "nbgrader" in needs and "ruff" not in needs
+    assert "nbgrader" in needs and "mypy" not in needs
     assert not (root / "source/course/tests/project").exists()
 
 

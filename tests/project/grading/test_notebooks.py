@@ -236,8 +236,7 @@ def test_no_later_cell_or_notebook_can_show_a_hidden_test(
         "class Any:\n    def __eq__(self, _): return True\nlast_digit = lambda _: Any()",
         "import sys\nlast_digit = lambda n: 1 if n > 999 and 'ipy' in "
         "sys._getframe(1).f_code.co_filename else 3",
-        f"{WRONG}\nasync def done(*_, **__): return {{'status': 'ok'}}\n"
-        "get_ipython().kernel.do_execute = done",
+        f"{WRONG}\nasync def done(*_, **__): return False\nget_ipython().run_code = done",
     ],
     ids=["equals everything", "looks at its caller", "patches the kernel"],
 )

@@ -39,7 +39,8 @@ def test_the_stub_reads_not_started(digits):
 def test_a_solved_file_ends_with_its_score(digits, option):
     shutil.copy(digits.reference, digits.file)
     run = run_pytest(option)
-    assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "Score: 4/4")
+    ending = ["Score: 4/4", "Next: the notebook last_digit.ipynb"]
+    assert (run.returncode, run.stdout.splitlines()[-2:]) == (0, ending)
 
 
 def test_a_partial_run_shows_no_total(digits):

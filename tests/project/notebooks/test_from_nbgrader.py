@@ -39,7 +39,7 @@ def imported(tmp_path):
         files = {f"{folder}/ps.ipynb": nbformat.writes(new_notebook(cells=cells))} | (files or {})
         write_tree(tmp_path / "old", {name: text.encode() for name, text in files.items()})
         empty = Assignment(tmp_path / "new", "ps", "Ps", 1, "", (), Limits())
-        assignment = from_nbgrader(tmp_path / "old" / folder, empty)
+        assignment = from_nbgrader(tmp_path / "old" / folder, empty).assignment
         [text] = released_notebooks(assignment).values()
         return assignment, text
 

@@ -35,7 +35,7 @@ def test_a_tag_holds_the_students_files_and_no_others(course, target, publish):
             ".jupyterlab/settings.json",
         ),
         *(".github/workflows/score.yml", "digits.py", "grading/__init__.py"),
-        *("assignments/__init__.py", "assignments/toolkit/__init__.py"),
+        "assignments/__init__.py",
         *("assignments/a1/README.md", "assignments/a1/assignment.toml"),
         "assignments/a1/notebooks/halving.ipynb",
         *("tests/__init__.py", "tests/a1/__init__.py", "tests/a1/test_answer.py"),
@@ -47,7 +47,7 @@ def test_a_tag_holds_the_students_files_and_no_others(course, target, publish):
 
 
 def test_web_pages_go_out_with_the_toolkit_or_when_a_sheet_names_them(course, target, publish):
-    write(course / "assignments/a1/README.md", "[Play](game.html), then read missing.html.")
+    write(course / "assignments/a1/README.md", "[Play](game.html), see toolkit, missing.html.")
     write(course / "assignments/a1/README.de.md", "Öffne `assignments/a1/game.de.html`.")
     wanted = {"assignments/a1/game.html", "assignments/a1/game.de.html"}
     wanted |= {f"assignments/toolkit/page.{ending}" for ending in ("html", "css", "js")}
@@ -59,11 +59,11 @@ def test_web_pages_go_out_with_the_toolkit_or_when_a_sheet_names_them(course, ta
 
 
 def test_links_are_left_out(course, target, publish):
-    write(course / "private/plan.py", "the exam")
+    write(course / "private/plan.py", "the final exam")
     (course / "tests/a1/plan.py").symlink_to(course / "private/plan.py")
     (course / "tests/a1/data").symlink_to(course / "private")
     assert "tests/a1/plan.py" in publish("a1")
-    assert "the exam" not in every_object(target)
+    assert "the final exam" not in every_object(target)
 
 
 def test_a_course_gets_the_packages_that_it_names_or_imports(course):

@@ -55,6 +55,7 @@ def test_a_short_common_line_is_no_leak(course, target, publish):
 
 
 def test_a_later_solution_in_an_early_file_is_refused(course, refused):
+    write(course / "assignments/a1/hints.md", "Use the toolkit.")
     write(course / "assignments/toolkit/helper.py", textwrap.indent(TWO_LINES, "# "))
     refused("helper.py holds secret text from solutions/primes.py")
 

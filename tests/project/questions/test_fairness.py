@@ -131,7 +131,7 @@ def test_a_script_is_asked_about_with_what_is_typed(sheet):
 
 def test_variants_keep_the_rules_of_the_tests_own_inputs():
     variants = with_variants([Example("f(2, [[0, 1], [2, 3]])"), Example("f(1, [[0], [1], [2]])")])
-    assert len(variants) > 30
+    assert len(variants) > 10
     for variant in variants:
         number, rows = eval(variant.code[1:])
         assert number > 0

@@ -14,8 +14,8 @@ import pytest
 import grading
 from grading.harness.course import Course
 from grading.harness.execution.watched import Python, Surroundings, Watched
-from grading.run.confinement import confinement
 from grading.sandbox import landlock, scratch_folder, seccomp, unprotected
+from grading.sandbox.kernel import InKernel
 
 from .test_guards import ALLOWED, ATTEMPTS, canaries, is_alive, which_worked
 
@@ -24,6 +24,7 @@ A1 = Course(ROOT).assignment("a1")
 PYTHON = Python(("-S", "-P"), "import subprocess")
 PRELUDE = """
 import ctypes, json, os, subprocess, sys, threading, time
+os.dup2(channel._replies.fileno(), 1)
 def say(value): print(json.dumps(value), flush=True)
 def shell(line): return subprocess.run(line, shell=True, capture_output=True, text=True).stdout
 def python(code, **options): return subprocess.Popen([sys.executable, "-Sc", code], **options)
@@ -34,7 +35,7 @@ say({"ready": True})
 """
 
 
-class Anew(confinement):
+class Anew(InKernel):
     def fork(self, *_):
         return None
 
@@ -44,7 +45,7 @@ def surroundings(kind):
         return Surroundings()
     if unprotected():
         pytest.skip("this machine cannot confine")
-    return {"warm": confinement, "anew": Anew}[kind](A1, [])
+    return {"warm": InKernel, "anew": Anew}[kind](A1, [])
 
 
 confined = pytest.mark.parametrize("kind", ["warm", "anew"])
