@@ -51,12 +51,12 @@ def main() -> None:
         if not options.baseline:
             return
         theirs = students_clone(Course(options.baseline.resolve()), Path(temporary, "theirs"))
-        for file, times, target in [(reference, RUNS, 1.4), (options.wrong, 1, 5)]:
+        for file, times, target in [(reference, RUNS, 1.3), (options.wrong, 1, 5)]:
             if file:
                 runs = [(seconds(ours, file), seconds(theirs, file)) for _ in range(times)]
                 now, before = map(median, zip(*runs, strict=True))
                 print(f"{file.name}: {now:.2f} s, and {before:.2f} s with the baseline")
-                print(f"That is {before / now:.2f} times as fast (target against 1.0: {target})")
+                print(f"That is {before / now:.2f} times as fast (target: {target})")
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def main() -> None:
     rows = [row for _, row in measured if row.verdict != "passes"]
     verdicts = [row.verdict for row in rows]
     print(f"\nOf {len(rows)} slips that fail a test:")
-    print(f"The faulty line is cited for {verdicts.count('cited')} (target: 3 in 4).")
+    print(f"The faulty line is cited for {verdicts.count('cited')} (target: 85 in 100).")
     print(f"Only other lines are pointed at for {verdicts.count('wrong')} (target: 1 in 20).")
     own_step = sum(not row.lost_elsewhere for row in rows)
     print(f"{own_step} cost at most their own step (target: 9 in 10).")

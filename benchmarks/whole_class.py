@@ -109,6 +109,7 @@ def mean_score(grades: Path) -> float:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--runs", type=int, default=RUNS)
     parser.add_argument("--large", type=int, default=300, help="a second class; 0 leaves it out")
     parser.add_argument("--baseline", type=Path, metavar="DIR", help="a checkout to compare with")
     options = parser.parse_args()
@@ -118,7 +119,7 @@ def main() -> None:
         write_class(a1, small / "handins", options.students)
         baseline = options.baseline and Course(options.baseline).assignment("a1")
         ours, earlier = [], []
-        for number in range(RUNS):  # in turns, since a machine's speed drifts
+        for number in range(options.runs):  # in turns, since a machine's speed drifts
             ours.append(grade(a1, small, f"marks-{number}"))
             earlier += [grade(baseline, small, f"baseline-{number}")[0]] if baseline else []
         first, megabytes = map(median, zip(*ours, strict=True))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 Place = tuple[object, ...]  # of a value: its argument, and the way into that
@@ -54,7 +54,7 @@ _RULES: list[Callable[[Any], bool]] = [
     _is_sorted,
     lambda items: list(items) == sorted(items, reverse=True) and not isinstance(items, str),
     lambda rows: len(set(map(len, rows))) <= 1,
-    lambda rows: isinstance(rows[0], _SEQUENCES) and len(rows) == len(rows[0]),
+    lambda rows: isinstance(rows[0], list) and len(rows) == len(rows[0]),
     lambda rows: _all_differ([row[0] for row in rows if isinstance(row, _SEQUENCES)]),
     lambda rows: _all_differ([row[-1] for row in rows if isinstance(row, _SEQUENCES)]),
     lambda rows: _all_differ([sorted(row) for row in rows if isinstance(row, _SEQUENCES)]),
@@ -123,6 +123,7 @@ def _spelled(value: Any) -> str:
 def _is_record(place: Place, value: Any) -> bool:
     """Its items each mean something else, as in ("May", "15")."""
     is_pair = type(value) is tuple and (len(value) == 2 or len(place) > 2)
+    is_pair &= not (is_pair and value and type(value[0]) is tuple and str in map(type, value[0]))
     return is_pair or len({int if type(each) is float else type(each) for each in value}) > 1
 
 
@@ -187,6 +188,21 @@ class Variants:
         keeps = (each for each in found.values() if self._is_usual(each, _RELATIONS[1:3]))
         return [each for each in dict.fromkeys(keeps) if each not in self._originals]
 
+    def beside(self, limits: Sequence[float]) -> list[Example]:
+        """With one number at one of the limits that the solution compares with, or next to it."""
+        parts, found = _Parts(self._originals[0]), []
+        for step, limit, (place, value) in product((0, -1, 1), limits, parts.values.items()):
+            if type(value) in (int, float):
+                low, high = self._range(place, value)
+                values = parts.values | {place: type(value)(limit + step)}
+                found += [parts.example([*values.values()])] * (low <= limit <= high)
+        return [e for e in dict.fromkeys(found) if self._is_usual(e) and e not in self._originals]
+
+    def _range(self, place: Place, value: float) -> tuple[float, float]:
+        """The reference may take long on numbers far beyond those that it was given."""
+        seen = [n for n in self._seen[place] if type(n) in (int, float)] or [value]
+        return min(*seen, 0) * 2 - 3, max(*seen, 0) * 2 + 10
+
     def _is_usual(self, variant: Example, only: Sequence[object] = ()) -> bool:
         broken = (fact for fact, holds in _Parts(variant).facts() if not holds)
         return not any(fact in self._usual and (not only or fact[-1] in only) for fact in broken)
@@ -229,12 +245,7 @@ class Variants:
         return type(value)(items)
 
     def _number(self, place: Place, value: float, beside: list[Any]) -> float:
-        chance, seen = (
-            self._chance,
-            [n for n in self._seen[place] if type(n) in (int, float)] or [value],
-        )
-        # The reference may take long on numbers far beyond those that it was given.
-        low, high = min(*seen, 0) * 2 - 3, max(*seen, 0) * 2 + 10
+        chance, (low, high) = self._chance, self._range(place, value)
         edges = [n for n in self._constants if type(n) in (int, float)]
         new = chance.choice(
             [

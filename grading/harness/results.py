@@ -16,11 +16,23 @@ def judge(answer: Answer, expected: object) -> None:
     is_of_kind |= not answer.shown.startswith(("[", "(", "{", "set("))  # such as an array
     if not (is_of_kind and is_same(answer.value, expected)):
         guess = tr("Did you forget `return`? Without it a function gives None; print is no help.")
+        advice = ""
+        if not is_of_kind:
+            advice = tr(
+                "Look at the brackets: [ ] is a list, ( ) a tuple, and a set has curly ones."
+            )
+        elif isinstance(expected, list | tuple) and _has_same_items(answer.value, expected):
+            advice = tr("The items are right, but their order is not. Note that a set keeps none.")
         raise answer.wrong(
             tr("{call} returned {value}", call=answer.call, value=answer.shown or answer.value),
             rule=tr("It should return {value}.", value=repr(expected)),
+            advice=advice,
             guess=guess if answer.value is None else "",
         )
+
+
+def _has_same_items(value: Any, expected: Any) -> bool:
+    return isinstance(value, list) and sorted(map(repr, value)) == sorted(map(repr, expected))
 
 
 def is_same(value: Any, expected: Any) -> bool:

@@ -1,6 +1,5 @@
 """Makes an assignment of a model solution that has no tests."""
 
-import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -46,13 +45,11 @@ class FromModel:
         for path in self.example_files:
             self._examples.read(path)
         assignment = replace(solution.placed(empty), rubric=self.rubric, follow_through=True)
-        nodes = (each for each in ast.walk(solution.tree) if isinstance(each, ast.Constant))
-        self._constants = [each.value for each in nodes]
         with closing(
             Student(assignment, assignment.reference, 0, confinement(assignment))
         ) as model:
             try:
-                found = list(self._all_cases(observer := Observer(model, self._constants)))
+                found = list(self._all_cases(observer := Observer(model, solution.tree)))
             except Mistake as mistake:
                 raise UserError(
                     f"Nothing was imported: your solution cannot be run.\n{mistake}"
@@ -99,7 +96,7 @@ class FromModel:
         )
         typed = next((each.visible[0].example.typed for each in found if not each.function), ())
         assignment = replace(assignment, steps=tuple(steps), typed=typed if self.rubric else ())
-        if all(each.function for each in found) and observer.slowest < _QUICK_SECONDS / 100:
+        if all(each.function for each in found) and observer.slowest < _QUICK_SECONDS / 30:
             assignment = replace(assignment, limits=Limits(seconds_per_call=_QUICK_SECONDS))
         return Imported(assignment, "\n".join(text for text, _ in sheets), report)
 
@@ -136,7 +133,7 @@ class FromModel:
         """Students see the examples, and a few variants that come out otherwise."""
         more = observer.variants(seen) if seen[0].kind != "drawing" else []
         wording = Wording(
-            [*seen, *more], [each for each in self._constants if isinstance(each, str)]
+            [*seen, *more], [each for each in observer.constants if isinstance(each, str)]
         )
         # Students must see an empty list among the examples, before it can cost them points.
         seen = seen + (observer.variants(seen, are_edges=True) if more and function else [])

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -49,8 +49,10 @@ class Seen:
 
 
 class Observer:
-    def __init__(self, solution: Student, constants: Sequence[object]) -> None:
-        self.solution, self._constants = solution, constants
+    def __init__(self, solution: Student, tree: ast.Module) -> None:
+        self.solution, self.constants = solution, _constants([tree])
+        compared = _constants(node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+        self._limits = [each for each in compared if type(each) in (int, float)]
         self.without: tuple[str, ...] = ()  # as in Call
         self.slowest = 0.0  # seconds
         self.dropped: list[str] = []  # for the teacher
@@ -94,10 +96,10 @@ class Observer:
         count = _VARIANTS if originals[0].code else _PROGRAM_VARIANTS
         step = 1 if originals[0].code else 3
         longest = 2 * max(each.size for each in originals) + 20
-        variants = Variants(originals, self._constants)
-        for example in (
-            variants.edges() if are_edges else variants.found(3 * count, longest)[::-step]
-        ):
+        variants = Variants(originals, self.constants)
+        tries = variants.edges() if are_edges else variants.beside(self._limits)[: 2 * count]
+        tries += [] if are_edges else variants.found(3 * count, longest)[::-step]
+        for example in dict.fromkeys(tries):
             call, outcome = self._run(example)
             slow += outcome.cost.seconds > self.solution.assignment.limits.seconds_per_call / 30
             if slow > _MOST_SLOW:
@@ -159,6 +161,11 @@ class Observer:
                 seen = self.example(Example(f"it = {ast.unparse(first)}; {ast.unparse(call)}; it"))
                 return seen if seen and seen.result != ast.unparse(first) else None
         return None
+
+
+def _constants(trees: Iterable[ast.AST]) -> list[Any]:
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    return [node.value for node in nodes if isinstance(node, ast.Constant)]
 
 
 def _typed(outcome: Outcome) -> list[str]:

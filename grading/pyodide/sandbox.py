@@ -28,6 +28,7 @@ _SHORTFALLS = {
     rb"can't start new thread": "has no threads",
     rb"does not support processes": "cannot start programs",
     rb"Maximum call stack size exceeded": "cannot recurse that deep",
+    rb"Stack overflow (used": "cannot recurse that deep",
 }
 _NO_MODULE = re.compile(rb"(?:No module named|The module) '(\w+)")
 

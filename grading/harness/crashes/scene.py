@@ -105,6 +105,7 @@ class Scene:
     def origin(self, node: ast.expr) -> ast.expr:
         """What a variable was assigned; for anything else, the expression itself."""
         assignments = self.assignments(text(node))
+        assignments.sort(key=lambda each: node in ast.walk(each))  # `a = a.f()` reads an older `a`
         return assignments[0].value if assignments else node
 
     def values(self) -> list[str]:

@@ -256,7 +256,7 @@ def _starts(node: ast.AST, parent: ast.AST, given: list[str]) -> Proposals:
             shapes += [f"[{name}]", f"{{{name}}}", f"[0] * {name}", f"[[] for _ in range({name})]"]
             shapes += [f"list(range({name}))"]
         for code in (each for each in shapes if each != ast.unparse(node)):
-            yield START, expression(code)
+            yield VALUE if isinstance(parent, ast.Return) else START, expression(code)
 
 
 def _other_values(node: ast.AST, parent: ast.AST, names: list[str]) -> Proposals:

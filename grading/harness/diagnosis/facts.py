@@ -64,7 +64,7 @@ def _never_ran(source: Source, ran: Mapping[int, int], suspects: set[str]) -> st
         and source.place(node.lineno)[0] == source.name
         if not isinstance(getattr(node, "value", None), ast.Constant)
         or not isinstance(node, ast.Expr)
-        if not isinstance(node, ast.Global | ast.Nonlocal | ast.Raise)
+        if not isinstance(node, ast.Global | ast.Nonlocal | ast.Raise | ast.Pass)
     }
     runs = [[*lines] for did, lines in groupby(sorted(statements), statements.get) if not did]
     return ", ".join(f"{r[0]}-{r[-1]}" if r[1:] else f"{r[0]}" for r in runs[:_MOST_RANGES])

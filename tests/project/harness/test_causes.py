@@ -1,7 +1,11 @@
 """A beginner's slip is named, and correct code hears nothing."""
 
 import textwrap
+import time
+from contextlib import suppress
+from threading import Event, Thread
 
+import psutil
 import pytest
 
 from grading.harness import Mistake
@@ -12,6 +16,7 @@ from grading.harness.execution.watched import Surroundings
 from grading.harness.report import report
 from grading.harness.source.source import Source
 from grading.run.code import check_code
+from grading.sandbox.choice import using
 from solutions.samples import samples
 
 from .test_pytest_at_home import ROOT
@@ -54,6 +59,7 @@ CRASHES = {
     "items = [n]\nitems.length": "`len(items)`",
     "random.shufle([])": "there is `shuffle`",
     "items = [n]\nitems = random.shuffle(items)\nitems[0]": "`shuffle` changes the list itself",
+    "a = [n]\na = a.reverse()\na = a.remove(n)": "`reverse` changes the list itself",
     "half = n / 3\n[1, 2][half]": "half = 1.0 `/` always gives a float",
     "range(n / 2)": "Divide with `//`",
     "items = []\nitems.append[n]": "round brackets: `items.append(...)`",
@@ -189,6 +195,37 @@ def test_an_experiment_finds_the_line_and_keeps_the_repair_to_itself(graded, bod
     score, text = graded(function(body))
     assert advice in text and "One small change" in text and score < 4
     assert "n > 0" not in text and text.count("One small change") == 1
+
+
+def test_a_cause_beats_an_edit_that_only_avoids_the_crash(graded):
+    body = "s = sum(map(int, str(n)))\nlen = n - 1\nif len(str(n)):\n    pass\nreturn s"
+    text = graded(function(body))[1]
+    assert "Your variable `len`" in text and "Look at" not in text
+
+
+@pytest.mark.exhaustive
+def test_feedback_is_the_same_on_a_slow_machine_and_in_either_sandbox(graded, pyodide):
+    code = function("s = 0\nfor d in str(n):\n    s = int(d)\nreturn s")
+    idle, is_done = graded(code), Event()
+
+    def hold_up():
+        """The student's processes run for a fortieth of the time."""
+        while not is_done.wait(0.005):
+            family = psutil.Process().children(recursive=True)
+            for signal in (psutil.Process.suspend, psutil.Process.resume):
+                for process in family:
+                    with suppress(psutil.Error):
+                        signal(process)
+                time.sleep(0.2 * (signal is psutil.Process.suspend))
+
+    (thread := Thread(target=hold_up)).start()
+    try:
+        assert graded(code) == idle and "line 6" in idle[1]
+    finally:
+        is_done.set()
+        thread.join()
+    with using("portable"):
+        assert graded(code) == idle
 
 
 def test_code_that_is_far_off_gets_facts_and_no_guess(graded):

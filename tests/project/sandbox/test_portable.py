@@ -116,7 +116,7 @@ def test_python_is_whole_enough(kernel):
         "import sqlite3, hashlib, decimal, unittest.mock, tempfile; tempfile.mkdtemp()",
     ]:
         assert (run := kernel.run(source, 10)).error == "", (source, run.message)
-    assert "call stack" in kernel.run("deep(90_000)", 10).message  # and Deno lives
+    assert kernel.run("deep(90_000)", 10).error == "RecursionError"  # and Deno lives
 
 
 @pytest.mark.exhaustive

@@ -1,0 +1,215 @@
+"""`celltower import` with a solution and no tests: the marks that its assignment gives."""
+
+import ast
+import json
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from grading.harness.course import Course
+from grading.harness.errors import UserError
+from grading.importer.by_hand import read_rubric
+from grading.importer.examples import Examples
+from grading.run.code import check_code
+
+from ..record.serving import from_the_shell
+from ..record.term import Term
+
+pytestmark = pytest.mark.usefixtures("no_experiment")
+COUNT = "def below(limit, items):\n    return len([each for each in items if each < limit])\n"
+CALLS = "below(4, [1, 4, 9])\nbelow(7, [2, 3, 6, 8])\n"
+FARE = """
+age = int(input("Your age: "))
+stops = int(input("Stops: "))
+print("A child" if age < 16 else "An adult", "pays", stops * (2 if age < 16 else 3), "coins.")
+"""
+FLAG = """
+from turtle import *
+color("red")
+begin_fill()
+for side in (80, 40, 80, 40):
+    forward(side)
+    left(90)
+end_fill()
+done()
+"""
+
+
+@pytest.fixture
+def teacher(tmp_path, monkeypatch):
+    (tmp_path / "course").mkdir()
+    monkeypatch.chdir(tmp_path / "course")
+    return Teacher(tmp_path / "course", tmp_path)
+
+
+class Teacher(Term):
+    def bring(self, solution, *options, name="it", file="task.py", status=0, **files):
+        (mine := self.folder / "mine").mkdir(exist_ok=True)
+        (mine / file).write_text(solution, encoding="utf-8")
+        for option, text in files.items():
+            (mine / f"{option}.txt").write_text(text, encoding="utf-8")
+            options += (f"--{option}", mine / f"{option}.txt")
+        return self.run("import", name, "--solution", mine / file, *options, status=status)
+
+    def check(self, code):
+        return check_code(Course(self.course).assignment("it"), self.file("task.py", code))
+
+    def scores(self, *codes):
+        return [self.check(code).score for code in codes]
+
+
+def test_variants_catch_what_the_examples_do_not(teacher):
+    said = teacher.bring(f"{COUNT}\ndef above(limit, items):\n    return 0", examples=CALLS)
+    assert "below(4, [1, 4, 9]) returns 1" in said and "below(4, []) returns 0" in said
+    assert "above has no example" in said and "above(<limit>, <items>)" in said
+    visible = (teacher.course / "assignments/it/README.md").read_text(encoding="utf-8")
+    answers = dict(each.splitlines()[:2] for each in visible.split(">>> ")[1:])
+    by_heart = f"def below(*given):\n    return int({answers}.get(f'below{{given}}', 0))"
+    empties_it = "def below(n, a):\n    while a and a[-1] >= n: a.pop()\n    return len(a)"
+    assert teacher.scores(COUNT, empties_it, by_heart, COUNT.replace("<", "<=")) == [3, 3, 1, 0]
+
+
+def test_a_result_that_is_nearly_right_is_told_how(teacher):
+    teacher.bring("def twice(items):\n    return items * 2", examples="twice([3, 1])")
+    for result, says in [("tuple(a * 2)", "brackets"), ("sorted(a * 2)", "their order")]:
+        assert says in teacher.check(f"def twice(a):\n    return {result}").checks[0].message
+
+
+def test_a_dialogue_is_judged_by_its_values(teacher):
+    teacher.bring(FARE, examples="12\n5\n\n40\n7\n")
+    in_other_words = """
+years, n = int(input("How old? ")), int(input("How far? "))
+print(f"{n} stops: {n * (3 - (years < 16))} coins for one {['adult', 'child'][years < 16]}")
+input("Press Enter")
+"""
+    every_number = "input(); input(); print('child adult', *range(200))"
+    wrong = FARE.replace("else 3", "else 4"), every_number, FARE.replace("< 16", "<= 16")
+    assert teacher.scores(in_other_words) == [3]
+    assert max(teacher.scores(*wrong)) < 3
+
+
+def test_a_drawing_counts_in_any_order_and_place(teacher):
+    teacher.bring(FLAG)
+    elsewhere = FLAG.replace('color("red")', 'up(); goto(9, 70); down(); color("#ff0000")')
+    backwards = elsewhere.replace("left", "right")
+    plain = FLAG.replace('color("red")\nbegin_fill()', "")
+    assert teacher.scores(backwards, plain) == [4, 2]
+    wrong = teacher.check(FLAG.replace("80", "90"))
+    assert wrong.score == 0 and wrong.pictures
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        pytest.param("while True: pass", "did not finish", marks=pytest.mark.exhaustive),
+        ("import not_installed_anywhere", "not_installed_anywhere"),
+        ("import random; return random.random()", "other results each time"),
+        ("return items[9]", "IndexError"),
+    ],
+)
+def test_a_solution_that_cannot_be_trusted_makes_nothing(teacher, body, says):
+    assert says in teacher.bring(f"def below(limit, items):\n    {body}", examples=CALLS, status=2)
+    assert not [path for path in teacher.course.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffbelow(4, [1, 9])\r\n\r\n",
+        "# small\n>>> below(4, [1, 9])\n1\n",
+        "print(below(4,\n  [1, 9]))",
+        "items = [1, 9]\nassert below(4, items) == 1",
+        "below(4,\N{NO-BREAK SPACE}[1, 9]) -> 1",
+    ],
+)
+def test_examples_as_teachers_write_them(tmp_path, text):
+    (path := tmp_path / "examples.txt").write_text(text, encoding="utf-8")
+    (examples := Examples(ast.parse(COUNT))).read(path)
+    assert [each.code for each in examples.calls] == ["below(4, [1, 9])"]
+
+
+def test_a_rubric_as_teachers_write_it(tmp_path):
+    (path := tmp_path / "rubric").write_text("What;Points\n- It runs: 2\nTidy;0,5", "utf-8")
+    assert read_rubric(path) == (("It runs", 2), ("Tidy", 0.5))
+    path.write_text("It runs: 2\nTidy", encoding="utf-8")
+    with pytest.raises(UserError, match="line 2"):
+        read_rubric(path)
+
+
+@pytest.mark.exhaustive
+def test_it_is_imported_again_and_goes_out_alone(teacher):
+    teacher.bring("print(1 + 1)", name="first", file="first.py")
+    teacher.bring(COUNT, examples=CALLS)
+    sheet, manifest = (
+        teacher.course / "assignments/it" / name for name in ("README.md", "assignment.toml")
+    )
+    sheet.write_text("My own words.\n" + sheet.read_text(encoding="utf-8"), encoding="utf-8")
+    edited = manifest.read_text(encoding="utf-8").replace("test_below = 1", "test_below = 5")
+    manifest.write_text(edited, encoding="utf-8")
+    teacher.bring(changed := COUNT.replace("<", "<="), "--again", examples=CALLS)
+    assert teacher.scores(changed, COUNT) == [7, 0]
+    assert "My own words." in sheet.read_text(encoding="utf-8")
+
+    teacher.run("publish", zipped := teacher.folder / "it.zip", "--only", "it")
+    with zipfile.ZipFile(zipped) as archive:
+        names = " ".join(archive.namelist())
+        texts = b"".join(archive.read(n) for n in archive.namelist() if "/harness/" not in n)
+    assert "task.py" in names and "first" not in names and "toolkit" not in names
+    assert b"test_below_more" not in texts and b"each <= limit" not in texts
+
+
+def test_a_plain_notebook(teacher):
+    cells = [
+        new_markdown_cell("# Rain"),
+        new_code_cell("import csv\nrain = [3, 0, 12]"),
+        new_markdown_cell("## How much fell?"),
+        new_code_cell("total = sum(rain)\nprint(total)"),
+        new_markdown_cell("## What do you notice?"),
+        new_markdown_cell("Most of it fell on the last day."),
+    ]
+    teacher.bring(nbformat.writes(new_notebook(cells=cells)), file="rain.ipynb")
+    given = (teacher.course / "assignments/it/notebooks/rain.ipynb").read_text(encoding="utf-8")
+    assert "sum(rain)" not in given and "last day" not in given and "15" not in given.split()
+
+    def answered(code):
+        notebook = json.loads(given)
+        answers = (
+            c for c in notebook["cells"] if c["metadata"].get("nbgrader", {}).get("solution")
+        )
+        next(answers)["source"] = code
+        return {"rain.ipynb": json.dumps(notebook)}
+
+    work = {"right": answered("total = 3 + rain[2]"), "wrong": answered("total = max(rain)")}
+    marks = teacher.grade("it", teacher.download(work))
+    assert [marks[each].split()[0] for each in work] == ["2", "0"]
+
+
+@pytest.mark.exhaustive
+def test_a_project_is_marked_by_its_rubric(teacher, page):
+    (teacher.folder / "mine").mkdir()
+    (teacher.folder / "mine/shapes.py").write_text(FLAG, encoding="utf-8")
+    teacher.bring("print('the model')\nimport shapes", rubric="It runs: 2\nIt is <b>tidy</b>: 3")
+    own = {"task.py": "print('<i>mine</i>')\nimport parts", "parts.py": FLAG}
+    teacher.grade("it", teacher.download({"draws": own, "prints": {"task.py": "print(1)"}}))
+    with from_the_shell(teacher) as (_, address):
+        page.goto(address)
+        expect(page.locator("#model-output")).to_contain_text("the model")
+        expect(page.locator("#pictures")).to_contain_text("<i>mine</i>")
+        expect(page.locator("#model-output img, #pictures img")).to_have_count(2)
+        expect(page.locator("#work")).to_contain_text("parts.py")
+        page.keyboard.type("12\n")
+        expect(page.locator("#pictures")).to_have_text("1")
+        page.keyboard.type("2\n")
+        expect(page.locator("#progress")).to_contain_text("None left")
+        expect(page.locator("#saved")).to_contain_text("All saved")
+    assert teacher.marks("it") == {"draws": "5 graded", "prints": "3 graded"}
+
+    manifest = teacher.course / "assignments/it/assignment.toml"
+    manifest.write_text(manifest.read_text("utf-8").replace('" = 3', '" = 1'), "utf-8")
+    teacher.run("build")
+    assert teacher.grade("it") == {"draws": "3 graded", "prints": "1 graded"}
+    feedback = teacher.out / "feedback/it/prints.html"
+    assert "It is &lt;b&gt;tidy" in feedback.read_text(encoding="utf-8")
