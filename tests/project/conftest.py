@@ -18,7 +18,7 @@ from grading.harness.startup import collect_garbage_seldom, import_less
 from grading.pyodide.runtime import runtime
 from grading.sandbox.choice import using
 
-GUIDE = Path(__file__).parents[2] / "docs" / "add-an-assignment.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "writing-tests.md"
 FILE_IN_GUIDE = re.compile(r"^`(\S+)`\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 # They begin, so that no core is left alone with one of them at the end.
 LONGEST = ("test_in_chromium.py", "test_jupyterlab.py", "test_notebook.py", "test_packaging.py")

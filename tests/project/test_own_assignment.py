@@ -1,4 +1,4 @@
-"""The recipes of "Add your own assignment", from `new` to a published tag to a graded class."""
+"""The recipes of docs/writing-tests.md, from `new` to a published tag to a graded class."""
 
 import csv
 import os

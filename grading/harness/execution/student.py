@@ -13,7 +13,7 @@ from .session import READ_FILE, Session
 
 
 class Student(Session):
-    """The `student` fixture. docs/add-an-assignment.md has a recipe for each method."""
+    """The `student` fixture. docs/writing-tests.md has a recipe for each method."""
 
     def call(
         self, function: str, *arguments: object, typed: Sequence[object] | None = None
