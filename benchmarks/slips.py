@@ -5,6 +5,7 @@ import tempfile
 import time
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -39,12 +40,18 @@ def graded(assignment: Assignment, code: str) -> CodeResult:
         return check_code(assignment, file)
 
 
+@cache
+def without_slip(name: str, solution: str) -> float:
+    assignment = Course.find().assignment(name)
+    result = graded(assignment, correct_code(assignment, solution))
+    return result.score - result.bonus
+
+
 def measure(slip: Slip) -> Row:
     start = time.perf_counter()
     result = graded(slip.assignment, slip.code)
     seconds = time.perf_counter() - start
-    without = graded(slip.assignment, correct_code(slip.assignment, slip.solution))
-    lost = (without.score - without.bonus) - (result.score - result.bonus)
+    lost = without_slip(slip.assignment.name, slip.solution) - (result.score - result.bonus)
     own = result.steps[slip.step - 1]
     lines, is_advice = cited_lines("\n".join(explanations(result)))
     verdict = "cited" if lines & slip.lines else "wrong" if is_advice else "no line"
@@ -57,15 +64,12 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=("tuning", "held_out"))
     chosen = slips(Course.find(), parser.parse_args().part)
+    rows: list[Row] = []
     with ProcessPoolExecutor(initializer=collect_garbage_seldom) as pool:
-        measured = list(zip(chosen, pool.map(measure, chosen), strict=True))
-    for slip, row in measured:
-        print(
-            "{} {:44} {:8} loses {:4g}, elsewhere {:4g}, {:.1f} s".format(
-                slip.assignment.name, slip.name, *row
-            )
-        )
-    rows = [row for _, row in measured if row.verdict != "passes"]
+        for slip, row in zip(chosen, pool.map(measure, chosen), strict=True):
+            line = "{} {:44} {:8} loses {:4g}, elsewhere {:4g}, {:.1f} s"
+            print(line.format(slip.assignment.name, slip.name, *row), flush=True)
+            rows += [row] * (row.verdict != "passes")
     verdicts = [row.verdict for row in rows]
     print(f"\nOf {len(rows)} slips that fail a test:")
     print(f"The faulty line is cited for {verdicts.count('cited')} (target: 85 in 100).")

@@ -43,13 +43,17 @@ def judge(
         tokens_in(_with_points(output_of(a), wanted))
         for a, wanted in zip(answers, expected, strict=True)
     ]
-    always = set.intersection(*map(set, outputs))
+    always, written = set.intersection(*map(set, outputs)), set(re.findall(_NUMBER, code))
     if not answers[1:]:  # then only the code can tell wording from result
-        always &= set(re.findall(_NUMBER, code))
+        always &= written
     wording = always if sum(map(is_number, always)) <= _MOST_EXTRAS else set()
+    spare: set[str] = set()
     for answer, tokens, wanted, harmless in zip(answers, outputs, expected, may_print, strict=True):
         if (missing := _first_missing(answer, tokens, wanted, words)) is not None:
-            raise _mistake(answer, tr("It should print {value}.", value=missing), tokens)
+            rule = tr("It should print {value}.", value=missing)
+            if _is_shape(missing):
+                rule = tr("It should print the line {line}, with its spaces.", line=repr(missing))
+            raise _mistake(answer, rule, tokens)
         typed = " ".join([answer.call, *(answer.request and answer.request.typed or ())])
         known = [*wanted, *harmless, *map(float, re.findall(_NUMBER, typed))]
         others = {word.casefold() for word in words} - {str(each).casefold() for each in wanted}
@@ -60,6 +64,8 @@ def judge(
                 and token not in wording
                 and not any(_fits(token, n) for n in known)
             )
+            if is_stray and token in written and len(spare := spare | {token}) <= _MOST_EXTRAS:
+                continue  # as in "You save 10%"
             is_stray |= is_a_picture and _is_shape(token) and token not in [*wording, *wanted]
             if is_stray or token.casefold() in others:
                 raise _mistake(answer, tr("It should not print {value}.", value=token), tokens)

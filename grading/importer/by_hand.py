@@ -54,6 +54,7 @@ def main_file(paths: list[Path]) -> Path:
         file
         for path in paths
         for file in (sorted(path.glob("[!.]*.py")) if path.is_dir() else [path])
+        if file.suffix == ".py"
     ]
     imported = {module for file in files if file.is_file() for module in imported_by(parsed(file))}
     if not (tops := [file for file in files if file.stem not in imported]):
@@ -74,10 +75,7 @@ def by_hand(
         (tr("It is divided into sensible parts"), 2),
         (tr("It is easy to read"), 2),
     )
-    examples = Examples(solution.tree)
-    for path in example_files:
-        examples.read(path)
-    typed = tuple(line for run in examples.runs[:1] for line in run)
+    typed = tuple(line for run in Examples(solution.tree, example_files).runs[:1] for line in run)
     assignment = replace(solution.placed(empty, gives_helpers=False), rubric=rubric, typed=typed)
     if not solution.stub:
         stub = f"# {tr('Write your program here.')}\n".encode()

@@ -51,12 +51,10 @@ def maker_for(given: Material) -> Maker:
                 "--examples and --exact are for a solution without tests. Leave them out."
             )
         return partial(_with_rubric, TeachersFiles(main, given.tests, given.stub), rubric)
-    solution, examples = Solution(main, given.stub), [*given.examples, *given.tests]
-    has_examples = (
-        given.tests or (given.examples and not first.is_dir()) or Examples(solution.tree).calls
-    )
-    is_a_project = more or first.is_dir() or (solution.helpers and not has_examples)
-    if (is_a_project and not given.tests) or (rubric and not examples):
+    solution = Solution(main, given.stub, examples := [*given.examples, *given.tests])
+    own, found = Examples(solution.tree).calls, Examples(solution.tree, examples)
+    is_a_project = more or first.is_dir() or (solution.helpers and not (examples or own))
+    if (is_a_project and found.calls == own) or (rubric and not examples):
         return partial(by_hand, solution, rubric, examples)
     return FromModel(solution, examples, given.is_exact, rubric)
 

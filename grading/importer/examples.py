@@ -3,7 +3,7 @@
 import ast
 import doctest
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -24,6 +24,7 @@ _TYPOGRAPHY = str.maketrans("“”„‘’\N{NO-BREAK SPACE}−–", '"""\'\' 
 @dataclass
 class Examples:
     solution: ast.Module
+    files: Sequence[Path] = ()
     calls: list[Example] = field(default_factory=list)  # `expected` is what the teacher wrote
     runs: list[list[str]] = field(default_factory=list)  # each the lines for one run, or for more
     trials: list[ast.stmt] = field(default_factory=list)  # the solution's own, at its top level
@@ -42,8 +43,10 @@ class Examples:
             for s in (each.body if isinstance(each, ast.If) and _is_main_block(each) else [each])
         ]
         self._add(main, is_the_solution=True)
+        for path in self.files:
+            self._read(path)
 
-    def read(self, path: Path) -> None:
+    def _read(self, path: Path) -> None:
         """A call on each line; or the lines to type, with an empty one between two runs."""
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise UserError(

@@ -28,8 +28,12 @@ _SOLVED = "muster|lo?e?ö?sung(?:en)?|solutions?|reference|model_answer|example"
 class Solution:
     """A model solution that comes without tests."""
 
-    def __init__(self, path: Path, stub: Path | None) -> None:
+    def __init__(self, path: Path, stub: Path | None, naming: Sequence[Path] = ()) -> None:
+        """`naming` are more files, such as examples, that may name its data."""
         _require_python([path, stub])
+        texts = (read_text(each) for each in naming if each.is_file())
+        names = {name for text in texts for name in re.findall(r"[\"']([\w .-]+\.\w+)[\"']", text)}
+        self._data = {name: file for name in names if (file := path.parent / name).is_file()}
         self.path, self.stub, self.tree = path, stub, parsed(path)
         self.words = set(names_in(self.tree))
         self.helpers = _helpers([path], [path, stub], path.name)
@@ -46,7 +50,7 @@ class Solution:
         file = f"{stem if is_fit else empty.name.replace('-', '_')}.py"
         _require_importable(file)
         own = {f"solutions/{file}": self.path, f"solutions/stubs/{file}": self.stub}
-        given = _data([self.path, *self.helpers], None, None, "")
+        given = self._data | _data([self.path, *self.helpers], None, None, "")
         for helper in self.helpers:
             (given if gives_helpers else own)[
                 f"{'' if gives_helpers else 'solutions/'}{helper.name}"

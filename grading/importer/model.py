@@ -41,9 +41,7 @@ class FromModel:
     rubric: tuple[tuple[str, float], ...]
 
     def __call__(self, empty: Assignment) -> Imported:
-        solution, self._examples = self.solution, Examples(self.solution.tree)
-        for path in self.example_files:
-            self._examples.read(path)
+        solution, self._examples = self.solution, Examples(self.solution.tree, self.example_files)
         assignment = replace(solution.placed(empty), rubric=self.rubric, follow_through=True)
         with closing(
             Student(assignment, assignment.reference, 0, confinement(assignment))

@@ -53,6 +53,8 @@ class Cases:
             expected = {"result": f"returns {case.result}", "drawing": "draws the same picture"}
             printed = f"prints {self.wording.values(case) if self.wording else case.printed!r}"
             yield shorten(f"  {given or 'It'} {expected.get(case.kind, printed)}", 150)
+        if self.function and not self.hidden and self.visible[0].kind != "drawing":
+            yield "  No variant works, so code that only repeats these results passes. Add more."
 
     def sheet(self) -> tuple[str, dict[str, str]]:
         """Markdown, and its pictures by name."""
@@ -70,6 +72,8 @@ class Cases:
         if self.wording and self.wording.words and self.visible[0].kind == "values":
             words = ", ".join(f"`{each}`" for each in self.wording.words)
             lines.append(tr("Use these words where the examples do: {words}.", words=words) + "\n")
+        if self.wording and self.visible[0].kind == "values":
+            lines.append(tr("Your words may differ, but print no other results.") + "\n")
         title = f"`{self.function}`" if self.function else tr("The program")
         return "\n".join([f"## {title}\n", *lines]).replace(
             "\n````\n\n````\n>>>", "\n>>>"

@@ -67,7 +67,10 @@ def image(opening: str, packages: Collection[str], modules: Collection[str], fil
     files = files | {f"{LIBRARIES}/likeness.py": (_HERE / "likeness.py").read_bytes()}
 
     def make(folder: Path) -> None:
-        print("Preparing Python for the sandbox or the site. This is done once.", file=sys.stderr)
+        print(
+            "Preparing Python for the sandbox or the site. It is kept for next time.",
+            file=sys.stderr,
+        )
         libraries = {f"{LIBRARIES}/{name}": data for name, data in files_of(found).items()}
         write_tree(folder, {"files": packed(libraries | files)})
         # Compiled code cannot be in a snapshot. Importing it later still leaves its .pyc files.

@@ -212,6 +212,7 @@ class _Experiment:
     def survivors(self, calls: Sequence[Call]) -> tuple[int, list[str]]:
         kinds = COMPARISON, CONDITION, OPERATOR, NUMBER
         alive = [edit for edit in self._edits if edit.kind in kinds and not _is_a_loop(edit)]
+        alive = [e for e in alive if "__name__" not in self._source.quote(e.line)]
         alive = list(filter(self._code, alive[:200]))
         count = len(alive)
         for call in calls:

@@ -17,7 +17,7 @@ export function editor(parent, source, key, options = {}) {
     if (change.origin === "+input") change.update(null, null, change.text.map(straight));
   });
   if (key) {
-    made.on("change", (_, change) => change.origin !== "setValue" && work.write(key, made.getValue()));
+    made.on("change", () => current() === made.getValue() || work.write(key, made.getValue()));
     made.on("focus", work.refresh);
     work.watch(made.getWrapperElement(), () => {
       if (current() === made.getValue()) return;

@@ -85,10 +85,21 @@ years, n = int(input("How old? ")), int(input("How far? "))
 print(f"{n} stops: {n * (3 - (years < 16))} coins for one {['adult', 'child'][years < 16]}")
 input("Press Enter")
 """
+    friendly = FARE + 'if age < 16:\n    print("You save 33%!")'
     every_number = "input(); input(); print('child adult', *range(200))"
     wrong = FARE.replace("else 3", "else 4"), every_number, FARE.replace("< 16", "<= 16")
-    assert teacher.scores(in_other_words) == [3]
+    assert teacher.scores(in_other_words, friendly) == [3, 3]
     assert max(teacher.scores(*wrong)) < 3
+
+
+def test_a_folder_with_calls_is_tested_and_its_data_goes_along(teacher):
+    (mine := teacher.folder / "mine").mkdir()
+    code = "def lines(name):\n    return len(open(name).readlines())"
+    (mine / "task.py").write_text(code, encoding="utf-8")
+    (mine / "two.csv").write_text("a\nb\n", encoding="utf-8")
+    examples = teacher.file("examples.txt", 'lines("two.csv")')
+    said = teacher.run("import", "it", "--solution", mine, "--examples", examples)
+    assert "only repeats these results" in said and teacher.scores(code) == [3]
 
 
 def test_a_drawing_counts_in_any_order_and_place(teacher):
@@ -127,7 +138,7 @@ def test_a_solution_that_cannot_be_trusted_makes_nothing(teacher, body, says):
 )
 def test_examples_as_teachers_write_them(tmp_path, text):
     (path := tmp_path / "examples.txt").write_text(text, encoding="utf-8")
-    (examples := Examples(ast.parse(COUNT))).read(path)
+    examples = Examples(ast.parse(COUNT), [path])
     assert [each.code for each in examples.calls] == ["below(4, [1, 9])"]
 
 
