@@ -9,9 +9,11 @@ from tqdm import tqdm
 
 from grading.course.lessons import Lesson
 from grading.harness.course import Assignment
+from grading.harness.notebooks.kernel import KERNEL
 from grading.harness.startup import spare_the_libraries
 from grading.record.result import Result
 
+from .confinement import confinement
 from .pool import completed, processes
 
 
@@ -26,7 +28,8 @@ class Batch:
         self, files: Mapping[str, dict[str, Path]], jobs: int
     ) -> Generator[tuple[str, Result]]:
         """Each under its key, as soon as it is there."""
-        if not files:
+        if len(files) < 2:  # a pool would take longer to start than to work
+            yield from ((key, self._check(files[key])) for key in files)
             return
         with processes(min(jobs, len(files))) as pool:
             keys = {pool.submit(self._check, files[key]): key for key in files}
@@ -35,7 +38,9 @@ class Batch:
                 yield keys.pop(future), future.result()
 
     def _check(self, files: dict[str, Path]) -> Result:
-        from .submission import check_submission  # only the workers need pytest
+        if self.lessons:  # the kernel gets ready while the code is tested
+            confinement(self.assignment).warm_up([KERNEL])
+        from .submission import check_submission  # slow, and a run may grade nobody
 
         result = check_submission(self.assignment, files, self.seed, self.private, self.lessons)
         spare_the_libraries()

@@ -240,9 +240,10 @@ class _Experiment:
         return any(each in ran for each in range(line, end + 1))
 
     def _only_avoids(self, edit: Edit) -> bool:
-        """It passes by not getting to the line that crashed."""
+        """It passes by not getting to the line that crashed. A `raise` is there to be avoided."""
         call, line = self._crash
-        if not line or edit.kind not in _AVOIDING or edit.line == line:
+        is_meant = isinstance(self._source.statement_at(line), ast.Raise)
+        if not line or is_meant or edit.kind not in _AVOIDING or edit.line == line:
             return False
         return bool(ran := self._lines_run(call, edit)) and not self._has_run(line, ran)
 

@@ -56,7 +56,7 @@ class Program:
         self._scope: dict[str, Any] = {}
         self._witness: Witness | None = None
         self.seconds_per_call = 0.0  # while a whole test runs
-        self._fuel = 0
+        self._fuel, self._tank = 0, repeat(True, 0)
         self._edit: int | None = None
         self._unedited: dict[str, Any] = {}
         self._spare = bytes(2**22)  # memory to describe a MemoryError with
@@ -78,7 +78,7 @@ class Program:
             scope.update(_unpacked(marshal.loads(request)[3] if watch else variables))
             if seed is not None:
                 _seed(seed)
-            fuel = self._refuel()
+            self._refuel()
             if place == "operation":
                 reply = self.objects.perform(statements, expression, scope["operands"])
             elif place == "test" and self._witness:
@@ -86,7 +86,7 @@ class Program:
             else:
                 reply = self._evaluate(place, statements, expression, scope)
             if self._fuel:
-                left = length_hint(fuel)
+                left = length_hint(self._tank)
                 reply = (reply if left else {"error": "fuel"}) | {"fuel": self._fuel - left}
             is_untouched = place in ("test", "operation") or _next_bits(64) == Random(
                 seed
@@ -108,6 +108,8 @@ class Program:
         try:
             exec(statements, scope)
             value = eval(expression, scope)
+            if self._fuel and not length_hint(self._tank):  # its value is huge, and of no use
+                return {}
             is_shown = place == "new scope" and not self._fuel
             return ({"shown": shown(value, 200)} if is_shown else {}) | {
                 "plain": encode(plain(value))
@@ -145,13 +147,12 @@ class Program:
                 if self._witness and names[name] is not old:
                     self._witness.rebind(old, names[name])
 
-    def _refuel(self) -> Iterator[bool]:
-        """In an experiment, each round of a loop takes one. See diagnosis/edits.py."""
-        fuel = repeat(True, self._fuel)
+    def _refuel(self) -> None:
+        """In an experiment, each round of a loop takes one. See diagnosis/fuel.py."""
         if self._fuel:
-            self._builtins["__more__"] = partial(next, fuel, False)
-            self._builtins["__some__"] = lambda items: compress(items, fuel)
-        return fuel
+            self._tank = tank = repeat(True, self._fuel)
+            self._builtins["__more__"] = partial(next, tank, False)
+            self._builtins["__some__"] = lambda items: compress(items, tank)
 
     def abort(self, error: str, more: Reply | None = None) -> NoReturn:
         """End at once: a bare `except:` would swallow an exception."""
