@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations, product
 from typing import Any
 
@@ -172,7 +172,7 @@ class Variants:
             if is_long and longest < variant.size < parent.size:
                 parents.append(variant)
             elif variant.size <= longest and self._is_usual(variant):
-                found[variant] = None
+                found[self._with_other_length(variant)] = None
                 parents.append(variant)
         return list(found)
 
@@ -197,6 +197,22 @@ class Variants:
                 values = parts.values | {place: type(value)(limit + step)}
                 found += [parts.example([*values.values()])] * (low <= limit <= high)
         return [e for e in dict.fromkeys(found) if self._is_usual(e) and e not in self._originals]
+
+    def _with_other_length(self, variant: Example) -> Example:
+        """Where the examples have more lines typed or fewer, one of its lines may come twice."""
+        if len({len(each.typed) for each in self._originals}) < 2 or self._chance.random() > 0.3:
+            return variant
+        at = self._chance.randrange(len(variant.typed) or 1)
+        return replace(variant, typed=variant.typed[: at + 1] + variant.typed[at:])
+
+    def backwards(self, example: Example) -> Example:
+        """With its items, or its words, in the other order. Numbers that are always sorted stay."""
+        parts, values = _Parts(example), []
+        for place, value in parts.values.items():
+            is_numbers = all(type(each) in (int, float) for _, each in _items(place, value))
+            stays = is_numbers and (place, _is_sorted) in self._usual
+            values.append(value if stays else _reversed(place, value))
+        return parts.example(values)
 
     def _range(self, place: Place, value: float) -> tuple[float, float]:
         """The reference may take long on numbers far beyond those that it was given."""
@@ -246,6 +262,12 @@ class Variants:
 
     def _number(self, place: Place, value: float, beside: list[Any]) -> float:
         chance, (low, high) = self._chance, self._range(place, value)
+        seen = {n for n in self._seen[place] if type(n) in (int, float)}
+        if len(seen) > 1 and float in map(type, seen):  # a measure, such as a height
+            margin, places = (max(seen) - min(seen)) / 4, max(map(_decimals, seen))
+            return type(value)(
+                round(chance.uniform(min(seen) - margin, max(seen) + margin), places)
+            )
         edges = [n for n in self._constants if type(n) in (int, float)]
         new = chance.choice(
             [
@@ -286,6 +308,18 @@ class Variants:
             kin = ("aeiou", "bdfgklmnprst", "AEIOU", "BDFGKLMNPRST", "123456789", parts[at])
             parts[at] = chance.choice(next(each for each in kin if parts[at] in each))
         return glue.join(parts)
+
+
+def _decimals(number: float) -> int:
+    return len(repr(number).partition(".")[2])
+
+
+def _reversed(place: Place, value: Any) -> Any:
+    if isinstance(value, str):
+        return " ".join(value.split(" ")[::-1])
+    if isinstance(value, dict):
+        return dict(reversed(value.items()))
+    return value[::-1] if isinstance(value, _SEQUENCES) and not _is_record(place, value) else value
 
 
 def _cut(value: Any) -> Any:

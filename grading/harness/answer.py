@@ -137,9 +137,7 @@ class Answer:
         rule = first_difference(drawn, wanted, colours, fills)
         if rule and anywhere:
             moved = moved_onto(drawn, wanted)
-            other = first_difference(moved, wanted, colours, fills)
-            if not first_difference(moved, wanted, False, False):
-                rule, drawn = other, moved
+            rule, drawn = first_difference(moved, wanted, colours, fills), moved
         if rule:
             happened = tr("{call} did not draw what it should.", call=self.call)
             mistake = self.wrong(happened, rule=rule, advice=advice)

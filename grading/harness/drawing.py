@@ -48,8 +48,20 @@ def lines_of(shapes: Sequence[Shape], colour: str = "") -> list[Stroke]:
 
 
 def moved_onto(drawn: Sequence[Shape], expected: Sequence[Shape]) -> list[Shape]:
-    (x, y, _), (u, v, _) = _frame(drawn), _frame(expected)
-    return [s._replace(points=tuple((a - x + u, b - y + v) for a, b in s.points)) for s in drawn]
+    """By the corner of their frames at which the most points meet: one may have the fault."""
+    ours, theirs = (
+        [p for each in shapes for p in each.points] or [(0, 0)] for shapes in (drawn, expected)
+    )
+    xs, ys = (
+        [end(p[axis] for p in theirs) - end(p[axis] for p in ours) for end in (min, max)]
+        for axis in (0, 1)
+    )
+    wanted = {(round(a), round(b)) for a, b in theirs}
+    x, y = max(
+        product(xs, ys),
+        key=lambda by: sum((round(a + by[0]), round(b + by[1])) in wanted for a, b in ours),
+    )
+    return [s._replace(points=tuple((a + x, b + y) for a, b in s.points)) for s in drawn]
 
 
 def first_difference(

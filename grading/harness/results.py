@@ -22,7 +22,7 @@ def judge(answer: Answer, expected: object) -> None:
                 "Look at the brackets: [ ] is a list, ( ) a tuple, and a set has curly ones."
             )
         elif isinstance(expected, list | tuple) and _has_same_items(answer.value, expected):
-            advice = tr("The items are right, but their order is not. Note that a set keeps none.")
+            advice = tr("The items are right, but their order is not. A set would keep no order.")
         raise answer.wrong(
             tr("{call} returned {value}", call=answer.call, value=answer.shown or answer.value),
             rule=tr("It should return {value}.", value=repr(expected)),

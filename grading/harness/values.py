@@ -1,12 +1,15 @@
 """Judges what a program prints by the values in it, whatever the words around them."""
 
+import ast
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from .answer import Answer, Mistake
 from .dialogue import turns_of
 from .language import tr
+from .text import shorten
 
 Value = str | float
 _NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]\d+)?|\d+"
@@ -36,23 +39,33 @@ def judge(
     expected: Sequence[Sequence[Value]],
     may_print: Sequence[Sequence[float]],
     words: Collection[str],
-    code: str,
+    labels: Sequence[str],
+    code: ast.AST,
 ) -> None:
-    """Raises Mistake. Of the `words`, which tell the cases apart, a case may have only its own."""
+    """Raises Mistake. Of the `words`, which tell the cases apart, a case may have only its own.
+
+    Values may come in another order only where the `labels` around them do.
+    """
     outputs = [
         tokens_in(_with_points(output_of(a), wanted))
         for a, wanted in zip(answers, expected, strict=True)
     ]
-    always, written = set.intersection(*map(set, outputs)), set(re.findall(_NUMBER, code))
+    always, written = set.intersection(*map(set, outputs)), _numbers_to_print(code)
     if not answers[1:]:  # then only the code can tell wording from result
         always &= written
     wording = always if sum(map(is_number, always)) <= _MOST_EXTRAS else set()
     spare: set[str] = set()
     for answer, tokens, wanted, harmless in zip(answers, outputs, expected, may_print, strict=True):
-        if (missing := _first_missing(answer, tokens, wanted, words)) is not None:
+        if (missing := _first_missing(answer, tokens, wanted, words, False)) is not None:
             rule = tr("It should print {value}.", value=missing)
             if _is_shape(missing):
                 rule = tr("It should print the line {line}, with its spaces.", line=repr(missing))
+            raise _mistake(answer, rule, tokens)
+        places = [labels.index(e) for e in dict.fromkeys(map(str.casefold, tokens)) if e in labels]
+        is_reworded = places != sorted(places)
+        if _first_missing(answer, tokens, wanted, words, not is_reworded) is not None:
+            order = shorten(", ".join(map(str, wanted)), 200)
+            rule = tr("The values should come in this order: {values}.", values=order)
             raise _mistake(answer, rule, tokens)
         typed = " ".join([answer.call, *(answer.request and answer.request.typed or ())])
         known = [*wanted, *harmless, *map(float, re.findall(_NUMBER, typed))]
@@ -71,6 +84,23 @@ def judge(
                 raise _mistake(answer, tr("It should not print {value}.", value=token), tokens)
 
 
+def _numbers_to_print(code: ast.AST) -> set[str]:
+    """Those in its texts, in a `print` itself, and in a variable that keeps its value."""
+    nodes = list(ast.walk(code))
+    stores = Counter(n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store)
+    found: list[ast.expr] = [
+        n for n in nodes if isinstance(n, ast.Constant) and type(n.value) is str
+    ]
+    for node in nodes:
+        match node:
+            case ast.Call(func=ast.Name(id="print"), args=arguments):
+                found += arguments
+            case ast.Assign(targets=[ast.Name(id=name)], value=value) if stores[name] == 1:
+                found.append(value)
+    texts = (str(each.value) for each in found if isinstance(each, ast.Constant))
+    return set(re.findall(_NUMBER, " ".join(texts)))
+
+
 def _is_shape(value: Value) -> bool:
     return isinstance(value, str) and bool(_SHAPE.fullmatch(value))
 
@@ -83,18 +113,26 @@ def _with_points(text: str, wanted: Sequence[Value]) -> str:
 
 
 def _first_missing(
-    answer: Answer, tokens: list[str], wanted: Sequence[Value], words: Collection[str]
+    answer: Answer,
+    tokens: list[str],
+    wanted: Sequence[Value],
+    words: Collection[str],
+    in_order: bool,
 ) -> Value | None:
     """Words may come in any order and in a prompt, since sentences differ so."""
-    rest, spoken = iter(tokens), tokens_in(answer.printed)
+    rest, spoken = list(tokens), tokens_in(answer.printed)
     is_a_list = sum(isinstance(each, str) for each in wanted) > 2
     for value in wanted:
         if isinstance(value, str) and not (is_a_list or _is_shape(value)):
-            is_there = any(_same(each, value, words) for each in spoken)
-        else:
-            is_there = any(_same(each, value, words) or _fits(each, value) for each in rest)
-        if not is_there:
+            if not any(_same(each, value, words) for each in spoken):
+                return value
+            continue
+        fitting = (
+            n for n, each in enumerate(rest) if _same(each, value, words) or _fits(each, value)
+        )
+        if (place := next(fitting, None)) is None:
             return value
+        del rest[0 if in_order else place : place + 1]
     return None
 
 
@@ -106,10 +144,12 @@ def _fits(token: str, value: Value) -> bool:
     """Either may be the other, rounded."""
     if isinstance(value, str) or not is_number(token):
         return False
-    places = [len(each.partition(".")[2].rstrip("0")) for each in (token, repr(value))]
-    fewest = min(len(token.partition(".")[2]), places[1])
-    is_rounded = fewest > 0 and places[0] != places[1] and "e" not in f"{token}{value}"
-    return abs(float(token) - value) <= (0.5001 / 10**fewest if is_rounded else 1e-9 * abs(value))
+    printed, wanted = token.partition(".")[2], repr(value).partition(".")[2]
+    fewest = min(len(printed), len(wanted))
+    is_rounded = fewest > 0 and len(printed.rstrip("0") or "0") != len(wanted)
+    if is_rounded and "e" not in f"{token}{value}":
+        return abs(float(token) - value) <= 0.5001 / 10**fewest
+    return abs(float(token) - value) <= 1e-9 * abs(value)
 
 
 def _mistake(answer: Answer, rule: str, tokens: list[str]) -> Mistake:

@@ -47,7 +47,8 @@ class FromModel:
             Student(assignment, assignment.reference, 0, confinement(assignment))
         ) as model:
             try:
-                found = list(self._all_cases(observer := Observer(model, solution.tree)))
+                observer = Observer(model, solution.tree, self._examples.trials)
+                found = list(self._all_cases(observer))
             except Mistake as mistake:
                 raise UserError(
                     f"Nothing was imported: your solution cannot be run.\n{mistake}"
@@ -128,23 +129,19 @@ class FromModel:
         return is_main or bool(source and "input" in source.used_by(name))
 
     def _cases(self, function: str, seen: list[Seen], observer: Observer) -> Cases:
-        """Students see the examples, and a few variants that come out otherwise."""
+        """Students see the examples, and a few variants: first those that come out otherwise."""
         more = observer.variants(seen) if seen[0].kind != "drawing" else []
-        wording = Wording(
-            [*seen, *more], [each for each in observer.constants if isinstance(each, str)]
-        )
+        texts = [each for each in observer.constants if isinstance(each, str)]
+        wording = Wording([*seen, *more], texts)
         # Students must see an empty list among the examples, before it can cost them points.
         seen = seen + (observer.variants(seen, are_edges=True) if more and function else [])
-        visible, outcomes = list(seen), {each.outcome for each in seen}
-        for each in sorted(more, key=lambda case: case.example.size):
-            words = {value for case in visible for value in wording.values(case)}
-            has_new_word = any(v in wording.words and v not in words for v in wording.values(each))
-            is_wanted = each.outcome not in outcomes and len(visible) < len(seen) + min(
-                _MORE_VISIBLE, len(more) // 4
-            )
-            if each.kind and (is_wanted or (has_new_word and each.kind == "values")):
+        short = sorted((each for each in more if each.kind), key=lambda case: case.example.size)
+        others = [each for each in _mixed([*seen, *short]) if each not in seen]
+        visible = seen + others[: min(_MORE_VISIBLE, len(more) // 4)]
+        for each in (each for each in short if each.kind == "values"):
+            shown = {value for case in visible for value in wording.values(case)}
+            if any(v in wording.words and v not in shown for v in wording.values(each)):
                 visible.append(each)
-                outcomes.add(each.outcome)
         hidden = _mixed([each for each in more if each not in visible])[:_MOST_HIDDEN]
         without = () if function else observer.without
         return Cases(

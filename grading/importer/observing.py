@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -17,7 +17,7 @@ from grading.harness.outcome import Outcome
 from grading.harness.results import is_same
 from grading.harness.values import output_of
 
-_VARIANTS, _PROGRAM_VARIANTS = 40, 12  # of one step. Each run of a program needs a process.
+_VARIANTS, _PROGRAM_VARIANTS = 40, 16  # of one step. Each run of a program needs a process.
 _LONGEST_RESULT = 2000
 _MOST_SLOW = 2
 _WITH_TYPE = "(lambda it: (it, repr(it)))({})"
@@ -49,8 +49,10 @@ class Seen:
 
 
 class Observer:
-    def __init__(self, solution: Student, tree: ast.Module) -> None:
-        self.solution, self.constants = solution, _constants([tree])
+    def __init__(self, solution: Student, tree: ast.Module, trials: Sequence[ast.stmt]) -> None:
+        """The solution's own `trials` hold examples, and none of its constants."""
+        tried = {node for trial in trials for node in ast.walk(trial)}
+        self.solution, self.constants = solution, _constants([tree], tried)
         compared = _constants(node for node in ast.walk(tree) if isinstance(node, ast.Compare))
         self._limits = [each for each in compared if type(each) in (int, float)]
         self.without: tuple[str, ...] = ()  # as in Call
@@ -91,7 +93,7 @@ class Observer:
                 lines = lines[taken:] if taken else []
 
     def variants(self, seen: Sequence[Seen], are_edges: bool = False) -> list[Seen]:
-        """One on which the solution fails is no case."""
+        """One on which the solution fails is no case. Nor is a tie, unless an example has one."""
         originals, found, slow = [each.example for each in seen], list[Seen](), 0
         count = _VARIANTS if originals[0].code else _PROGRAM_VARIANTS
         step = 1 if originals[0].code else 3
@@ -99,15 +101,24 @@ class Observer:
         variants = Variants(originals, self.constants)
         tries = variants.edges() if are_edges else variants.beside(self._limits)[: 2 * count]
         tries += [] if are_edges else variants.found(3 * count, longest)[::-step]
+        has_no_order = all(e.example.code and self._is_alike_backwards(e, variants) for e in seen)
         for example in dict.fromkeys(tries):
             call, outcome = self._run(example)
             slow += outcome.cost.seconds > self.solution.assignment.limits.seconds_per_call / 30
             if slow > _MOST_SLOW:
                 break
             is_whole = _typed(outcome) == list(example.typed) and not outcome.error
-            if is_whole and (each := self._steady(example, call, outcome)):
-                found += [each] * (each.kind in (seen[0].kind, *[""] * (seen[0].kind == "values")))
+            each = self._steady(example, call, outcome) if is_whole else None
+            kinds = ("values", "") if seen[0].kind == "values" else (seen[0].kind,)
+            if each and each.kind in kinds:
+                is_a_tie = has_no_order and not self._is_alike_backwards(each, variants)
+                found += [] if is_a_tie else [each]
         return found
+
+    def _is_alike_backwards(self, seen: Seen, variants: Variants) -> bool:
+        example = variants.backwards(seen.example)
+        other = _seen(example, *self._run(example))
+        return other.answer.value == seen.answer.value and other.printed == seen.printed
 
     def refuse(self, call: Call, outcome: Outcome) -> NoReturn:
         why = str(self.solution.explain(outcome, call).but(advice="", footnote=""))
@@ -163,8 +174,8 @@ class Observer:
         return None
 
 
-def _constants(trees: Iterable[ast.AST]) -> list[Any]:
-    nodes = (node for tree in trees for node in ast.walk(tree))
+def _constants(trees: Iterable[ast.AST], without: Container[ast.AST] = ()) -> list[Any]:
+    nodes = (node for tree in trees for node in ast.walk(tree) if node not in without)
     return [node.value for node in nodes if isinstance(node, ast.Constant)]
 
 

@@ -33,6 +33,16 @@ class Wording:
         self._needless = {word for words in changing.values() for word in words[1:]}
         self._needless |= {words[0] for counts, words in changing.items() if 0 not in counts}
 
+    def labels(self) -> list[str]:
+        """The words that always stand around the values, if there are several values."""
+        words = (
+            each.casefold() for each in tokens_in(self.cases[0].printed) if each in self._always
+        )
+        has_several = any(self.values(case)[1:] for case in self.cases)
+        return [
+            each for each in dict.fromkeys(words) if each.isalpha() and each[3:] and has_several
+        ]
+
     def values(self, case: Seen) -> list[Value]:
         lines = [tokens_in(line) for line in case.printed.splitlines()]
         if self._is_alone:

@@ -96,7 +96,8 @@ class Cases:
                 self.wording.harmless(each),
             )
             rows += f"    {(given, self.wording.values(each), *[harmless] * bool(harmless))},\n"
-        options = {"words": self.wording.words, "without": list(self.without)}
+        options = {"words": self.wording.words, "labels": self.wording.labels()}
+        options["without"] = list(self.without)
         more = "".join(f", {name}={value}" for name, value in options.items() if value)
         return f"student.expect_values([\n{rows}]{more})"
 

@@ -8,6 +8,7 @@ from platformdirs import user_cache_path
 from grading.harness.errors import GraderFault
 
 QUIET = {"NO_COLOR": "1", "DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1"}
+QUIET |= {"DENO_DISABLE_NODE_SHIM": "1"}  # on Windows a copy of Deno, beyond our limit on disk
 # It may not even import from elsewhere.
 _RUN = "run --quiet --no-prompt --no-config --no-lock --no-remote --no-npm --deny-import"
 

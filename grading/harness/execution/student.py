@@ -74,7 +74,11 @@ class Student(Session):
             results.judge(self.run(code), expected)
 
     def expect_values(
-        self, cases: Sequence[Sequence[Any]], words: Sequence[str] = (), without: Sequence[str] = ()
+        self,
+        cases: Sequence[Sequence[Any]],
+        words: Sequence[str] = (),
+        labels: Sequence[str] = (),
+        without: Sequence[str] = (),
     ) -> None:
         """Each is a call or the typed lines, the values to print, and perhaps harmless numbers."""
         answers = [
@@ -82,8 +86,9 @@ class Student(Session):
             for given, *_ in cases
         ]
         harmless = [case[2] if case[2:] else () for case in cases]
-        code = "\n".join(self.source.main.lines) if self.source else ""
-        values.judge(answers, [case[1] for case in cases], harmless, words, code)
+        assert self.source
+        wanted = [case[1] for case in cases]
+        values.judge(answers, wanted, harmless, words, labels, self.source.main.tree)
 
     def expect_error(
         self, error: type[BaseException] | str, code: str, /, **variables: object

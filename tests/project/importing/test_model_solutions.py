@@ -92,6 +92,31 @@ input("Press Enter")
     assert max(teacher.scores(*wrong)) < 3
 
 
+def test_a_tie_counts_only_if_an_example_has_one(teacher):
+    best = "def best(scores):\n    return max(scores, key=scores.get)"
+    teacher.bring(f"{best}\nprint(best({{'a': 7, 'b': 9, 'c': 5}}), best({{'d': 9, 'e': 4}}))")
+    the_last = "def best(scores):\n    return sorted(scores, key=scores.get)[-1]"
+    assert teacher.scores(the_last, best.replace("max", "min")) == [3, 0]
+
+
+@pytest.mark.exhaustive
+def test_values_may_change_places_along_with_their_words(teacher):
+    reading = "marks = [float(each) for each in iter(input, 'stop')]\n"
+    reading += "count, mean = len(marks), sum(marks) / len(marks)\n"
+    model = reading + "print(count, 'marks, with the average', round(mean, 1))"
+    teacher.bring(model, examples="4.5\n5\n6\nstop\n\n3.5\n5.5\nstop")
+    reworded = reading + "print(f'The average is {mean:.2f} for {count} marks')"
+    swapped = reading + "print(mean, 'marks, with the average', count)"
+    too_few = model.replace("'stop')]", "'stop')][:3]")
+    assert teacher.scores(reworded, too_few) == [3, 1]
+    assert "in this order: 3, 5.2" in teacher.check(swapped).checks[0].message
+
+
+def test_a_counters_start_is_no_part_of_the_wording(teacher):
+    teacher.bring(table := "for n in range(1, 4):\n    print(n, 'times 7 is', 7 * n)")
+    assert teacher.scores(f"print('Task 9')\n{table}", table.replace("(1,", "(0,")) == [3, 0]
+
+
 def test_a_folder_with_calls_is_tested_and_its_data_goes_along(teacher):
     (mine := teacher.folder / "mine").mkdir()
     code = "def lines(name):\n    return len(open(name).readlines())"
@@ -110,6 +135,8 @@ def test_a_drawing_counts_in_any_order_and_place(teacher):
     assert teacher.scores(backwards, plain) == [4, 2]
     wrong = teacher.check(FLAG.replace("80", "90"))
     assert wrong.score == 0 and wrong.pictures
+    open_at_the_left = teacher.check(elsewhere.replace("80, 40, 80, 40", "80, 40, 80"))
+    assert "from (0, 40) to (0, 0) is missing" in open_at_the_left.checks[0].message
 
 
 @pytest.mark.parametrize(
