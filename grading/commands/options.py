@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from grading import sandbox
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import known
+from grading.sandbox import confine
 from grading.sandbox.choice import Unfit, is_portable
 
 
@@ -43,7 +43,7 @@ def chosen_sandbox(options: Namespace) -> str:
     if chosen := vars(options).get("sandbox"):
         return str(chosen)
     return (
-        "portable" if vars(options).get("require_sandbox") and sandbox.unprotected() else "kernel"
+        "portable" if vars(options).get("require_sandbox") and confine.unprotected() else "kernel"
     )
 
 
@@ -64,7 +64,7 @@ def prepare_sandbox(
                 f"Nothing was run. {need}\nGrade on a recent Linux, or add --no-require-sandbox "
                 "if you trust all of this code with your files."
             ) from None
-    elif gaps := sandbox.unprotected():
+    elif gaps := confine.unprotected():
         message = "Under this kernel, submitted code can:\n" + "".join(f"- {gap}\n" for gap in gaps)
         if options.require_sandbox:
             raise UserError(f"Nothing was run. {message}Leave out --sandbox kernel.")

@@ -148,7 +148,7 @@ def _fits(token: str, value: Value) -> bool:
     fewest = min(len(printed), len(wanted))
     is_rounded = fewest > 0 and len(printed.rstrip("0") or "0") != len(wanted)
     if is_rounded and "e" not in f"{token}{value}":
-        return abs(float(token) - value) <= 0.5001 / 10**fewest
+        return abs(float(token) - value) <= 0.5001 / 10.0**fewest
     return abs(float(token) - value) <= 1e-9 * abs(value)
 
 

@@ -1,86 +1,51 @@
-"""The command line and the environment of a confined program."""
+"""The walls and the environment of a confined program."""
 
-import math
 import os
 import site
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from . import landlock, launch, seccomp
+from . import landlock, seccomp
 from .scratch import LARGEST_FILE
 
 # Libraries and thread stacks reserve addresses without using memory.
 SPARE_ADDRESS_MEGABYTES = 256
-# By its path, so that nothing else of the grader is imported.
-IMPORT_SANDBOX = (
-    "import sys; package = sys.modules['_sandbox'] = type(sys)('_sandbox');"
-    f"package.__path__ = [{str(Path(__file__).parent)!a}]"
-)
-_GUARDIAN = f"{IMPORT_SANDBOX}; from _sandbox.guardian import main; main(sys.argv[1:])"
 
 
-def confined(
-    command: Sequence[str],
-    *,
-    scratch: Path,
-    readable: Sequence[Path],
-    hidden: Sequence[Path],
-    megabytes: float,
-    cpu_seconds: float,
-    guarded: bool = False,
-) -> list[str]:
-    """A command line that confines itself and then becomes `command`, in the same process.
+class Walls(NamedTuple):
+    """Where `readable` and `hidden` nest, the inner path decides."""
 
-    `command` starts with the full path of a program that starts no other. It is killed when the
-    *thread* that started it ends. Where `readable` and `hidden` nest, the inner path decides.
+    readable: Sequence[Path]
+    hidden: Sequence[Path]
+    megabytes: float
+    cpu_seconds: int = 3600  # a last resort: the harness holds much tighter limits from outside
+    is_guarded: bool = False  # it may start programs, if this machine `can_guard` them
 
-    If `guarded`, it may start others. The process then stays as the guardian of `command`, and its
-    exit status tells nothing. Unless `can_guard`, this changes nothing.
-    """
-    if sys.platform != "linux":
-        return list(command)
-    settings = settings_for(megabytes, cpu_seconds, starts_a_program=True, guarded=guarded)
-    return [
-        *(sys.executable, "-I", "-S"),
-        *(["-c", _GUARDIAN] if guarded else [launch.__file__]),
-        *(f"{name}={value}" for name, value in settings.items()),
-        "--",
-        *rules_for(scratch, [Path(command[0]), *readable], hidden),
-        "--",
-        *command,
-    ]
+    def settings(self, scratch: Path) -> dict[str, Any]:
+        """As `launch.confine` and `guardian.confine` take them."""
+        rules = landlock.rules(scratch, self.readable, self.hidden)
+        settings = {
+            "data": int(self.megabytes * 2**20),
+            "addresses": int((self.megabytes + SPARE_ADDRESS_MEGABYTES) * 2**20),
+            "seconds": self.cpu_seconds,
+            "file_size": LARGEST_FILE,
+            "rights": landlock.known_rights(),
+            "rules": [(str(path), rights) for path, rights in rules],
+            "filter": seccomp.program().hex() if seccomp.available() else "",
+        }
+        if self.is_guarded and can_guard():
+            settings["questions"] = seccomp.questions().hex()
+            settings["family_filter"] = seccomp.program(in_family=True).hex()
+            for call in ("seccomp", "clone", "kill", "tgkill", "rt_sigaction"):
+                settings[call] = seccomp.number(call)
+        return settings
 
 
 def can_guard() -> bool:
     """Without Landlock, a family could write to its guardian's memory."""
     return bool(landlock.known_rights()) and seccomp.available()
-
-
-def settings_for(
-    megabytes: float, cpu_seconds: float, starts_a_program: bool, guarded: bool
-) -> dict[str, str]:
-    """As `launch.confine` and `guardian.confine` take them."""
-    settings: dict[str, object] = {
-        "grader": os.getpid(),
-        "data": int(megabytes * 2**20),
-        "addresses": int((megabytes + SPARE_ADDRESS_MEGABYTES) * 2**20),
-        "seconds": math.ceil(cpu_seconds),
-        "file_size": LARGEST_FILE,
-        "rights": landlock.known_rights(),
-        "filter": seccomp.program(starts_a_program).hex() if seccomp.available() else "",
-        "execve": seccomp.number("execve") if seccomp.available() else "",
-    }
-    if guarded and can_guard():
-        settings["questions"] = seccomp.questions().hex()
-        settings["family_filter"] = seccomp.program(in_family=True).hex()
-        for call in ("seccomp", "clone", "kill", "tgkill", "rt_sigaction"):
-            settings[call] = seccomp.number(call)
-    return {name: str(value) for name, value in settings.items()}
-
-
-def rules_for(scratch: Path, readable: Sequence[Path], hidden: Sequence[Path]) -> list[str]:
-    return [f"{rights}={path}" for path, rights in landlock.rules(scratch, readable, hidden)]
 
 
 def clean_environment(scratch: Path) -> dict[str, str]:

@@ -14,6 +14,7 @@ import struct
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from . import launch
 from .launch import family, libc
@@ -30,18 +31,11 @@ PLAIN_FLAGS = 0x100 | 0x4000 | 0x200000 | 0x1000000
 SA_RESTART = 0x10000000
 
 
-def main(arguments: list[str]) -> None:
-    settings, rules, command = launch.parse(arguments)
-    launch.become(command, settings, confine(settings, rules))
-
-
-def confine(settings: dict[str, str], rules: list[str]) -> list[int]:
+def confine(settings: dict[str, Any], parent: int) -> None:
     """As `launch.confine`. If the settings let it start programs, this returns in a child."""
     if "questions" not in settings:
-        return launch.confine(settings, rules)
-    if os.getsid(0) != (guardian := os.getpid()):
-        os.setsid()
-    launch.die_with_parent(int(settings["grader"]))
+        return launch.confine(settings, parent)
+    guardian = os.getpid()
     libc("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     to_child, to_guardian = socket.socketpair()
     if first := os.fork():
@@ -57,17 +51,17 @@ def confine(settings: dict[str, str], rules: list[str]) -> list[int]:
     libc("prctl", launch.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     listeners = []
     with suppress(OSError):  # some containers have taken the one listener that Linux allows
-        request = ("syscall", int(settings["seccomp"]), SET_MODE_FILTER, NEW_LISTENER)
+        request = ("syscall", settings["seccomp"], SET_MODE_FILTER, NEW_LISTENER)
         listeners.append(launch.load_filter(bytes.fromhex(settings["questions"]), *request))
         settings = settings | {"filter": settings["family_filter"]}
     with to_guardian:
         socket.send_fds(to_guardian, [b"!"], listeners)
     for listener in listeners:
         os.close(listener)
-    return launch.confine(settings | {"grader": str(guardian)}, rules)
+    return launch.confine(settings, guardian)
 
 
-def _guard(first: int, listeners: list[int], settings: dict[str, str]) -> None:
+def _guard(first: int, listeners: list[int], settings: dict[str, Any]) -> None:
     """Returns when the first process or the grader has ended."""
     signals, wakeup = os.pipe2(os.O_NONBLOCK)
     signal.set_wakeup_fd(wakeup)
@@ -89,9 +83,9 @@ def _guard(first: int, listeners: list[int], settings: dict[str, str]) -> None:
 
 
 class Judge:
-    def __init__(self, settings: dict[str, str]) -> None:
-        self._signalling = int(settings["kill"]), int(settings["tgkill"])
-        self._clone, self._sigaction = int(settings["clone"]), int(settings["rt_sigaction"])
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._signalling = settings["kill"], settings["tgkill"]
+        self._clone, self._sigaction = settings["clone"], settings["rt_sigaction"]
         self._starts = 0
         self._forking: set[int] = set()  # threads whose new child may not show yet
 

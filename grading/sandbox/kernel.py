@@ -9,21 +9,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Thread, current_thread
-from typing import Any
 
 import grading
 from grading import harness
 from grading.harness.course import Assignment
 from grading.harness.execution.watched import Process, Python, Surroundings, environment_in
 
-from .confine import can_guard, clean_environment, confined
+from .confine import Walls, can_guard, clean_environment
 from .launch import family
 from .scratch import DISK_BYTES, disk_used, scratch_folder
 from .warm import WarmParent
 
 _GIVEN = [Path(grading.__file__), Path(harness.__file__).parent]  # students have these anyway
 _TOOLS = [Path("/bin"), Path("/usr/bin")]
-_CPU_SECONDS = 3600  # a last resort: the harness holds much tighter limits from outside
 # Each ends with the thread that made it, so threads share none.
 _warm_parents: dict[tuple[Thread, Python], list[WarmParent]] = defaultdict(list)
 
@@ -33,20 +31,19 @@ class InKernel(Surroundings):
 
     def __init__(self, assignment: Assignment, private: Sequence[Path]) -> None:
         super().__init__()
-        self._walls: dict[str, Any] = {
-            "readable": [*_GIVEN, assignment.folder.parent, assignment.tests / "data"],
-            "hidden": [assignment.root, *map(Path, grading.__path__), *map(Path.resolve, private)],
-            "megabytes": assignment.limits.megabytes,
-            "cpu_seconds": _CPU_SECONDS,
-        }
+        self._walls = Walls(
+            readable=[*_GIVEN, assignment.folder.parent, assignment.tests / "data"],
+            hidden=[assignment.root, *map(Path, grading.__path__), *map(Path.resolve, private)],
+            megabytes=assignment.limits.megabytes,
+        )
 
     def for_programs(self, launchers: Path) -> Surroundings:
         if not can_guard():
             return self
         wider = copy.copy(self)
         wider.has_guardian = True
-        readable = [*self._walls["readable"], *_TOOLS, launchers]
-        wider._walls = self._walls | {"readable": readable, "guarded": True}
+        readable = [*self._walls.readable, *_TOOLS, launchers]
+        wider._walls = self._walls._replace(readable=readable, is_guarded=True)
         return wider
 
     def kill_family(self, pid: int) -> None:
@@ -59,16 +56,12 @@ class InKernel(Surroundings):
         with scratch_folder() as folder:
             yield folder
 
-    def command(self, command: list[str], scratch: Path) -> list[str]:
-        return confined(command, scratch=scratch, **self._walls)
-
-    def fork(
+    def start(
         self, python: Python, code: str, scratch: Path, environment: dict[str, str]
-    ) -> Process | None:
-        if sys.platform != "linux":
-            return None
-        parent = _free_parent(python, environment)
-        return parent.start(code, environment=environment, scratch=scratch, **self._walls)
+    ) -> Process:
+        if sys.platform != "linux":  # and the teacher has chosen to do without a sandbox
+            return super().start(python, code, scratch, environment)
+        return _free_parent(python, environment).start(code, environment, scratch, self._walls)
 
     def warm_up(self, pythons: Sequence[Python]) -> None:
         """They do their imports while we do ours."""

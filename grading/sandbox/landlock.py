@@ -51,7 +51,7 @@ def rules(
 
 def _around(path: Path, secrets: set[Path]) -> Iterator[tuple[Path, int]]:
     """Landlock can only allow, so a folder that holds a secret is allowed entry by entry."""
-    if path in secrets or not os.access(path, os.R_OK):
+    if path in secrets or not os.access(path, os.R_OK, effective_ids=True):
         return
     inside = {secret for secret in secrets if secret.is_relative_to(path)}
     if not inside:

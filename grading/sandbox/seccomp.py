@@ -8,7 +8,7 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
-from .launch import OWN_PID, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, START_KEYS
+from .launch import OWN_PID, PR_SET_SECCOMP, SECCOMP_MODE_FILTER
 from .syscalls import FAMILY_NUMBERS, LAUNCHER_NUMBERS, MACHINES, NUMBERS
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
@@ -34,9 +34,6 @@ OPEN_MODES = (0, 1, 2, O_TRUNC | 1, O_TRUNC | 2)
 UNIX_STREAM = [Argument(0, (1,)), Argument(1, (1,), mask=0xF)]
 CONDITIONS = {
     "clone": [Argument(0, (THREAD,), mask=THREAD)],
-    # A thread that starts a program would shed the order to die with the grader. So execve needs
-    # keys, in its unused arguments, that only the launcher knows.
-    "execve": [Argument(position, (key,)) for position, key in enumerate(START_KEYS, 3)],
     "kill": [Argument(0, (OWN_PID,))],
     "tgkill": [Argument(0, (OWN_PID,))],
     "prlimit64": [Argument(0, (0, OWN_PID))],
@@ -68,10 +65,9 @@ def number(call: str) -> int | None:
 
 
 @cache
-def program(starts_a_program: bool = True, in_family: bool = False) -> bytes:
-    """Classic BPF, with placeholders that the launcher fills in.
+def program(in_family: bool = False) -> bytes:
+    """Classic BPF, with a placeholder that launch.py fills in.
 
-    A process that starts no program keeps its memory, and would find the keys to execve there.
     The filter for a family is safe only together with `questions`.
     """
     code = [
@@ -81,8 +77,8 @@ def program(starts_a_program: bool = True, in_family: bool = False) -> bytes:
         _instruction(LOAD, NUMBER_AT),
     ]
     for call in NUMBERS | FAMILY_NUMBERS if in_family else NUMBERS:
-        if (call_number := number(call)) is not None and (starts_a_program or call != "execve"):
-            is_free = in_family and call in (*GUARDED, "execve")
+        if (call_number := number(call)) is not None:
+            is_free = in_family and call in GUARDED
             verdict = [_instruction(RETURN, ALLOW)] if is_free else _verdict(call)
             code += [_instruction(IF_EQUAL, call_number, skip_if_false=len(verdict)), *verdict]
     # Told that a recent call does not exist, the C library falls back on an older one.

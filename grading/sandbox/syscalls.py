@@ -64,7 +64,6 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "membarrier": (324, 283),
     # Threads, and the program itself
     "clone": (56, 220),
-    "execve": (59, 221),
     "exit": (60, 93),
     "exit_group": (231, 94),
     "futex": (202, 98),
@@ -139,6 +138,7 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
 
 # Also allowed to a process that may start programs, and to those programs.
 FAMILY_NUMBERS: dict[str, tuple[int, int | None]] = {
+    "execve": (59, 221),
     "fork": (57, None),
     "vfork": (58, None),
     "wait4": (61, 260),

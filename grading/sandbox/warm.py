@@ -12,11 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from .confine import IMPORT_SANDBOX, rules_for, settings_for
+from .confine import Walls
 
 _MESSAGE_BYTES = 32
+# By its path, so that nothing else of the grader is imported.
 _BOOTSTRAP = (
-    f"{IMPORT_SANDBOX}; from _sandbox.warm_parent import serve;"
+    "import sys; package = sys.modules['_sandbox'] = type(sys)('_sandbox');"
+    f"package.__path__ = [{str(Path(__file__).parent)!a}]; from _sandbox.warm_parent import serve;"
     "exec(serve(int(sys.argv[1]), sys.argv[2]))"
 )
 
@@ -74,42 +76,22 @@ class WarmParent:
     def is_free(self) -> bool:
         return self._process.poll() is None and (self._copy is None or self._copy.has_ended)
 
-    def start(
-        self,
-        code: str,
-        *,
-        environment: Mapping[str, str],
-        scratch: Path,
-        readable: Sequence[Path],
-        hidden: Sequence[Path],
-        megabytes: float,
-        cpu_seconds: float,
-        guarded: bool = False,
-    ) -> Copy | None:
-        """Run the code as `confined` would. None if this parent is busy, or cannot fork."""
-        if not self.is_free:
-            return None
-        orders = {
-            "code": code,
-            "scratch": str(scratch),
-            "environment": dict(environment),
-            "settings": settings_for(
-                megabytes, cpu_seconds, starts_a_program=False, guarded=guarded
-            ),
-            "rules": rules_for(scratch, readable, hidden),
-        }
+    def start(self, code: str, environment: Mapping[str, str], scratch: Path, walls: Walls) -> Copy:
+        """Only while it `is_free`."""
+        orders = code, str(scratch), dict(environment), walls.settings(scratch)
         self._copy = None
         try:
-            with suppress(OSError, ValueError):
-                copy = Copy(self._socket)
-                assert copy.stdin
-                copy.stdin.write(f"{json.dumps(orders)}\n".encode())
-                copy.stdin.flush()
-                self._copy = copy
+            copy = Copy(self._socket)
+            assert copy.stdin
+            copy.stdin.write(f"{json.dumps(orders)}\n".encode())
+            copy.stdin.flush()
+            self._copy = copy
+        except (OSError, ValueError) as error:
+            raise RuntimeError("The process for the student's code did not start.") from error
         finally:
             if self._copy is None:  # also after Ctrl-C: its answers would be out of step
                 self.close()
-        return self._copy
+        return copy
 
     def close(self) -> None:
         self._process.kill()

@@ -47,11 +47,11 @@ def _follow_orders(requests: int, replies: int, parent: int) -> str:
     for stream, pipe in enumerate([requests, replies, replies]):
         os.dup2(pipe, stream)
     os.closerange(3, max(map(int, os.listdir("/proc/self/fd"))) + 1)  # noqa: PTH208
-    orders = json.loads(sys.stdin.buffer.readline())
+    code, scratch, environment, settings = json.loads(sys.stdin.buffer.readline())
     os.setsid()
-    os.chdir(orders["scratch"])
+    os.chdir(scratch)
     os.environ.clear()
-    os.environ.update(orders["environment"])
+    os.environ.update(environment)
     sys.argv[:] = ["-c"]
-    confine(orders["settings"] | {"grader": str(parent)}, orders["rules"])
-    return str(orders["code"])
+    confine(settings, parent)
+    return str(code)

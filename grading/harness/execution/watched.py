@@ -84,14 +84,11 @@ class Surroundings:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             yield Path(folder)
 
-    def command(self, command: list[str], scratch: Path) -> list[str]:
-        return command
-
-    def fork(
+    def start(
         self, python: Python, code: str, scratch: Path, environment: dict[str, str]
-    ) -> Process | None:
-        """A quicker way to run Python code, where there is one."""
-        return None
+    ) -> Process:
+        command = [sys.executable, *python.options, "-c", f"{python.opening}; {code}"]
+        return started(command, scratch, environment)
 
     def warm_up(self, pythons: Sequence[Python]) -> None:
         """These will be needed."""
@@ -204,12 +201,7 @@ class Watched:
 
     def _start_python(self, python: Python, code: str) -> None:
         code = f"{_OPEN_CHANNEL}; {code}"
-        if copy := self._surroundings.fork(python, code, self.scratch, self._environment()):
-            self._watch(copy)
-        else:
-            command = [sys.executable, *python.options, "-c", f"{python.opening}; {code}"]
-            command = self._surroundings.command(command, self.scratch)
-            self._watch(started(command, self.scratch, self._environment()))
+        self._watch(self._surroundings.start(python, code, self.scratch, self._environment()))
 
     def _disk_is_full(self) -> bool:
         return self._surroundings.disk_is_full(self.scratch, self._process.pid)

@@ -15,14 +15,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grading import sandbox
 from grading.commands import main
 from grading.record.layout import locked
+from grading.sandbox import confine
 
 from ..editing import replace_in
 
 ROOT = Path(__file__).parents[3]
-confined = pytest.mark.skipif(bool(sandbox.unprotected()), reason="needs the sandbox")
+confined = pytest.mark.skipif(bool(confine.unprotected()), reason="needs the sandbox")
 
 
 def snapshot(folder):
@@ -144,7 +144,7 @@ def test_bad_arguments_get_a_message(digits, capsys, arguments, message):
 
 
 def test_missing_protection_is_said_once_or_refused(digits, monkeypatch, capsys):
-    monkeypatch.setattr(sandbox, "unprotected", lambda: ["use the network"])
+    monkeypatch.setattr(confine, "unprotected", lambda: ["use the network"])
     assert main(["check", "digits", "digits.py", "--json", "--no-require-sandbox"]) == 0
     output = capsys.readouterr()
     assert output.err.count("use the network") == 1 and json.loads(output.out)["score"] == 0

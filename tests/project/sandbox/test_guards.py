@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -12,14 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grading.sandbox import (
-    clean_environment,
-    confined,
-    landlock,
-    scratch_folder,
-    seccomp,
-    unprotected,
-)
+from grading.sandbox import landlock, seccomp
+from grading.sandbox.confine import clean_environment, unprotected
+from grading.sandbox.scratch import scratch_folder
 
 pytestmark = pytest.mark.skipif(bool(unprotected()), reason="this machine cannot confine")
 
@@ -37,15 +31,29 @@ libc.capset(struct.pack("Ii", 0x20080522, 0), struct.pack("6I", 4, 4, 4, 0, 0, 0
 libc.prctl(47, 2, 2, None, None)
 os.execv(sys.argv[1], sys.argv[1:])
 """
+# A grader, which passes on what the confined code prints.
+GRADER = """
+import sys; sys.path.insert(0, {root!r})
+from pathlib import Path, PosixPath
+from grading.sandbox import confine, landlock, seccomp, warm
+{machine}
+environment = confine.clean_environment(Path.cwd())
+parent = warm.WarmParent(["-u"], "", environment)
+copy = parent.start({code!r}, environment, Path.cwd(), confine.Walls(**{walls!r}))
+for line in copy.stdout:
+    print(line.decode(), end="", flush=True)
+"""
 
 
 def python(code):
-    return [sys.executable, "-S", "-c", code]
+    return [sys.executable, "-c", code]
 
 
-def confine(command, scratch, **changes):
-    settings = {"readable": [], "hidden": [], "megabytes": 100, "cpu_seconds": 20} | changes
-    return confined(command, scratch=scratch, **settings)
+def confine(code, machine="", **changes):
+    """`machine` is code that takes something away from this one."""
+    walls = {"readable": [], "hidden": [], "megabytes": 100, "cpu_seconds": 20} | changes
+    root = str(Path(__file__).parents[3])
+    return python(GRADER.format(root=root, machine=machine, code=code, walls=walls))
 
 
 def output(command, scratch):
@@ -77,15 +85,17 @@ def canaries(outside, as_user):
         yield list(map(str, [outside, victim.pid, tcp.getsockname()[1], udp.getsockname()[1]]))
 
 
-def attempt_everything(as_user, is_confined):
+def attempt_everything(as_user, is_confined, machine=""):
     with scratch_folder() as scratch, scratch_folder() as outside, canaries(outside, as_user) as on:
+        clean_environment(scratch)
         if as_user:
-            for path in [scratch, outside, *outside.rglob("*")]:
+            for path in [scratch, outside, *scratch.rglob("*"), *outside.rglob("*")]:
                 os.chown(path, NOBODY, NOBODY)
-        command = [sys.executable, "-S", str(ATTEMPTS), *on]
+        code = f"import runpy, sys; sys.argv[1:] = {on}; runpy.run_path({str(ATTEMPTS)!r})"
+        command = python(code)
         if is_confined:
             readable, hidden = [ATTEMPTS, outside / "library"], [outside / "library/course"]
-            command = confine(command, scratch, readable=readable, hidden=hidden)
+            command = confine(code, machine, readable=readable, hidden=hidden)
         return json.loads(output([*as_user, *command], scratch))
 
 
@@ -113,9 +123,9 @@ def test_under_confinement_they_fail_with_an_error(as_user):
     assert which_worked(attempt_everything(as_user, is_confined=True)) == ALLOWED
 
 
-def test_the_first_version_of_landlock_is_enough(monkeypatch):
-    monkeypatch.setattr(landlock, "known_rights", lambda: (1 << 13) - 1)
-    assert which_worked(attempt_everything([], is_confined=True)) == ALLOWED
+def test_the_first_version_of_landlock_is_enough():
+    machine = "landlock.known_rights = lambda: (1 << 13) - 1"
+    assert which_worked(attempt_everything([], True, machine)) == ALLOWED
 
 
 @pytest.mark.parametrize(
@@ -130,35 +140,36 @@ def test_a_missing_mechanism_is_named_and_the_other_holds(
 ):
     monkeypatch.setattr(module, probe, lambda: 0)
     assert gap in " ".join(unprotected())
-    assert which_worked(attempt_everything([], is_confined=True)) & {works, fails} == {works}
+    machine = f"{module.__name__.rpartition('.')[2]}.{probe} = lambda: 0"
+    assert which_worked(attempt_everything([], True, machine)) & {works, fails} == {works}
 
 
 def test_a_readable_folder_inside_a_hidden_one_can_be_read(tmp_path):
     make_canary_files(tmp_path)
     code = f"print(open({str(tmp_path / 'library/module')!r}).read())"
     with scratch_folder() as scratch:
-        command = confine(python(code), scratch, readable=[tmp_path / "library"], hidden=[tmp_path])
+        command = confine(code, readable=[tmp_path / "library"], hidden=[tmp_path])
         assert output(command, scratch) == "canary\n"
 
 
 def test_one_package_can_be_hidden_among_the_installed_ones(tmp_path):
     code = "import iniconfig\ntry: open(%r)\nexcept PermissionError: print('hidden')"
-    command = [sys.executable, "-c", code % pytest.__file__]
-    hidden = [Path(pytest.__file__).parent]
-    assert output(confine(command, tmp_path), tmp_path) == ""
-    assert output(confine(command, tmp_path, hidden=hidden), tmp_path) == "hidden\n"
+    code, hidden = code % pytest.__file__, [Path(pytest.__file__).parent]
+    assert output(confine(code), tmp_path) == ""
+    assert output(confine(code, hidden=hidden), tmp_path) == "hidden\n"
 
 
-def test_the_teachers_variables_stay_outside(tmp_path, monkeypatch):
-    monkeypatch.setenv("CANARY", "canary")
+def test_the_teachers_variables_stay_outside(tmp_path):
     code = "import os; print(os.environ.get('CANARY'), os.path.expanduser('~'))"
-    assert output(confine(python(code), tmp_path), tmp_path) == f"None {tmp_path}\n"
+    assert (
+        output(confine(code, "import os; os.environ['CANARY'] = 'canary'"), tmp_path)
+        == f"None {tmp_path}\n"
+    )
 
 
 def test_cpu_time_is_capped(tmp_path):
-    code = "import time\nwhile time.process_time() < 3: pass"
-    command = confine(python(code), tmp_path, cpu_seconds=1)
-    assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
+    code = "import time\nprint('begun')\nwhile time.process_time() < 3: pass\nprint('ended')"
+    assert output(confine(code, cpu_seconds=1), tmp_path) == "begun\n"
 
 
 def is_alive(process, after_seconds):
@@ -169,16 +180,10 @@ def is_alive(process, after_seconds):
     return False
 
 
-@pytest.mark.parametrize("is_confined", [True, False])
-def test_it_dies_with_the_grader(tmp_path, is_confined):
-    command = python("import os, time; print(os.getpid(), flush=True); time.sleep(20)")
-    if is_confined:
-        command = confine(command, tmp_path)
-    starts_it = python("import subprocess, sys; subprocess.run(sys.argv[1:])")
-    with subprocess.Popen([*starts_it, *command], stdout=subprocess.PIPE) as grader:
-        submission = psutil.Process(int(grader.stdout.readline()))
+def test_it_dies_with_the_grader(tmp_path):
+    command = confine("import time; print(); time.sleep(20)")
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as grader:
+        grader.stdout.readline()
+        family = psutil.Process(grader.pid).children(recursive=True)
         grader.kill()
-    survived = is_alive(submission, after_seconds=1)
-    if survived:
-        submission.kill()
-    assert survived != is_confined
+    assert [is_alive(member, after_seconds=1) for member in family] == [False, False]

@@ -8,13 +8,13 @@ from threading import Timer
 
 import pytest
 
-from grading import sandbox
 from grading.commands import main
 from grading.harness.execution.process import PYTHON
 from grading.harness.notebooks.kernel import Kernel
 from grading.pyodide import server
 from grading.run.code import check_code
 from grading.run.confinement import confinement
+from grading.sandbox import confine
 from grading.sandbox.choice import using
 
 from ..grading.conftest import evening  # noqa: F401
@@ -39,7 +39,7 @@ def kernel(digits):
 
 @pytest.mark.exhaustive
 def test_without_landlock_a_class_is_graded_in_it(evening, monkeypatch, tmp_path):
-    monkeypatch.setattr(sandbox, "unprotected", lambda: ["read your files"])
+    monkeypatch.setattr(confine, "unprotected", lambda: ["read your files"])
     (canary := tmp_path / "canary").write_text("secret", encoding="utf-8")
     evening.hand_in("solved")
     evening.hand_in("pries", f"def digit_sum(n):\n    return open({str(canary)!r}, 'r+').read()")
@@ -87,6 +87,7 @@ def test_nothing_passes_from_one_python_to_the_next(digits):
             assert not kernel.run(f"{look}; {leave}", 10).error
         servers.append(server._idle[-1])
     assert servers[0] is servers[1]
+    assert not list(servers[0].home.glob("*/node*"))  # on Windows that would be all of Deno
 
 
 @pytest.mark.parametrize(

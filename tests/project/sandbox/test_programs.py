@@ -14,8 +14,10 @@ import pytest
 import grading
 from grading.harness.course import Course
 from grading.harness.execution.watched import Python, Surroundings, Watched
-from grading.sandbox import landlock, scratch_folder, seccomp, unprotected
+from grading.sandbox import landlock, seccomp
+from grading.sandbox.confine import unprotected
 from grading.sandbox.kernel import InKernel
+from grading.sandbox.scratch import scratch_folder
 
 from .test_guards import ALLOWED, ATTEMPTS, canaries, is_alive, which_worked
 
@@ -35,21 +37,16 @@ say({"ready": True})
 """
 
 
-class Anew(InKernel):
-    def fork(self, *_):
-        return None
-
-
 def surroundings(kind):
     if kind == "at home":
         return Surroundings()
     if unprotected():
         pytest.skip("this machine cannot confine")
-    return {"warm": InKernel, "anew": Anew}[kind](A1, [])
+    return InKernel(A1, [])
 
 
-confined = pytest.mark.parametrize("kind", ["warm", "anew"])
-everywhere = pytest.mark.parametrize("kind", ["warm", "anew", "at home"])
+confined = pytest.mark.parametrize("kind", ["confined"])
+everywhere = pytest.mark.parametrize("kind", ["confined", "at home"])
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from grading.sandbox import disk_used, scratch_folder
+from grading.sandbox.scratch import disk_used, scratch_folder
 
 MB = 2**20
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and long paths")

@@ -1,17 +1,13 @@
-"""A copy of a warm parent is confined like a new process, and inherits nothing of a student's."""
+"""A copy of a warm parent inherits nothing of a student's."""
 
-import json
 import resource
-import subprocess
-import sys
 from contextlib import closing
 
 import psutil
 import pytest
 
-from grading.sandbox import WarmParent, clean_environment, scratch_folder, unprotected
-
-from .test_guards import ALLOWED, ATTEMPTS, canaries, is_alive, which_worked
+from grading.sandbox.confine import Walls, clean_environment, unprotected
+from grading.sandbox.warm import WarmParent
 
 pytestmark = pytest.mark.skipif(bool(unprotected()), reason="this machine cannot confine")
 
@@ -22,25 +18,16 @@ def parent(tmp_path):
         yield parent
 
 
-def start(parent, code, scratch, **changes):
-    walls = {"readable": [], "hidden": [], "megabytes": 100, "cpu_seconds": 20} | changes
-    return parent.start(code, environment=clean_environment(scratch), scratch=scratch, **walls)
+def start(parent, code, scratch):
+    return parent.start(code, clean_environment(scratch), scratch, Walls([], [], 100, 20))
 
 
-def output(parent, code, scratch, **changes):
-    copy = start(parent, code, scratch, **changes)
+def output(parent, code, scratch):
+    copy = start(parent, code, scratch)
     with copy.stdin, copy.stdout:
         printed = copy.stdout.read().decode()
     copy.wait()
     return printed
-
-
-def test_every_guard_holds(parent):
-    with scratch_folder() as scratch, scratch_folder() as outside, canaries(outside, []) as on:
-        code = f"import runpy, sys; sys.argv[1:] = {on}; runpy.run_path({str(ATTEMPTS)!r})"
-        readable, hidden = [ATTEMPTS, outside / "library"], [outside / "library/course"]
-        results = json.loads(output(parent, code, scratch, readable=readable, hidden=hidden))
-    assert which_worked(results) == ALLOWED
 
 
 def test_nothing_passes_from_one_copy_to_the_next(parent, tmp_path):
@@ -58,7 +45,7 @@ def test_a_copy_holds_only_its_two_pipes(parent, tmp_path):
     with copy.stdin, copy.stdout:
         copy.stdout.readline()
         assert psutil.Process(copy.pid).num_fds() == 3
-        assert start(parent, "", tmp_path) is None  # one at a time
+        assert not parent.is_free  # one at a time
         copy.kill()
     copy.wait()
     assert output(parent, "print(1)", tmp_path) == "1\n"
@@ -66,7 +53,8 @@ def test_a_copy_holds_only_its_two_pipes(parent, tmp_path):
 
 def test_a_parent_that_cannot_import_gives_no_copy(tmp_path):
     broken = WarmParent(["-S"], "import not_installed", clean_environment(tmp_path))
-    assert start(broken, "", tmp_path) is None
+    with pytest.raises(RuntimeError, match="did not start"):
+        start(broken, "", tmp_path)
     assert not broken.is_free
 
 
@@ -82,24 +70,3 @@ def test_threads_have_the_same_room_whatever_the_teachers_stack_limit(tmp_path):
     with closing(parent):
         code = "import threading; threading.Thread(target=print, args=[1]).start()"
         assert output(parent, code, tmp_path) == "1\n"
-
-
-def test_parent_and_copy_die_with_the_grader(tmp_path):
-    grades = f"""
-from pathlib import Path
-from grading.sandbox import WarmParent
-parent = WarmParent(["-S"], "", {{}})
-copy = parent.start(
-    "import time; print(flush=True); time.sleep(20)", environment={{}},
-    scratch=Path({str(tmp_path)!r}), readable=[], hidden=[], megabytes=100, cpu_seconds=20,
-)
-copy.stdout.readline()
-print(flush=True)
-input()
-"""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", grades], **pipes) as grader:
-        grader.stdout.readline()
-        family = psutil.Process(grader.pid).children(recursive=True)
-        grader.kill()
-    assert [is_alive(member, after_seconds=1) for member in family] == [False, False]
