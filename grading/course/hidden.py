@@ -11,14 +11,13 @@ from pathlib import Path
 
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
-from grading.harness.notebooks.statements import syntax_tree
 from grading.harness.stubs import is_empty
+from grading.harness.syntax import Definition, is_test, syntax_tree, variables
 from grading.harness.text import read_text
 
 from .markers import HIDDEN_TESTS, blocks
 
 _MEANT = re.compile(r"#.*\b(BEGIN|END)[\s_-]*HIDDEN", re.IGNORECASE)
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Aliases = dict[str, ast.expr]
 
 
@@ -37,7 +36,7 @@ def hidden_texts(assignment: Assignment) -> dict[Path, list[str]]:
             "\n".join(text.split("\n")[start - 1 : node.end_lineno])
             for hidden in _decorated(syntax_tree(text), aliases)
             for node in ast.walk(hidden)
-            if isinstance(node, Definition) and (node is hidden or _is_test(node))
+            if isinstance(node, Definition) and (node is hidden or is_test(node))
             for start in (node.lineno, node.body[0].lineno)  # with its heading, and without
         ]
         for path, text in files.items()
@@ -66,13 +65,9 @@ def tests_in(tree: ast.Module) -> set[str]:
     for node in tree.body:
         owner = [f"{node.name}::"] if isinstance(node, ast.ClassDef) else []
         for each in node.body if isinstance(node, ast.ClassDef) else [node]:
-            if _is_test(each):
-                found |= {prefix + getattr(each, "name", "") for prefix in ["", *owner]}
+            if is_test(each):
+                found |= {prefix + each.name for prefix in ["", *owner]}
     return found
-
-
-def _is_test(node: ast.AST) -> bool:
-    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
 
 
 def _hiding(assignment: Assignment) -> tuple[dict[Path, str], Aliases]:
@@ -117,16 +112,14 @@ def _hides(decorator: ast.expr, aliases: Aliases) -> bool:
 def _decorated(tree: ast.Module | None, aliases: Aliases) -> Iterator[Definition]:
     """What a decorator hides. A class that other code needs loses only its tests."""
     waiting: list[ast.AST] = [tree] if tree else []
-    used = {node.id for top in waiting for node in ast.walk(top) if isinstance(node, ast.Name)}
+    used = variables(*waiting)
     for node in waiting:  # grows as we go
         if not (
             isinstance(node, Definition) and any(_hides(d, aliases) for d in node.decorator_list)
         ):
             waiting += ast.iter_child_nodes(node)
         elif isinstance(node, ast.ClassDef) and node.name in used:
-            yield from (
-                each for each in node.body if isinstance(each, Definition) and _is_test(each)
-            )
+            yield from filter(is_test, node.body)
         else:
             yield node
 
@@ -150,7 +143,7 @@ def _visible(path: Path, text: str, aliases: Aliases) -> str:
     hidden += [
         node
         for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef) and _is_test(node) and is_empty(node)
+        if isinstance(node, ast.FunctionDef) and is_test(node) and is_empty(node)
         if node not in inside
     ]
     for node in sorted(hidden, key=lambda node: -node.lineno):

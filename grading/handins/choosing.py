@@ -9,8 +9,9 @@ from enum import IntEnum
 from grading.harness.answer import Mistake
 from grading.harness.language import translatable
 from grading.harness.notebooks.cells import TooManyCells, parse_cells
-from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.notebooks.statements import as_python
 from grading.harness.source.file import MAX_HELPERS, imported_by
+from grading.harness.syntax import syntax_tree
 from grading.harness.text import decode, first_of
 
 from .archives import DAMAGE

@@ -14,8 +14,9 @@ from grading.harness.notebooks.cells import (
     parse_cells,
     shared_part,
 )
-from grading.harness.notebooks.statements import defined_names, holds_a_stub, syntax_tree
+from grading.harness.notebooks.statements import defined_names, holds_a_stub
 from grading.harness.stubs import is_stub
+from grading.harness.syntax import syntax_tree
 from grading.harness.text import decode
 
 from .files import File

@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from .course import Assignment
+from .syntax import Function, assigned, imported_as, is_test
 from .text import read_text
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 _PLUGINS = {  # by what shows that the tests want one
     r"mark\.asyncio|(?m:^async def test)|pytest_asyncio": "pytest_asyncio.plugin",
     r"mark\.anyio": "anyio.pytest_plugin",
@@ -190,11 +190,11 @@ class Suite:
 
         def look(path: tuple[str, ...], body: list[ast.stmt], around: list[ast.AST]) -> None:
             for node in body:
-                if isinstance(node, Function) and _is_test(node):
+                if is_test(node):
                     found[*path, node.name] = [node, *around]
                 elif isinstance(node, ast.ClassDef):
                     members = self._members(node)
-                    rest = [each for each in members if not _is_test(each)]
+                    rest = [each for each in members if not is_test(each)]
                     look((*path, node.name), members, [*around, *node.decorator_list, *rest])
 
         for name in self.files:
@@ -215,14 +215,13 @@ class Suite:
                 found[top.name].append(top)
                 found[f".{top.name}"].append(top)  # as in helpers.check
                 continue
-            for node in ast.walk(top):
-                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                    found[node.id].append(top)
+            for name in assigned(top):
+                found[name].append(top)
         for node in self._nodes:
             for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
                 module = getattr(node, "module", None) or alias.name
                 origin = [ast.Name(alias.name), ast.Name(f"import {module}")]
-                found[alias.asname or alias.name.partition(".")[0]] += origin
+                found[imported_as(alias)] += origin
         return found
 
 
@@ -242,10 +241,6 @@ def names_in(tree: ast.AST) -> Iterator[str]:
 
 def is_test_file(name: str) -> bool:
     return name.startswith("test_") or name.endswith("_test.py")
-
-
-def _is_test(node: ast.AST) -> bool:
-    return isinstance(node, Function) and node.name.startswith("test")
 
 
 def _is_automatic(function: Function) -> bool:

@@ -11,8 +11,15 @@ from pathlib import Path
 
 from grading.course.variants import Example
 from grading.harness.errors import UserError
-from grading.harness.notebooks.statements import syntax_tree
 from grading.harness.suite import names_in
+from grading.harness.syntax import (
+    is_inert,
+    is_literal,
+    is_main_block,
+    printed_by,
+    syntax_tree,
+    variables,
+)
 from grading.harness.text import read_text, shorten
 
 MAX_BYTES, MOST_EXAMPLES = 100_000, 200
@@ -37,11 +44,7 @@ class Examples:
             with suppress(ValueError):
                 found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
                 self._add(s for e in found if not e.exc_msg for s in _statements(e.source))
-        main = [
-            s
-            for each in body
-            for s in (each.body if isinstance(each, ast.If) and _is_main_block(each) else [each])
-        ]
+        main = [s for each in body for s in (each.body if is_main_block(each) else [each])]
         self._add(main, is_the_solution=True)
         for path in self.files:
             self._read(path)
@@ -61,7 +64,7 @@ class Examples:
             code = begun + re.sub(r"^\s*(>>>|\.\.\.)?\s*", "", line)
             found, begun = _statements(re.sub(r"\s(->|=>|→)\s", " == ", code)), ""
             mentions = any(re.search(rf"\b{name}\s*\(", code) for name in self.names)
-            if found and (mentions or isinstance(found[0], ast.Assign)) and not _is_quoted(found):
+            if found and (mentions or isinstance(found[0], ast.Assign)) and not is_inert(found[0]):
                 statements += found
             elif not line.strip() or line.lstrip().startswith("#"):
                 self.runs.append([])
@@ -114,7 +117,7 @@ class Examples:
             words = set(names_in(statement))
             if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
                 self._known.pop(name := statement.targets[0].id, None)
-                if _is_literal(statement.value):
+                if is_literal(statement.value):
                     self._known[name] = statement.value
                 elif words & {*self.names} and "input" not in words and not is_the_solution:
                     story = [*(story if name not in objects else []), statement]
@@ -129,7 +132,7 @@ class Examples:
                 self.trials += [original] if asked and is_the_solution else []
 
     def _is_example(self, expression: ast.expr) -> bool:
-        names = {each.id for each in ast.walk(expression) if isinstance(each, ast.Name)}
+        names = variables(expression)
         return bool(names & {*self.names}) and names <= {*self.names, *_HARMLESS}
 
 
@@ -147,15 +150,13 @@ class _Inliner(ast.NodeTransformer):
 def _asked(statement: ast.Expr | ast.Assert) -> Iterator[tuple[ast.expr, str]]:
     """Each expression whose value it shows or tests, with the value that it expects."""
     match statement.value if isinstance(statement, ast.Expr) else statement.test:
-        case ast.Call(func=ast.Name(id="print"), args=arguments):
-            parts = (p for each in arguments for p in getattr(each, "values", [each]))
-            shown = (p.value if isinstance(p, ast.FormattedValue) else p for p in parts)
-            yield from ((each, "") for each in shown if not _is_literal(each))
+        case ast.Call(func=ast.Name(id="print")) as call:
+            yield from ((each, "") for each in printed_by(call) if not is_literal(each))
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right]):
-            call, value = (right, left) if _is_literal(left) else (left, right)
-            yield call, ast.unparse(value) if _is_literal(value) else ""
-        case ast.UnaryOp(op=ast.Not(), operand=call):
-            yield call, ""
+            asked, value = (right, left) if is_literal(left) else (left, right)
+            yield asked, ast.unparse(value) if is_literal(value) else ""
+        case ast.UnaryOp(op=ast.Not(), operand=asked):
+            yield asked, ""
         case other:
             yield other, ""
 
@@ -164,21 +165,5 @@ def _is_a_change(statement: ast.stmt) -> bool:
     return isinstance(getattr(getattr(statement, "value", None), "func", None), ast.Attribute)
 
 
-def _is_literal(node: ast.expr) -> bool:
-    with suppress(ValueError, TypeError):
-        return ast.literal_eval(node) is not ...
-    return False
-
-
-def _is_quoted(statements: list[ast.stmt]) -> bool:
-    return isinstance(getattr(statements[0], "value", None), ast.Constant) and isinstance(
-        statements[0], ast.Expr
-    )
-
-
 def _statements(code: str) -> list[ast.stmt]:
     return getattr(syntax_tree(code), "body", [])
-
-
-def _is_main_block(node: ast.If) -> bool:
-    return "__name__" in ast.unparse(node.test)

@@ -18,8 +18,9 @@ from grading.course.notebooks import KERNEL, read_ipynb, read_source, released_n
 from grading.course.packages import packages_for
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
-from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.notebooks.statements import as_python
 from grading.harness.source.file import imported_by
+from grading.harness.syntax import syntax_tree
 from grading.harness.text import read_text
 from grading.support.files import write_tree
 

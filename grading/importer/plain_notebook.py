@@ -20,7 +20,8 @@ from grading.harness.errors import UserError
 from grading.harness.language import tr
 from grading.harness.notebooks.kernel import CellRun
 from grading.harness.notebooks.running import NotebookRunner
-from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.notebooks.statements import as_python
+from grading.harness.syntax import printed_by, syntax_tree
 from grading.harness.text import read_text, shorten
 from grading.run.confinement import confinement
 from grading.support.files import write_tree
@@ -227,10 +228,7 @@ def _results(statements: list[ast.stmt]) -> Iterator[str]:
     shown: list[ast.expr] = []
     for value in (each.value for each in statements if isinstance(each, ast.Expr)):
         if isinstance(value, ast.Call) and ast.unparse(value.func) in ("print", "display"):
-            parts = (part for each in value.args for part in getattr(each, "values", [each]))
-            shown += [
-                part.value if isinstance(part, ast.FormattedValue) else part for part in parts
-            ]
+            shown += printed_by(value)
         elif value is getattr(statements[-1], "value", None):
             shown.append(value)
     stored = [t for each in statements if isinstance(each, ast.Assign) for t in each.targets]

@@ -6,6 +6,7 @@ from copy import deepcopy
 from textwrap import indent
 
 from grading.harness.stubs import STUB
+from grading.harness.syntax import imported_as, variables
 
 _BUILTINS = {*dir(builtins), "self"}
 
@@ -23,13 +24,13 @@ def skeleton(solution: ast.Module, words: set[str]) -> str:
     for node in kept:  # grows as we go
         is_outlined = isinstance(node, ast.FunctionDef | ast.ClassDef)
         texts[node] = _outline(node, words, known) if is_outlined else ast.unparse(node)
-        needed |= _names(ast.parse(texts[node]))
+        needed |= variables(ast.parse(texts[node]))
         kept += {sources[name] for name in needed & sources.keys()} - set(kept)
     imports, parts = [], []
     for node in filter(texts.__contains__, solution.body):
         if isinstance(node, ast.Import | ast.ImportFrom):
             statement = deepcopy(node)
-            statement.names = [alias for alias in node.names if _imported(alias) in needed]
+            statement.names = [alias for alias in node.names if imported_as(alias) in needed]
             imports.append(ast.unparse(statement))
         else:
             parts.append(texts[node])
@@ -43,20 +44,12 @@ def _sources(solution: ast.Module) -> dict[str, ast.stmt]:
     sources: dict[str, ast.stmt] = {}
     for node in solution.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            sources |= dict.fromkeys(map(_imported, node.names), node)
+            sources |= dict.fromkeys(map(imported_as, node.names), node)
         elif isinstance(node, ast.ClassDef):
             sources[node.name] = node
-        elif isinstance(node, ast.Assign) and _names(node.value) <= _BUILTINS | sources.keys():
+        elif isinstance(node, ast.Assign) and variables(node.value) <= _BUILTINS | sources.keys():
             sources |= {each.id: node for each in node.targets if isinstance(each, ast.Name)}
     return sources
-
-
-def _imported(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 def _outline(node: ast.stmt, words: set[str], known: set[str]) -> str:
@@ -65,7 +58,7 @@ def _outline(node: ast.stmt, words: set[str], known: set[str]) -> str:
     parts = [f'"""{text}"""'] if (text := ast.get_docstring(node)) else []
 
     def is_plain(part: ast.AST) -> bool:
-        return _names(part) <= _BUILTINS
+        return variables(part) <= _BUILTINS
 
     if isinstance(node, ast.ClassDef):
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
@@ -75,7 +68,7 @@ def _outline(node: ast.stmt, words: set[str], known: set[str]) -> str:
             if each.name in words or each.name.startswith("__")
         ]
         bases = ", ".join(
-            ast.unparse(base) for base in (*node.bases, *node.keywords) if _names(base) <= known
+            ast.unparse(base) for base in (*node.bases, *node.keywords) if variables(base) <= known
         )
         heading, body = (
             f"class {node.name}({bases}):" if bases else f"class {node.name}:",
@@ -104,6 +97,6 @@ def _outline(node: ast.stmt, words: set[str], known: set[str]) -> str:
     decorators = [
         f"@{ast.unparse(each)}"
         for each in node.decorator_list
-        if _names(each) <= known | {node.name}  # its own name, as in @balance.setter
+        if variables(each) <= known | {node.name}  # its own name, as in @balance.setter
     ]
     return "\n".join([*decorators, heading, indent(body, "    ")])

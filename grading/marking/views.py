@@ -10,8 +10,9 @@ from grading.course.markers import SOLUTION, replace_blocks
 from grading.course.notebooks import CODE_NOTEBOOK
 from grading.harness.answer import Mistake
 from grading.harness.notebooks.cells import Exercise, as_cell, read_cells
-from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.notebooks.statements import as_python
 from grading.harness.report import report
+from grading.harness.syntax import syntax_tree
 from grading.harness.text import printable
 from grading.marks.mark import Mark
 from grading.marks.scoring import Scoring

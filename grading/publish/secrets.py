@@ -12,7 +12,8 @@ from grading.course.markers import HIDDEN_TESTS, SOLUTION, blocks, replace_block
 from grading.course.notebooks import read_source
 from grading.course.stubs import solution_files, stub
 from grading.harness.course import Assignment
-from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.notebooks.statements import as_python
+from grading.harness.syntax import Function, is_inert, syntax_tree
 from grading.harness.text import read_text
 
 from .tokens import (
@@ -36,7 +37,6 @@ _WORK = (
     *(ast.BinOp, ast.BoolOp, ast.Compare, ast.AugAssign, ast.Not, ast.Invert, ast.IfExp),
     *(ast.Call, ast.Subscript, ast.FormattedValue, ast.comprehension, ast.For, ast.While, ast.If),
 )
-_FUNCTION = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def secrets_of(assignment: Assignment) -> Iterator[tuple[Path, Secret]]:
@@ -120,13 +120,13 @@ def _whole_solutions(code: str, given: str) -> Iterator[Secret]:
         new = [
             place
             for place, node in enumerate(body)
-            if not (_is_docstring(node) or isinstance(node, ast.Import | ast.ImportFrom))
+            if not (is_inert(node) or isinstance(node, ast.Import | ast.ImportFrom))
             and _code_lines("\n".join(lines[node.lineno - 1 : node.end_lineno])) - known
         ]
         return body[new[0] : new[-1] + 1] if new else []
 
-    bodies = [written(node.body) for node in ast.walk(tree) if isinstance(node, _FUNCTION)]
-    shared = _bound([node for node in tree.body if not isinstance(node, _FUNCTION | ast.ClassDef)])
+    bodies = [written(node.body) for node in ast.walk(tree) if isinstance(node, Function)]
+    shared = _bound([node for node in tree.body if not isinstance(node, Function | ast.ClassDef)])
     for body in bodies if any(bodies) else [written(tree.body)]:
         if any(_is_work(each) for node in body for each in ast.walk(node)):
             for text in _spellings(body, code):
@@ -165,14 +165,10 @@ def _code_lines(code: str) -> set[str]:
     """A solution in a comment or a docstring of the stub is no given code."""
     lines = code.split("\n")
     for node in ast.walk(syntax_tree(code) or ast.Pass()):
-        if isinstance(node, ast.stmt) and _is_docstring(node):
+        if isinstance(node, ast.stmt) and is_inert(node):
             for number in range(node.lineno, node.end_lineno or 0):
                 lines[number] = ""
     return {squeezed(line) for line in lines if not line.lstrip().startswith("#")}
-
-
-def _is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _with_own_names_marked(code: str) -> str:
@@ -181,7 +177,7 @@ def _with_own_names_marked(code: str) -> str:
     own, lines = _bound(tree.body), code.encode().split(b"\n")  # ast counts columns in bytes
     places = set()
     for node in ast.walk(tree):
-        if isinstance(node, ast.Name | ast.arg | _FUNCTION | ast.ClassDef) and _name(node) in own:
+        if isinstance(node, ast.Name | ast.arg | Function | ast.ClassDef) and _name(node) in own:
             heading = rb"(?<!\w)((?:async +)?def +|class +|)(?=%s(?!\w))" % _name(node).encode()
             if found := re.compile(heading).match(lines[node.lineno - 1], node.col_offset):
                 is_called = found.string.startswith(b"(", found.end() + len(_name(node)))
@@ -197,7 +193,7 @@ def _bound(body: Sequence[ast.stmt]) -> set[str]:
         _name(node)
         for statement in body
         for node in ast.walk(statement)
-        if isinstance(node, ast.arg | _FUNCTION | ast.ClassDef)
+        if isinstance(node, ast.arg | Function | ast.ClassDef)
         or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     }
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grading.harness.language import tr, translatable
 from grading.harness.source.file import PythonFile
-from grading.harness.source.source import binds
+from grading.harness.syntax import bound
 
 from .observer import KNOWN_MODULES
 
@@ -81,7 +81,7 @@ def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
         for node in tree.body
         if isinstance(node, ast.Assign | ast.AnnAssign)
         for name in _mentions(node, set())
-        if binds(node, name)
+        if name in bound(node)
     }
 
     def is_needed(node: ast.stmt) -> bool:
@@ -93,7 +93,7 @@ def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
         for _ in defined:  # on through functions such as set_up(), but not through a demo's
             mentioned = mentioned.union(*(defined[n] for n in mentioned & defined.keys() - called))
         may_fill = mentioned & names & variables and not mentioned & called
-        return bool(may_fill) or any(binds(node, name) for name in names & _mentions(node, set()))
+        return bool(may_fill) or bool(names & _mentions(node, set()) & bound(node))
 
     while True:
         parts = list(filter(is_needed, tree.body))

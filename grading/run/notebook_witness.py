@@ -22,17 +22,15 @@ from grading.harness.importing.handles import Handle, handle
 from grading.harness.importing.link import Link
 from grading.harness.notebooks.cells import Cell
 from grading.harness.notebooks.running import NotebookRunner, Script, last_runs
-from grading.harness.notebooks.statements import as_python, syntax_tree
+from grading.harness.notebooks.statements import as_python
 from grading.harness.outcome import Outcome
 from grading.harness.scores import Check
 from grading.harness.suite import names_in
+from grading.harness.syntax import Definition, Import, bound, is_literal, syntax_tree
 
 from .confinement import confinement
 from .reaching import reach_of, sharing
 from .second_witness import MOST_REQUESTS, Testimony, remembered, testimony
-
-_DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
-_IMPORTS = ast.Import, ast.ImportFrom
 
 
 class NotebookWitness:
@@ -148,7 +146,7 @@ class NotebookWitness:
         """With each name that the test needs."""
         origins, kernel = self._origins(test), handle(Handle, link.module())
         needed, names = self._needed(test)
-        _run([each for each in needed if isinstance(each, _IMPORTS)], scope)
+        _run([each for each in needed if isinstance(each, Import)], scope)
         names -= set().union(*map(_stored, _body(self._solved(test)))) - origins.keys()
         for name in sorted(each for each in names if each.isidentifier() and each not in scope):
             cell, statement = origins.get(name, (None, None))
@@ -157,7 +155,7 @@ class NotebookWitness:
             elif statement not in needed and (cell or name not in vars(builtins)):
                 with suppress(AttributeError):
                     scope[name] = link.do("{0}." + name, kernel)
-        _run([each for each in needed if not isinstance(each, _IMPORTS)], scope)
+        _run([each for each in needed if not isinstance(each, Import)], scope)
 
     def _origins(self, test: Cell) -> dict[str, tuple[Cell, ast.stmt]]:
         """What last gave each name its value, in the teacher's solved notebook up to the test."""
@@ -176,7 +174,7 @@ class NotebookWitness:
         trusted = {
             name: statement
             for name, (cell, statement) in origins.items()
-            if isinstance(statement, _IMPORTS) or (_is_pure(statement) and cell.role != "answer")
+            if isinstance(statement, Import) or (_is_pure(statement) and cell.role != "answer")
         }
         waiting, names = list(_body(self._solved(test))), {"*"}
         waiting += [trusted["*"]] if "*" in trusted else []
@@ -191,7 +189,7 @@ class NotebookWitness:
             return "it has lines of Jupyter's own"
         needed, names = self._needed(test)
         nodes = (node for each in (*needed, *_body(source)) for node in ast.walk(each))
-        for node in (each for each in nodes if isinstance(each, _IMPORTS)):
+        for node in (each for each in nodes if isinstance(each, Import)):
             names |= {f"import {getattr(node, 'module', None) or each.name}" for each in node.names}
         return sharing(names)
 
@@ -207,9 +205,9 @@ class NotebookWitness:
             n.func.id for n in calls if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)
         ):
             cell, statement = origins.get(name, (None, None))
-            is_theirs = cell and cell.role == "answer" and not isinstance(statement, _IMPORTS)
+            is_theirs = cell and cell.role == "answer" and not isinstance(statement, Import)
             others = (
-                e for e in own if not isinstance(e, _IMPORTS) or f" as {name}" in ast.unparse(e)
+                e for e in own if not isinstance(e, Import) or f" as {name}" in ast.unparse(e)
             )
             if not is_theirs and any(name in _stored(each) for each in others):
                 yield f"replaces {name}"
@@ -228,10 +226,9 @@ def _run(statements: list[ast.stmt], scope: dict[str, Any]) -> None:
 
 
 def _is_pure(statement: ast.stmt) -> bool:
-    with suppress(ValueError, TypeError):
-        if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
-            return ast.literal_eval(statement.value) is not ...
-    return isinstance(statement, (*_IMPORTS, *_DEFINITIONS))
+    if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+        return is_literal(statement.value)
+    return isinstance(statement, Import | Definition)
 
 
 def _only_shows(source: str) -> bool:
@@ -246,10 +243,6 @@ def _only_shows(source: str) -> bool:
 @lru_cache(10_000)
 def _stored(statement: ast.stmt) -> set[str]:
     """The names of the notebook to which it may give a value."""
-    nodes = list(ast.walk(statement))
-    names = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    if isinstance(statement, _DEFINITIONS):
-        return {statement.name, *names}
-    names |= {node.name for node in nodes if isinstance(node, _DEFINITIONS)}
-    names |= {n.asname or n.name.partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
-    return names | {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    declared = (node.names for node in ast.walk(statement) if isinstance(node, ast.Global))
+    own = {statement.name} if isinstance(statement, Definition) else bound(statement)
+    return own.union(*declared)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from grading.harness.execution.watched import Surroundings
-from grading.harness.notebooks.statements import syntax_tree
 from grading.harness.scores import Check
+from grading.harness.syntax import syntax_tree
 
 Version = tuple[int, int]
 _NEWER_SYNTAX = re.compile(r"(?m)^-:(\d+):.*syntax was added in Python 3\.(\d+)")

@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from grading.harness.notebooks.statements import syntax_tree
-from grading.harness.suite import Function, Suite, names_in
+from grading.harness.suite import Suite, names_in
+from grading.harness.syntax import Function, imported_as, syntax_tree
 from grading.harness.text import read_text
 
 
@@ -82,7 +82,7 @@ def _signs(statements: Sequence[ast.stmt], tests: Collection[str]) -> Iterator[t
     for node in nodes:
         for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
             real = ".".join(filter(None, [getattr(node, "module", ""), alias.name]))
-            imported[alias.asname or alias.name.partition(".")[0]] = real
+            imported[imported_as(alias)] = real
             yield from (
                 (alias.lineno, f"uses {each}") for each in _MACHINERY & {real, *real.split(".")}
             )

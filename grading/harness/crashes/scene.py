@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from ..outcome import Outcome
 from ..source.source import Source
+from ..syntax import assigned, parameters
 from ..text import shorten
 from ..worker.wire import Thing
 
@@ -133,9 +134,7 @@ def text(node: ast.AST) -> str:
 
 
 def bound_in(node: ast.AST) -> set[str]:
-    parts = list(ast.walk(node))
-    stored = {n.id for n in parts if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    return stored | {n.arg for n in parts if isinstance(n, ast.arg)}
+    return assigned(node) | parameters(node)
 
 
 def is_whole(value: Any) -> bool:

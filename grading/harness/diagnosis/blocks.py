@@ -6,6 +6,7 @@ from copy import deepcopy
 from itertools import combinations
 from typing import Any
 
+from ..syntax import is_inert, variables
 from .edit import (
     BESIDES,
     EFFECT,
@@ -52,7 +53,7 @@ class Block:
 
     def _changed(self) -> Moves:
         node = self._node
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr) and not _is_inert(node):
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr) and not is_inert(node):
             yield node, EFFECT, self._becomes(ast.Pass())
             yield from ((node, EFFECT, self._becomes(node, twin)) for twin in _mirrored(node))
         for inner in node.body if isinstance(node, ast.For) else ():
@@ -67,7 +68,7 @@ class Block:
     def _moved(self) -> Moves:
         node, after = self._node, self._after
         if after and not (
-            isinstance(node, ast.FunctionDef) or _is_inert(node) or _is_inert(after[0])
+            isinstance(node, ast.FunctionDef) or is_inert(node) or is_inert(after[0])
         ):
             yield after[0], PLACE, self._becomes(after[0], node, skipped=1)
         if not isinstance(node, _NESTING):
@@ -93,7 +94,7 @@ class Block:
             yield start_, PLACE, [rest, *self._becomes(start_, node)]
         for earlier in self._before[-4:] if isinstance(node, _LOOPS) else ():
             if isinstance(earlier, ast.Assign) or (
-                isinstance(earlier, ast.Expr) and not _is_inert(earlier)
+                isinstance(earlier, ast.Expr) and not is_inert(earlier)
             ):
                 yield earlier, PLACE, [(node, "body", [earlier, *node.body])]
 
@@ -102,13 +103,13 @@ class Block:
         if (
             isinstance(node, ast.Expr)
             and isinstance(call := node.value, ast.Call)
-            and not _is_inert(node)
+            and not is_inert(node)
         ):
             for name in self._names if len(call.args) == 1 else ():
                 again = ast.Expr(changed(call, args=[ast.Name(name, ast.Load())]))
                 yield node, BESIDES, self._becomes(node, again)
         if isinstance(node, _LOOPS):
-            used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+            used = variables(node)
             for start in (s for s in self._starts if s not in self._before and _target(s) in used):
                 yield node, BESIDES, self._becomes(start, node)
             for name in sorted(used.intersection(self._names)):
@@ -135,9 +136,7 @@ class Block:
             n.id for n in tested if isinstance(n, ast.Name) and n.id in names
         ):
             yield from ((parent, ENDING, then(f"{name} {sign}= 1")) for sign in "+-")
-        near = sorted(
-            {n.id for n in ast.walk(parent) if isinstance(n, ast.Name)}.intersection(names)
-        )
+        near = sorted(variables(parent).intersection(names))
         missing = ["break", "continue"] if isinstance(parent, ast.If) else []
         for start in self._starts:
             name, text = _target(start), ast.unparse(start.value)
@@ -162,10 +161,6 @@ def _is_a_start(node: ast.Assign) -> bool:
     is_empty = ast.unparse(node.value) in ("set()", "list()")
     is_plain = isinstance(node.value, ast.Constant | ast.List | ast.Set) or is_empty
     return is_plain and isinstance(node.targets[0], ast.Name)
-
-
-def _is_inert(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _mirrored(node: ast.stmt) -> Iterator[ast.stmt]:

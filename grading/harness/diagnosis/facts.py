@@ -8,6 +8,7 @@ from ..answer import Call
 from ..execution.student import Student
 from ..language import tr
 from ..source.source import Source
+from ..syntax import is_inert
 
 _MOST_RANGES = 4
 
@@ -62,8 +63,7 @@ def _never_ran(source: Source, ran: Mapping[int, int], suspects: set[str]) -> st
         if isinstance(node, ast.stmt)
         and node is not function
         and source.place(node.lineno)[0] == source.name
-        if not isinstance(getattr(node, "value", None), ast.Constant)
-        or not isinstance(node, ast.Expr)
+        if not is_inert(node)
         if not isinstance(node, ast.Global | ast.Nonlocal | ast.Raise | ast.Pass)
     }
     runs = [[*lines] for did, lines in groupby(sorted(statements), statements.get) if not did]

@@ -13,8 +13,9 @@ from ..crashes.explaining import explain
 from ..language import tr
 from ..outcome import Outcome
 from ..source.code import Code
-from ..source.source import Source, binds
+from ..source.source import Source
 from ..suite import Suite
+from ..syntax import bound
 from ..worker.wire import Sendable
 from .in_browser import InBrowser
 from .process import OwnProcess, ThisProcess
@@ -172,7 +173,7 @@ class Loader:
     def why_missing(self, name: str) -> Mistake | None:
         """The failure of the statement that would have given the name its value."""
         for statement, mistake in self._skipped.items():
-            if binds(statement, name):
+            if name in bound(statement):
                 self._needed.add(mistake)
                 return mistake
         return None

@@ -8,7 +8,8 @@ from contextlib import suppress
 from copy import deepcopy
 
 from ..source.source import Source
-from ..suite import Function, Suite, names_in
+from ..suite import Suite, names_in
+from ..syntax import Function, assigned
 from ..text import shorten
 
 _MOST_LINES = 8
@@ -30,8 +31,8 @@ class Retelling:
         ]
         self._statement = around[-1] if around else ast.Pass(lineno=1, end_lineno=0)
         before = list(_before(suite, around, line))
-        assigned = {name for each in before for name in _assigned(each)}
-        self._inliner = _Inliner({n: v for n, v in variables.items() if n not in assigned})
+        changed = {name for each in before for name in _assigned(each)}
+        self._inliner = _Inliner({n: v for n, v in variables.items() if n not in changed})
         self._before = [self._inliner.visit(deepcopy(each)) for each in before]
         self._theirs = {f"{dot}{each.name}" for each in source.definitions for dot in ("", ".")}
         self._theirs |= {suite.module, *suite.wanted}
@@ -144,9 +145,7 @@ def _actions(block: ast.stmt, around: list[ast.stmt], line: int) -> Iterator[ast
 
 
 def _assigned(statement: ast.stmt) -> set[str]:
-    parts = statement.items if isinstance(statement, ast.With) else [statement]
-    nodes = (node for part in parts for node in ast.walk(part))
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return assigned(*statement.items if isinstance(statement, ast.With) else [statement])
 
 
 def _unwrapped(call: ast.Call) -> ast.Call:

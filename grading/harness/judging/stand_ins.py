@@ -9,8 +9,9 @@ import re
 from collections.abc import Collection, Mapping
 from copy import copy
 
-from ..source.source import Source, binds
+from ..source.source import Source
 from ..stubs import stub_line
+from ..syntax import bound, parameters, variables
 
 MOST_STAND_INS = 2
 _FEWEST_WORDS = 4  # of a function's body that is more than junk
@@ -30,8 +31,8 @@ def is_begun(source: Source, name: str) -> bool:
     """Whether the student's function does anything with what it is given."""
     if broken := [each for each in source.main.unreadable.values() if each.function == name]:
         heading, *body = re.sub(r'(?s)""".*?"""|#[^\n]*', "", broken[0].text).split("\n")
-        parameters, words = set(re.findall(r"\w+", heading)), re.findall(r"\w+", "\n".join(body))
-        return len(words) >= _FEWEST_WORDS and not parameters.isdisjoint(words)
+        named, words = set(re.findall(r"\w+", heading)), re.findall(r"\w+", "\n".join(body))
+        return len(words) >= _FEWEST_WORDS and not named.isdisjoint(words)
     function = next((each for each in reversed(source.definitions) if each.name == name), None)
     if not isinstance(function, ast.FunctionDef):
         methods = (getattr(each, "name", name) for each in (function.body if function else []))
@@ -40,8 +41,7 @@ def is_begun(source: Source, name: str) -> bool:
         each for each in function.body if not ast.unparse(each).startswith(("'", '"', "print("))
     ]
     nodes = [node for statement in work for node in ast.walk(statement)]
-    used = {node.id for node in nodes if isinstance(node, ast.Name)}
-    given = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
+    used, given = variables(*work), parameters(function.args)
     size = sum(isinstance(node, ast.expr | ast.stmt) for node in nodes)
     return size >= _FEWEST_WORDS and not stub_line(function) and (not given or bool(given & used))
 
@@ -80,11 +80,7 @@ def _needed(reference: Source, names: Collection[str], under_test: str) -> list[
     reached = set().union(*map(reference.used_by, names))
     for statement in reversed(reference.top_level):  # what constants and classes need in turn
         if not isinstance(statement, ast.FunctionDef | ast.If) and _gives(statement, reached):
-            more = {
-                node.id
-                for node in ast.walk(_only(statement, reached, under_test))
-                if isinstance(node, ast.Name)
-            }
+            more = variables(_only(statement, reached, under_test))
             reached |= set().union(*map(reference.used_by, more))
     if under_test in reached:
         return None
@@ -97,9 +93,7 @@ def _gives(statement: ast.stmt, names: set[str]) -> bool:
         methods = statement.body if isinstance(statement, ast.ClassDef) else []
         return any(getattr(each, "name", "") in names for each in (statement, *methods))
     is_future = getattr(statement, "module", "") == "__future__"
-    return is_future or (
-        not isinstance(statement, ast.If) and any(binds(statement, n) for n in names)
-    )
+    return is_future or (not isinstance(statement, ast.If) and bool(names & bound(statement)))
 
 
 def _only(statement: ast.stmt, names: set[str], under_test: str) -> ast.stmt:

@@ -1,24 +1,12 @@
 """The code of a cell, which may hold Jupyter's own lines, such as `!pwd` and `%time`."""
 
-import ast
 import re
-import threading
-import warnings
-from contextlib import suppress
 
 from ..stubs import is_stub
+from ..syntax import syntax_tree
 
 _JUPYTERS_OWN = re.compile(r"^([ \t]*)((?:\w+ *= *)?[!%].*|[\w.]+\?+ *)$", re.MULTILINE)
 _MAX_STATEMENTS = 50  # each has the time limit of a cell
-_PARSING = threading.Lock()  # repositories are read in threads, which breaks 3.11's ast.parse
-
-
-def syntax_tree(source: str) -> ast.Module | None:
-    """None if it is not Python."""
-    not_python = SyntaxError, ValueError, RecursionError, MemoryError
-    with _PARSING, suppress(*not_python), warnings.catch_warnings(action="ignore"):
-        return ast.parse(source)
-    return None
 
 
 def as_python(source: str) -> str:

@@ -4,12 +4,12 @@ import ast
 import re
 import sys
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..answer import Mistake
 from ..language import tr
+from ..syntax import modules
 from ..text import read_text, shorten
 from .code import Code
 from .syntax_errors import advice_on
@@ -161,13 +161,5 @@ def imported_by(node: ast.AST) -> list[str]:
 
     Demo code under `if __name__ == "__main__":` counts too, since a test may run the program.
     """
-    names = [name for name in _imports(node) if name.isidentifier()]
+    names = [name for name in modules(node) if name.isidentifier()]
     return [name for name in dict.fromkeys(names) if name not in sys.stdlib_module_names | _COURSE]
-
-
-def _imports(node: ast.AST) -> Iterator[str]:
-    for part in ast.walk(node):
-        if isinstance(part, ast.Import):
-            yield from (alias.name for alias in part.names)
-        elif isinstance(part, ast.ImportFrom) and not part.level:
-            yield part.module or ""

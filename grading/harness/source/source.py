@@ -10,18 +10,16 @@ from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..answer import Mistake
 from ..language import tr
 from ..stubs import is_stub
+from ..syntax import Definition, Function, is_main_block
 from ..text import shorten
 from ..worker.program import LINES_PER_FILE
 from .code import Code
 from .file import MAX_HELPERS, PythonFile, imported_by, read_file
-
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class Source:
@@ -56,7 +54,7 @@ class Source:
         self._tree = ast.Module([node for file in self._all for node in file.tree.body], [])
         nodes = list(ast.walk(self._tree))
         self._statements = [node for node in nodes if isinstance(node, ast.stmt)]
-        self.definitions = [node for node in nodes if isinstance(node, _DEFINITIONS)]
+        self.definitions = [node for node in nodes if isinstance(node, Definition)]
         imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
         self.imports = {alias.asname or alias.name for alias in imported}  # of whole modules
         self._patches: Mapping[ast.stmt, list[ast.stmt]] = {}
@@ -125,7 +123,7 @@ class Source:
         return self._around(line, (ast.While, ast.For))
 
     def is_stub_at(self, line: int) -> bool:
-        return any(map(is_stub, self._around(line, _FUNCTIONS)[-1:]))
+        return any(map(is_stub, self._around(line, Function)[-1:]))
 
     def loop_at(self, line: int) -> int:
         """The first line of the loop that most likely keeps `line` from ending."""
@@ -173,14 +171,14 @@ class Source:
         while waiting:
             name = waiting.pop()
             for definition in self.definitions if name not in without else ():
-                is_used = isinstance(definition, _FUNCTIONS) or name == function
+                is_used = isinstance(definition, Function) or name == function
                 if definition.name == name and is_used:
                     methods = {getattr(node, "name", name) for node in definition.body}
                     waiting += (_mentions(definition) | methods) - reached
                     reached.update(waiting)
         return reached
 
-    def _around(self, line: int, kinds: tuple[type[ast.stmt], ...]) -> list[ast.stmt]:
+    def _around(self, line: int, kinds: Any) -> list[ast.stmt]:
         """Outermost first."""
         return [node for node in self._statements if isinstance(node, kinds) and _holds(node, line)]
 
@@ -206,14 +204,14 @@ class Source:
 
         def run(file: PythonFile) -> None:
             for statement, code in file.statements:
-                if not isinstance(statement, _DEFINITIONS) and not _is_main_block(statement):
+                if not isinstance(statement, Definition) and not is_main_block(statement):
                     for module in imported_by(statement):
                         if module in waiting:
                             run(waiting.pop(module))
                 ordered.append((statement, code))
 
         run(self.main)
-        used = (m for node, _ in ordered if not _is_main_block(node) for m in imported_by(node))
+        used = (m for node, _ in ordered if not is_main_block(node) for m in imported_by(node))
         for module in used:  # `ordered` grows as we go
             if module in waiting:
                 run(waiting.pop(module))
@@ -225,22 +223,8 @@ def _is_plain_file(path: Path) -> bool:
     return path.is_file() and not path.is_symlink() and path.resolve().name == path.name
 
 
-def _is_main_block(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.If) and "__name__" in _mentions(statement.test)
-
-
 def _holds(node: ast.stmt, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or 0)
-
-
-def binds(statement: ast.stmt, name: str) -> bool:
-    """Whether the statement would have given `name` its value."""
-    for node in ast.walk(statement):
-        if isinstance(node, ast.alias) and name == (node.asname or node.name.partition(".")[0]):
-            return True
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id == name:
-            return True
-    return isinstance(statement, _DEFINITIONS) and statement.name == name
 
 
 def _mentions(node: ast.AST) -> set[str]:

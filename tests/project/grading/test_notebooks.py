@@ -134,7 +134,7 @@ def test_trouble_in_a_line_of_an_answer_costs_nothing(check, cells, line):
     cells[ANSWER]["source"] = f"TEN = 10\n{line}\n{RIGHT.replace('BASE', 'TEN')}\nlast_digit()"
     result, _ = check(cells)
     assert result.score == 2
-    assert "`last_digit()` was left out, since it stopped with TypeError" in result.notes[-1]
+    assert "`last_digit()` was left out. It stopped with TypeError" in result.notes[-1]
 
 
 def test_a_check_that_needs_a_failed_line_names_it_once(check, cells):
@@ -190,7 +190,7 @@ def test_a_warning_inside_a_test_costs_nothing(check, cells):
         ("raise SystemExit(0)", "tried to exit"),
         ("return [bytearray(2**20) for _ in range(1000)]", "too much memory"),
         ("return input()", "waited for input()"),
-        ("return (", "Your answer cell stopped with"),
+        ("return (", "Your answer cell failed. It stopped with"),
         ("return 0", "The last digit of 123 is 3."),
         ("raise NotImplementedError", "Not started."),
     ],
