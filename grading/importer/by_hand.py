@@ -78,7 +78,8 @@ def by_hand(
     typed = tuple(line for run in Examples(solution.tree, example_files).runs[:1] for line in run)
     assignment = replace(solution.placed(empty, gives_helpers=False), rubric=rubric, typed=typed)
     if not solution.stub:
-        stub = f"# {tr('Write your program here.')}\n".encode()
+        comment = tr("Write your program here.")
+        stub = f"# {comment}\n".encode()
         write_tree(empty.root, {f"solutions/stubs/{assignment.file}": stub})
     report = [
         "\nYou will mark this by hand:",

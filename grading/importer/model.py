@@ -174,7 +174,7 @@ def _mixed(cases: list[Seen]) -> list[Seen]:
 
 def _with_tasks(outline: str, solution: str) -> str:
     tasks = "".join(_TASK.findall(solution)) or (
-        "" if outline else f"# {tr('Write your program here.')}\n"
+        "" if outline else "# " + tr("Write your program here.") + "\n"
     )
     imports = "".join(re.findall(r"(?m)^(?:import turtle|from turtle import).*\n", solution))
     return "\n".join(filter(None, [tasks, imports * (imports not in outline), outline]))

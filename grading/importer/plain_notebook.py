@@ -112,7 +112,7 @@ class FromNotebook:
                 (n for n, c in enumerate(self._cells) if "fingerprint(" in c.source), None
             )
         ) is not None:
-            tool = f"# {tr('The checks need this cell. Run it.')}\n{_FINGERPRINT}"
+            tool = "# " + tr("The checks need this cell. Run it.") + f"\n{_FINGERPRINT}"
             self._cells.insert(min(1, first), _marked("code", tool, "checking", "given"))
         notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
         notebook.cells = [
@@ -165,7 +165,7 @@ class FromNotebook:
         asked = [] if self._run(source)[0].pictures else list(_results(section.statements))
         checks, lines = {}, [source]
         for number, expression in enumerate(asked, 1):
-            target = f"{tr('result')}_{len(self._report)}" + f"_{number}" * bool(asked[1:])
+            target = tr("result") + f"_{len(self._report)}" + f"_{number}" * bool(asked[1:])
             if expression.isidentifier() or _is_a_trial(expression, section):
                 target = expression
             storing = [f"{target} = {expression}"] * (target != expression)
@@ -201,7 +201,8 @@ class FromNotebook:
 def _test(checks: dict[str, str]) -> str:
     said = {each: str(tr("{name} is not right yet.", name=each)) for each in checks}
     lines = [f"assert fingerprint({each}) == {checks[each]!r}, {said[each]!r}" for each in checks]
-    return "\n".join([*lines, f"print('✓', {str(tr('Correct.'))!r})"])
+    praise = str(tr("Correct."))
+    return "\n".join([*lines, f"print('✓', {praise!r})"])
 
 
 def _sections(cells: list[Any]) -> Iterator[_Section]:

@@ -125,6 +125,8 @@ def _why(mark: Mark, old: Grounds, new: Grounds) -> str:
         reasons.append(_origin(mark))
     if changed(old.maximum, new.maximum):
         reasons.append("The points of the assignment changed.")
+    elif old.total and old.total.status == "error":
+        reasons.append("The grader had failed on it.")
     elif changed(old.automatic, new.automatic) and not changed(old.work, new.work):
         reasons.append("The same work was graded anew, after a change to the tests or the seed.")
     if (late := old.late_percent or "0") != new.late_percent:

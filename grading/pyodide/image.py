@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+import zlib
 from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
@@ -105,11 +106,19 @@ def _kept(folder: Path, make: Callable[[Path], None]) -> Path:
     """It is made unless it is there and whole."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "lock"):
-        if not (folder / "used").is_file():
+        note = folder / "used"
+        if not note.is_file() or note.read_bytes() != _checksums(folder):
+            shutil.rmtree(folder, ignore_errors=True)
             _remove_unused(folder.parent)
             make(folder)
-        (folder / "used").touch()
+            note.write_bytes(_checksums(folder))
+        note.touch()
     return folder
+
+
+def _checksums(folder: Path) -> bytes:
+    files = sorted(path for path in folder.iterdir() if path.name != "used")
+    return str([(path.name, zlib.crc32(path.read_bytes())) for path in files]).encode()
 
 
 def inside(path: Path) -> str:

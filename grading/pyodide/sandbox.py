@@ -34,7 +34,7 @@ _NO_MODULE = re.compile(rb"(?:No module named|The module) '(\w+)")
 
 
 class Portable(Surroundings):
-    version = 3, 14
+    version, word_bits = (3, 14), 32
 
     def __init__(self, assignment: Assignment) -> None:
         super().__init__()

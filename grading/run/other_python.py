@@ -13,6 +13,7 @@ from grading.harness.syntax import syntax_tree
 Version = tuple[int, int]
 _NEWER_SYNTAX = re.compile(r"(?m)^-:(\d+):.*syntax was added in Python 3\.(\d+)")
 _NEWER_NAME = re.compile(r"(?m)^[^:]*:(\d+):\d*:[^:]*:3\.(\d+):(.*)")
+_BEYOND_32_BITS = re.compile(r"(?<![\d.])\d{10}|int32|[oO]verflow")
 _RUFF = "-m ruff check --isolated --no-cache --select=E902 --output-format=concise -"
 _SECONDS = 60
 
@@ -23,8 +24,12 @@ def doubt_failures(
     """`texts` is the student's code, by where it stands. Python of version `parser` has read it."""
     if failed := [each for each in checks if each.status == "failed" and not each.doubt]:
         why = next(_reasons(texts, parser, surroundings), "")
+        is_narrow = surroundings.word_bits < 64 and "numpy" in "".join(texts.values())
         for check in failed:
-            check.doubt = why
+            may_overflow = is_narrow and _BEYOND_32_BITS.search(check.message)
+            check.doubt = why or (
+                _lacking("gives NumPy's integers 32 bits") if may_overflow else ""
+            )
 
 
 def _reasons(
@@ -39,11 +44,14 @@ def _reasons(
                     f"{place}, line {line}, has {what}, which needs Python 3.{minor}, and was "
                     f"graded with 3.{used[1]}. Under a newer Python, `grade` gives its real mark."
                 )
-    for shortfall in sorted(surroundings.shortfalls):
-        yield (
-            f"The code failed in the portable sandbox, which {shortfall}. "
-            "On a recent Linux, `grade` gives its real mark."
-        )
+    yield from map(_lacking, sorted(surroundings.shortfalls))
+
+
+def _lacking(shortfall: str) -> str:
+    return (
+        f"The code failed in the portable sandbox, which {shortfall}. "
+        "On a recent Linux, `grade` gives its real mark."
+    )
 
 
 def _newer_syntax(text: str) -> list[tuple[str, str, str]]:

@@ -13,6 +13,8 @@ from .names import misplaced  # first, since a hidden name is behind many other 
 from .scene import Scene, name_the_slip
 
 from . import loops, positions, wrong_types  # isort: skip  # noqa: F401 - they fill the table of slips
+import re
+
 from .names import hidden_name, imported_from, missing_import, missing_self
 
 _ADVICE = {  # where no slip is recognised
@@ -67,7 +69,7 @@ def explain(
     else:
         named = ""
     mistake = Mistake(
-        happened,
+        happened if drawing else re.sub(":$", ".", happened),
         drawing=drawing,
         guess=advice,
         footnote=footnote,

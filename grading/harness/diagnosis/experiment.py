@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from difflib import ndiff
+from itertools import takewhile
 
 from ..answer import Call, Mistake
 from ..execution.requests import Request
@@ -42,6 +43,7 @@ MOST_LINES = 3  # If edits in more lines pass, that is no evidence.
 _LITTLE_FUEL, _MORE_FUEL = 2_000, 150_000  # rounds of loops
 # What other work counts as, in calls:
 _PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 600, 1 / 60, 12, 200
+_WAITED_OUT = {"timeout": 600, "MemoryError": 600}
 # Fuel ends all Python long before this. It is for an edit that is stuck in C.
 _SECONDS, _SECONDS_PER_FUEL = 0.3, 2e-5
 _OVERDRAFT = 6000
@@ -108,6 +110,7 @@ class Edited(Student):
 
     def _counted(self, outcome: Outcome) -> Outcome:
         self.budget.spend(1 + _PER_FUEL * outcome.cost.fuel + _PER_PROCESS * outcome.ended)
+        self.budget.spend(_WAITED_OUT.get(outcome.error, 0))
         outcome.cost.seconds = 0  # or a test could find it too slow
         return outcome
 
@@ -192,7 +195,10 @@ class _Experiment:
 
     def run(self, calls: Sequence[Call]) -> None:
         self.student.fuel, self._failed = _MORE_FUEL, len(calls)
-        unedited = [(call, next(self._outcomes(call, [None]))) for call in calls[:_MOST_CALLS]]
+        tries = ((call, next(self._outcomes(call, [None]))) for call in calls[:_MOST_CALLS])
+        # Where no count of rounds stops the code, most edits would have to be waited out too.
+        if not (unedited := list(takewhile(lambda pair: pair[1].error not in _WAITED_OUT, tries))):
+            return
         call, wrong = min(unedited, key=lambda pair: pair[1].cost.fuel)
         self._drop_what_any_edit_changes(call, wrong)
         if ran := self._lines_run(call, None):

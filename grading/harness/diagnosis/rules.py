@@ -37,6 +37,8 @@ class Case:
     def repairs(self) -> list[Repair]:
         if not (self.trial and self.budget and self.calls and self.student.is_apart):
             return []
+        if self.mistake.error == "timeout" and not self.source.loops_at(self.mistake.line):
+            return []  # as in a huge power, where each edit would be waited out again
         return repairs(self.student, self.suspects, self.calls, self.trial, self.budget)
 
     def because(self, words: str, **changes: object) -> Mistake:

@@ -56,6 +56,7 @@ class Surroundings:
     """Where a student's process runs. At home that is in the open; class grading confines it."""
 
     version = sys.version_info[:2]  # of its Python
+    word_bits = 64
     has_guardian = False  # the process that we start only watches over the student's
 
     def __init__(self) -> None:

@@ -65,11 +65,11 @@ class FirstWitness:
             reached = {each.lstrip(".") for each in self._suite.reached_by(name)}
             own = {each.name for each in student.source.definitions} if student.source else set()
             student.reached.setdefault(self._steps[name].function, set()).update(reached & own)
-            self._errors |= {name: error} if (error := self._obstacle(name)) else {}
+            self._errors |= {name: obstacle} if (obstacle := self._obstacle(name)) else {}
         try:
             self._run([name for name in names if name not in self._errors])
-        except Mistake as mistake:  # the file does not load, or no more
-            self._errors = dict.fromkeys(names, mistake) | self._errors
+        except Exception as error:  # the file does not load, or no more; or the grader has failed
+            self._errors = dict.fromkeys(names, error) | self._errors
         finally:
             student.function = function
 

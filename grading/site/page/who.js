@@ -5,6 +5,7 @@ import * as work from "./work.js";
 
 const NAME = "name", LAST = "last here";
 const BREAK = 30 * 60 * 1000; // after which somebody else may be sitting here
+const ACTIVITY = ["pointerdown", "keydown", "focus"];
 
 export let name;
 let site, lastSeen = Date.now();
@@ -48,11 +49,12 @@ export async function findOutWho(theSite) {
   inThisTab(name);
   $("#me").textContent = name;
   work.watch($("#me"), () => isStored && work.read(NAME) === null && !work.hasUnsaved() && leave()); // wiped in another tab
-  for (const kind of ["pointerdown", "keydown", "focus"]) addEventListener(kind, onActivity, true);
+  for (const kind of ACTIVITY) addEventListener(kind, onActivity, true);
   await offerOtherWork();
 }
 
 export function leave() {
+  for (const kind of ACTIVITY) removeEventListener(kind, onActivity, true); // or a closing dialog would renew the name
   inThisTab("");
   if (work.read(NAME) === null && work.read(LAST, site.id) === name) work.write(LAST, null, site.id);
   location.reload();

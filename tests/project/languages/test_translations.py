@@ -22,6 +22,13 @@ def test_the_catalogue_is_complete_and_swiss(catalogue):
     assert "ß" not in catalogue.source.read_text(encoding="utf-8")
 
 
+def test_no_message_hides_from_babel_in_an_f_string():
+    catalogue = Catalogue(COURSE, "grader", "de").read()
+    for path in COURSE.root.glob("grading/**/*.py"):
+        hidden = re.findall(r"\{(?:str\()?tr\('([^']+)'", path.read_text(encoding="utf-8"))
+        assert [each for each in hidden if each not in catalogue] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_a_page_translates_todays_english(page):
     english = page.with_name(page.name.replace(".de.", ".")).read_text(encoding="utf-8")

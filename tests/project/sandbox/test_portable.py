@@ -4,6 +4,7 @@ import json
 import socket
 import sys
 from contextlib import closing
+from dataclasses import replace
 from threading import Timer
 
 import pytest
@@ -11,11 +12,12 @@ import pytest
 from grading.commands import main
 from grading.harness.execution.process import PYTHON
 from grading.harness.notebooks.kernel import Kernel
-from grading.pyodide import server
+from grading.pyodide import image, server
 from grading.run.code import check_code
 from grading.run.confinement import confinement
 from grading.sandbox import confine
 from grading.sandbox.choice import using
+from grading.support.files import write_tree
 
 from ..grading.conftest import evening  # noqa: F401
 from ..importing.conftest import graded  # noqa: F401
@@ -23,6 +25,7 @@ from ..importing.conftest import graded  # noqa: F401
 # ruff: noqa: F811
 pytestmark = pytest.mark.usefixtures("portable", "no_experiment")
 RIGHT = "def digit_sum(n):\n    return sum(map(int, str(n)))\n"
+LARGE = '    student.expect_results({"square(100_000)": 10_000_000_000})\n'
 JAVASCRIPT = "import js, pyodide_js; pyodide_js.runPython.constructor('return ' + {!r})()"
 
 
@@ -117,7 +120,8 @@ def test_python_is_whole_enough(kernel):
         "import sqlite3, hashlib, decimal, unittest.mock, tempfile; tempfile.mkdtemp()",
     ]:
         assert (run := kernel.run(source, 10)).error == "", (source, run.message)
-    assert kernel.run("deep(90_000)", 10).error == "RecursionError"  # and Deno lives
+    # Python's stack may end first, or JavaScript's. A Deno that ended would raise here.
+    assert kernel.run("deep(90_000)", 10).error in ("RecursionError", "died")
 
 
 @pytest.mark.exhaustive
@@ -179,3 +183,31 @@ def test_numpy_works(digits, capsys):
     (digits.root / "in.py").write_text(code, encoding="utf-8")
     assert main(["check", "digits", "in.py", "--json", "--sandbox=portable"]) == 0
     assert json.loads(capsys.readouterr().out)["score"] == 4
+
+
+@pytest.mark.exhaustive
+def test_an_overflow_of_numpys_narrow_integers_is_a_doubt(digits):
+    tests = (digits.tests / "test_digits.py").read_text(encoding="utf-8")
+    tests = tests.replace("(student):\n", "(student):\n" + LARGE, 1)
+    (digits.tests / "test_digits.py").write_text(tests, encoding="utf-8")
+    code = f"import numpy\n{RIGHT}def square(n):\n    return int(numpy.array([n])[0] ** 2)"
+    first = checked(replace(digits, packages=("numpy",)), code).checks[0]
+    assert first.status == "failed" and "32 bits" in first.doubt
+
+
+def test_a_damaged_image_is_made_anew(tmp_path):
+    def make(folder):
+        write_tree(folder, {"memory": b"whole"})
+
+    (image._kept(tmp_path / "image", make) / "memory").write_bytes(b"wh")
+    assert (image._kept(tmp_path / "image", make) / "memory").read_bytes() == b"whole"
+
+
+def test_no_test_passes_in_a_process_that_did_not_start(graded, monkeypatch):
+    def fail(*_, **__):
+        raise RuntimeError("It did not start.")
+
+    monkeypatch.setattr(server.Server, "starting", fail)
+    tests = "from shop import f\ndef test_a():\n    assert f()\ndef test_b():\n    assert f()"
+    checks = graded("def f():\n    return 0", tests, names=("test_a", "test_b"))
+    assert [check.status for check in checks] == ["grader fault"] * 2

@@ -49,6 +49,16 @@ def test_two_students_at_one_computer(page, link, digits, tmp_path):
     assert marks == {"Solves Zürich": 4, "<b>Waits</b> $&": 0}
 
 
+def test_the_next_student_takes_over_the_same_tab(page, link):
+    arrive(page, link, "First")
+    write_code(page, RIGHT)
+    page.click("#me")
+    with page.expect_navigation():
+        page.click("#switch")
+    arrive(page, None, "Second")
+    assert page.inner_text("#me") == "Second" and "NotImplemented" in code_in(page)
+
+
 def test_work_is_taken_along_and_wiped(page, link, tmp_path):
     arrive(page, link)
     write_code(page, RIGHT)
