@@ -105,7 +105,7 @@ def watched_page(chromium):
     with chromium.new_context() as context:
         page = context.new_page()
         page.set_default_timeout(60_000)
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
         yield page, errors
     assert errors == []
