@@ -61,6 +61,7 @@ def starter_of(assignment: Assignment, known: Sequence[Lesson]) -> Starter:
 
     course = Course(assignment.root).assignments()
     names = {path.name for each in course for path in each.folder.rglob("*")}
+    names |= {Path(name).name for name in assignment.given if not assignment.rubric}
     notebooks = {lesson.file: lesson.cells for lesson in known}
     return replace(
         outline(assignment),

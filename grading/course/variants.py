@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import permutations, product
 from typing import Any
 
@@ -81,7 +81,7 @@ class _Parts:
     """An example, with its values apart."""
 
     def __init__(self, example: Example) -> None:
-        self._tree = ast.parse(example.code)
+        self._tree, self._glue = ast.parse(example.code), "; " if "; " in example.code else "\n"
         self._nodes: list[tuple[Any, Any]] = []  # what holds each value
         self.values: dict[Place, Any] = {}
         for node in ast.walk(self._tree):
@@ -102,7 +102,7 @@ class _Parts:
         for (holder, key), value in zip(self._nodes, values, strict=False):
             holder[key] = ast.Name(_spelled(value))
         typed = tuple(map(str, values[len(self._nodes) :]))
-        return Example(ast.unparse(self._tree), typed, is_variant=True)
+        return Example(self._glue.join(map(ast.unparse, self._tree.body)), typed, is_variant=True)
 
     def facts(self) -> Iterator[tuple[Place, bool]]:
         """Each rule at each place, and whether it holds."""
@@ -172,7 +172,7 @@ class Variants:
             if is_long and longest < variant.size < parent.size:
                 parents.append(variant)
             elif variant.size <= longest and self._is_usual(variant):
-                found[self._with_other_length(variant)] = None
+                found[variant] = None
                 parents.append(variant)
         return list(found)
 
@@ -198,12 +198,15 @@ class Variants:
                 found += [parts.example([*values.values()])] * (low <= limit <= high)
         return [e for e in dict.fromkeys(found) if self._is_usual(e) and e not in self._originals]
 
-    def _with_other_length(self, variant: Example) -> Example:
-        """Where the examples have more lines typed or fewer, one of its lines may come twice."""
-        if len({len(each.typed) for each in self._originals}) < 2 or self._chance.random() > 0.3:
-            return variant
-        at = self._chance.randrange(len(variant.typed) or 1)
-        return replace(variant, typed=variant.typed[: at + 1] + variant.typed[at:])
+    def other_lengths(self) -> list[Example]:
+        """With one typed line left out, or typed twice, if the examples differ in length."""
+        runs = [each.typed for each in self._originals]
+        found = [
+            Example("", run[: at + more] + run[at + 1 - more :], is_variant=True)
+            for run in runs
+            for at, more in product(range(len(run)), (0, 1))
+        ]
+        return [each for each in found if each.typed not in runs and len({*map(len, runs)}) > 1]
 
     def backwards(self, example: Example) -> Example:
         """With its items, or its words, in the other order. Numbers that are always sorted stay."""

@@ -21,6 +21,7 @@ from .starter import Starter, is_own, is_tooling, students_files
 
 _NOTEBOOK = ".ipynb"
 _TEXT_KINDS = {".py", _NOTEBOOK, ".json", ".txt", ".html", ".htm", ".xml", ""}
+_OF_A_PROJECT = (".py", ".txt", ".csv", ".json")
 _DOCUMENTS = ("<!", "<html", "<?xml", "{\\rtf", "%pdf")  # how they begin
 
 
@@ -95,7 +96,7 @@ def choose(files: list[File], starter: Starter) -> Choice:
                 rest = [
                     f
                     for f in own_files
-                    if f.name.endswith(".py") and f.name != name and f is not main
+                    if f.name.endswith(_OF_A_PROJECT) and f.name != name and f is not main
                 ]
                 helpers = {
                     f.name: f for f in rest[:MAX_HELPERS] if f not in helpers.values()

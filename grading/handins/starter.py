@@ -39,7 +39,7 @@ class Starter:
     notebooks: Mapping[str, Sequence[Cell]] = field(default_factory=dict)  # by file name
     other_names: frozenset[str] = frozenset()  # of sheets, data and other assignments' files
     assignment: str = ""
-    is_a_project: bool = False  # all of a student's modules count, whatever imports them
+    is_a_project: bool = False  # all of a student's modules count, and their data files
     others: Sequence["Starter"] = ()  # of the course's other assignments, without their contents
 
     @property

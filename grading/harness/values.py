@@ -4,7 +4,8 @@ import ast
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from .answer import Answer, Mistake
 from .dialogue import turns_of
@@ -15,6 +16,8 @@ Value = str | float
 _NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]\d+)?|\d+"
 _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|[^\w\s]")
 _SHAPE = re.compile(r"[^\w\n]*[^\w\s][^\w\n]*")
+_ROUNDED = 3  # A solution that prints no more decimals than so many has rounded on purpose.
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MOST_EXTRAS = 6  # numbers of the student's own wording, as in "Task 1"
 
 
@@ -55,32 +58,37 @@ def judge(
         always &= written
     wording = always if sum(map(is_number, always)) <= _MOST_EXTRAS else set()
     spare: set[str] = set()
+    may_round = any(
+        len(repr(v).partition(".")[2]) > _ROUNDED
+        for case in expected
+        for v in case
+        if isinstance(v, float)
+    )
+    fits = partial(_fits, words=words, may_round=may_round)
     for answer, tokens, wanted, harmless in zip(answers, outputs, expected, may_print, strict=True):
-        if (missing := _first_missing(answer, tokens, wanted, words, False)) is not None:
+        if (missing := _first_missing(answer, tokens, wanted, fits, False)) is not None:
             rule = tr("It should print {value}.", value=missing)
             if _is_shape(missing):
                 rule = tr("It should print the line {line}, with its spaces.", line=repr(missing))
             raise _mistake(answer, rule, tokens)
         places = [labels.index(e) for e in dict.fromkeys(map(str.casefold, tokens)) if e in labels]
         is_reworded = places != sorted(places)
-        if _first_missing(answer, tokens, wanted, words, not is_reworded) is not None:
+        if _first_missing(answer, tokens, wanted, fits, not is_reworded) is not None:
             order = shorten(", ".join(map(str, wanted)), 200)
             rule = tr("The values should come in this order: {values}.", values=order)
             raise _mistake(answer, rule, tokens)
         typed = " ".join([answer.call, *(answer.request and answer.request.typed or ())])
         known = [*wanted, *harmless, *map(float, re.findall(_NUMBER, typed))]
-        others = {word.casefold() for word in words} - {str(each).casefold() for each in wanted}
+        others = set(map(_folded, words)) - set(map(_folded, wanted))
         is_a_picture = bool(wanted) and all(map(_is_shape, wanted))
         for token in tokens:
             is_stray = (
-                is_number(token)
-                and token not in wording
-                and not any(_fits(token, n) for n in known)
+                is_number(token) and token not in wording and not any(fits(token, n) for n in known)
             )
             if is_stray and token in written and len(spare := spare | {token}) <= _MOST_EXTRAS:
                 continue  # as in "You save 10%"
             is_stray |= is_a_picture and _is_shape(token) and token not in [*wording, *wanted]
-            if is_stray or token.casefold() in others:
+            if is_stray or _folded(token) in others:
                 raise _mistake(answer, tr("It should not print {value}.", value=token), tokens)
 
 
@@ -116,36 +124,34 @@ def _first_missing(
     answer: Answer,
     tokens: list[str],
     wanted: Sequence[Value],
-    words: Collection[str],
+    fits: Callable[[str, Value], bool],
     in_order: bool,
 ) -> Value | None:
     """Words may come in any order and in a prompt, since sentences differ so."""
     rest, spoken = list(tokens), tokens_in(answer.printed)
     is_a_list = sum(isinstance(each, str) for each in wanted) > 2
     for value in wanted:
-        if isinstance(value, str) and not (is_a_list or _is_shape(value)):
-            if not any(_same(each, value, words) for each in spoken):
-                return value
-            continue
-        fitting = (
-            n for n, each in enumerate(rest) if _same(each, value, words) or _fits(each, value)
-        )
+        is_free = isinstance(value, str) and not (is_a_list or _is_shape(value))
+        fitting = (n for n, each in enumerate(spoken if is_free else rest) if fits(each, value))
         if (place := next(fitting, None)) is None:
             return value
-        del rest[0 if in_order else place : place + 1]
+        if not is_free:
+            del rest[0 if in_order else place : place + 1]
     return None
 
 
-def _same(token: str, value: Value, words: Collection[str]) -> bool:
-    return token == value or (value in words and token.casefold() == str(value).casefold())
+def _folded(word: Value) -> str:
+    return str(word).casefold().translate(_UMLAUTS)
 
 
-def _fits(token: str, value: Value) -> bool:
-    """Either may be the other, rounded."""
-    if isinstance(value, str) or not is_number(token):
+def _fits(token: str, value: Value, words: Collection[str], may_round: bool) -> bool:
+    """A number may have more decimals than the value, and if it `may_round` also fewer."""
+    if isinstance(value, str):
+        return token == value or (value in words and _folded(token) == _folded(value))
+    if not is_number(token):
         return False
     printed, wanted = token.partition(".")[2], repr(value).partition(".")[2]
-    fewest = min(len(printed), len(wanted))
+    fewest = min(len(printed), len(wanted)) if may_round else len(wanted)
     is_rounded = fewest > 0 and len(printed.rstrip("0") or "0") != len(wanted)
     if is_rounded and "e" not in f"{token}{value}":
         return abs(float(token) - value) <= 0.5001 / 10.0**fewest

@@ -13,6 +13,9 @@ from grading.course.variants import Example
 from grading.harness.errors import UserError
 from grading.harness.suite import names_in
 from grading.harness.syntax import (
+    Import,
+    assigned,
+    bound,
     is_inert,
     is_literal,
     is_main_block,
@@ -46,6 +49,10 @@ class Examples:
                 self._add(s for e in found if not e.exc_msg for s in _statements(e.source))
         main = [s for each in body for s in (each.body if is_main_block(each) else [each])]
         self._add(main, is_the_solution=True)
+        rest = (each for each in main if each not in self.trials and not is_inert(each))
+        self.has_program = not all(
+            isinstance(e, Definition | Import) or _only_stores(e) for e in rest
+        )
         for path in self.files:
             self._read(path)
 
@@ -113,27 +120,35 @@ class Examples:
         story: list[ast.stmt] = []
         for original in statements:
             statement = _Inliner(self._known).visit(deepcopy(original))
-            objects = {n for each in story for n in names_in(getattr(each, "targets", [each])[0])}
-            words = set(names_in(statement))
+            objects = assigned(*story)
             if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
                 self._known.pop(name := statement.targets[0].id, None)
+                story = story if name not in objects else []
                 if is_literal(statement.value):
                     self._known[name] = statement.value
-                elif words & {*self.names} and "input" not in words and not is_the_solution:
-                    story = [*(story if name not in objects else []), statement]
+                elif self._is_example(statement.value, assigned(*story)):
+                    story.append(statement)
             elif isinstance(statement, ast.Expr | ast.Assert):
-                asks_object = bool(words & objects - {*self.names})
-                asked = [e for e in _asked(statement) if asks_object or self._is_example(e[0])]
+                asked = [each for each in _asked(statement) if self._is_example(each[0], objects)]
                 for expression, expected in asked:
-                    code = "; ".join(map(ast.unparse, [*story * asks_object, expression]))
+                    before = story if objects & variables(expression) else []
+                    code = "; ".join([*map(ast.unparse, before), self._shown(expression, story)])
                     example = Example(code, expected=expected)
                     self.calls += [example] * (example not in self.calls)
-                story += [statement] if asks_object and _is_a_change(statement) else []
+                    story += [ast.Expr(expression)] if before and _is_a_change(expression) else []
                 self.trials += [original] if asked and is_the_solution else []
 
-    def _is_example(self, expression: ast.expr) -> bool:
-        names = variables(expression)
-        return bool(names & {*self.names}) and names <= {*self.names, *_HARMLESS}
+    def _shown(self, expression: ast.expr, story: list[ast.stmt]) -> str:
+        """An object that is printed is asked for its text."""
+        classes = (each for each in self.solution.body if isinstance(each, ast.ClassDef))
+        makers = (f"{each.name}(" for each in classes if "__str__" in bound(each))
+        code = ast.unparse(expression)
+        made = tuple(f"{code} = {maker}" for maker in makers)
+        return f"str({code})" if any(ast.unparse(each).startswith(made) for each in story) else code
+
+    def _is_example(self, expression: ast.expr, objects: set[str]) -> bool:
+        names, ours = variables(expression) - assigned(expression), {*self.names, *objects}
+        return bool(names & ours) and names <= ours | _HARMLESS
 
 
 _HARMLESS = {"len", "sorted", "list", "tuple", "set", "str", "round", "abs", "sum", "range", "repr"}
@@ -161,8 +176,12 @@ def _asked(statement: ast.Expr | ast.Assert) -> Iterator[tuple[ast.expr, str]]:
             yield other, ""
 
 
-def _is_a_change(statement: ast.stmt) -> bool:
-    return isinstance(getattr(getattr(statement, "value", None), "func", None), ast.Attribute)
+def _is_a_change(expression: ast.expr) -> bool:
+    return isinstance(getattr(expression, "func", None), ast.Attribute)
+
+
+def _only_stores(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Assign) and "input" not in variables(statement)
 
 
 def _statements(code: str) -> list[ast.stmt]:

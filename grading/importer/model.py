@@ -114,6 +114,10 @@ class FromModel:
             yield self._cases(
                 name, [each for each in by_function[name] if each.kind == kind], observer
             )
+        if by_function and not (
+            examples.has_program or examples.runs or "input" in self.solution.words
+        ):
+            return
         runs = [run for lines in examples.runs for run in observer.runs(lines)] or [Example("")]
         if by_function and not examples.runs and "input" in self.solution.words:
             observer.dropped.append(

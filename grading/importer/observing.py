@@ -100,7 +100,8 @@ class Observer:
         longest = 2 * max(each.size for each in originals) + 20
         variants = Variants(originals, self.constants)
         tries = variants.edges() if are_edges else variants.beside(self._limits)[: 2 * count]
-        tries += [] if are_edges else variants.found(3 * count, longest)[::-step]
+        if not are_edges:
+            tries += variants.other_lengths()[:count] + variants.found(3 * count, longest)[::-step]
         has_no_order = all(e.example.code and self._is_alike_backwards(e, variants) for e in seen)
         for example in dict.fromkeys(tries):
             call, outcome = self._run(example)

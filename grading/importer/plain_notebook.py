@@ -6,8 +6,10 @@ for the teacher to mark.
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -30,17 +32,26 @@ from .files import refuse_missing_packages
 from .importing import Imported
 
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,6} +(.*)")
+_ANSWER = re.compile(
+    r"(?im)^[#*_> ]*(?:(?:Muster)?L(?:ö|oe)sung|Antwort|Solution|Answer)\b[ \d.]*[*_]*(?::[*_]*|$)"
+)
+_SORTS = re.compile(r"sort|nlargest|nsmallest")
+_READ_IT = "Students get all text above a question's code. Read their copy for answers in it."
 _SETS_UP = re.compile(
     r"import |from |\w+ = [\w.]*(read_\w+|load\w*|open)\(|[\w.]+\.(head|info)\(|pass$"
 )
 # It stands in the students' copy, so that their checks tell right from wrong and give nothing away.
-_FINGERPRINT = """def fingerprint(value):
+_FINGERPRINT = """def fingerprint(value, is_sorted=False):
     from hashlib import sha256
     from math import floor, isfinite, log10
 
     def plain(it):
         if hasattr(it, "columns"):
-            return [plain(it[name]) for name in it.columns]
+            return plain(it.iloc[:, 0] if it.shape[1] == 1 else [it[name] for name in it.columns])
+        if hasattr(it, "iloc") and (it.index.name or it.index.dtype.kind not in "iu"):
+            it = dict(it.items())
+        if isinstance(it, dict) and is_sorted:
+            it = list(it.items())
         it = it.tolist() if hasattr(it, "tolist") else it
         if isinstance(it, (int, float)) and isfinite(it):
             return f"{round(it, max(2, 2 - floor(log10(abs(it) or 1)))) + 0.0:.15g}"
@@ -68,7 +79,7 @@ class _Section:
 
 class FromNotebook:
     def __init__(self, path: Path) -> None:
-        self._path, self._cells = path, list[Any]()
+        self._path, self._cells, self._names = path, list[Any](), ["checking"]
         self._report = ["\nThis will be checked:"]
 
     def __call__(self, empty: Assignment) -> Imported:
@@ -102,7 +113,7 @@ class FromNotebook:
         with closing(runners[0]), closing(runners[1]):
             self._runners = runners
             self._run(_FINGERPRINT)
-            sections = list(_sections(cells))
+            sections = list(_sections([part for cell in cells for part in _apart(cell)]))
             for number, section in enumerate(sections):
                 self._convert(section, is_opening=number == 0 and bool(sections[1:]))
         if len(self._report) == 1:
@@ -120,7 +131,9 @@ class FromNotebook:
         ]
         name = f"solutions/notebooks/{empty.name}/{self._path.name}"
         write_tree(empty.root, {name: nbformat.v4.writes(notebook).encode()})
-        return Imported(assignment, report=[*self._report, f"To change that, edit {name}."])
+        return Imported(
+            assignment, report=[*self._report, f"To change that, edit {name}.", _READ_IT]
+        )
 
     def _run(self, source: str) -> list[CellRun]:
         runs = [runner.run_source(source) for runner in self._runners]
@@ -135,7 +148,8 @@ class FromNotebook:
         return runs
 
     def _convert(self, section: _Section, is_opening: bool) -> None:
-        number = len(self._report)
+        told = [cell.source for cell in section.cells if cell.cell_type == "answer"]
+        section.cells = [cell for cell in section.cells if cell.cell_type != "answer"]
         is_given = all(_SETS_UP.match(ast.unparse(each)) for each in section.statements)
         has_work = bool(section.code) and not (is_given or is_opening)
         start = section.cells.index(section.code[0]) if section.code else 1
@@ -143,6 +157,8 @@ class FromNotebook:
         answers = [
             c.source for c in section.cells[start:] if c.cell_type == "markdown" and asks_text
         ]
+        answers += filter(None, told)
+        name = self._name_for(section)
         self._cells += section.cells[: start if asks_text else 0]
         for cell in () if asks_text else section.cells:
             if cell.cell_type == "code":
@@ -153,25 +169,33 @@ class FromNotebook:
             else:
                 self._cells.append(cell)
         if has_work:
-            self._add_code(section, f"question-{number}")
+            self._add_code(section, name)
         if answers:
             self._cells.append(
-                _marked("markdown", "\n\n".join(answers), f"text-{number}", "answer", 1)
+                _marked("markdown", "\n\n".join(answers), f"{name}_text", "answer", 1)
             )
             self._report.append(f"  {section.title}: the text, by you (1 point)")
+
+    def _name_for(self, section: _Section) -> str:
+        """Students read it, as the name of the exercise."""
+        plain = unicodedata.normalize("NFKD", section.title).encode("ascii", "ignore").decode()
+        name = "-".join(re.findall(r"[^\W_]+", plain))[:40]
+        self._names.append(name)
+        return name if name and self._names.count(name) == 1 else f"{name}-{len(self._names)}"
 
     def _add_code(self, section: _Section, name: str) -> None:
         source = "\n".join(cell.source for cell in section.code)
         asked = [] if self._run(source)[0].pictures else list(_results(section.statements))
-        checks, lines = {}, [source]
+        checks, lines, kinds = {}, [source], {}
+        options = ", is_sorted=True" if _SORTS.search(source) else ""
         for number, expression in enumerate(asked, 1):
             target = tr("result") + f"_{len(self._report)}" + f"_{number}" * bool(asked[1:])
             if expression.isidentifier() or _is_a_trial(expression, section):
                 target = expression
             storing = [f"{target} = {expression}"] * (target != expression)
-            if digest := self._fingerprint(storing, target):
-                checks[target], lines = digest, [*lines, *storing]
-        stored = ", ".join(each for each in checks if each.isidentifier())
+            if seen := self._fingerprint(storing, target, options):
+                (checks[target], kinds[target]), lines = seen.split(), [*lines, *storing]
+        stored = ", ".join(f"{each} ({kinds[each]})" for each in checks if each.isidentifier())
         task = [tr("Store your result in {names}.", names=stored)] * bool(stored)
         for function in (
             e for e in section.statements if isinstance(e, ast.FunctionDef) and checks
@@ -180,16 +204,17 @@ class FromNotebook:
             task.append(tr("Write the function {heading}.", heading=heading))
         lines = [*(f"# {each}" for each in task), "### BEGIN SOLUTION", *lines, "### END SOLUTION"]
         self._cells.append(_marked("code", "\n".join(lines), name, "answer", None if checks else 2))
-        self._cells += [_marked("code", _test(checks), f"{name}-check", "test", 2)] * bool(checks)
+        self._cells += [_marked("code", _test(checks, options), f"{name}_check", "test", 2)] * bool(
+            checks
+        )
         how = f"the value of {', '.join(checks)}" if checks else "the code and its output, by you"
         self._report.append(f"  {section.title}: {how} (2 points)")
 
-    def _fingerprint(self, storing: list[str], value: str) -> str:
-        """Empty if it is no value that can be compared."""
+    def _fingerprint(self, storing: list[str], value: str, options: str) -> str:
+        """And its type. Empty if it is no value that can be compared."""
+        seen = f"fingerprint({value}{options}) + ' ' + type({value}).__name__.rstrip('2346_')"
         is_opaque = f"{value} is None or ' at 0x' in str({value})"
-        runs = self._run(
-            "\n".join([*storing, f"print('' if {is_opaque} else fingerprint({value}))"])
-        )
+        runs = self._run("\n".join([*storing, f"print('' if {is_opaque} else {seen})"]))
         if runs[0].printed != runs[1].printed:
             raise UserError(
                 f"Nothing was imported: in {self._path}, {value} is another each time. "
@@ -198,11 +223,24 @@ class FromNotebook:
         return runs[0].printed.removesuffix("\n").rpartition("\n")[2]
 
 
-def _test(checks: dict[str, str]) -> str:
+def _test(checks: dict[str, str], options: str) -> str:
     said = {each: str(tr("{name} is not right yet.", name=each)) for each in checks}
-    lines = [f"assert fingerprint({each}) == {checks[each]!r}, {said[each]!r}" for each in checks]
+    lines = [
+        f"assert fingerprint({each}{options}) == {checks[each]!r}, {said[each]!r}"
+        for each in checks
+    ]
     praise = str(tr("Correct."))
     return "\n".join([*lines, f"print('✓', {praise!r})"])
+
+
+def _apart(cell: Any) -> list[Any]:
+    """What follows a line such as "Answer:" is a cell of its own kind, which no student gets."""
+    if cell.cell_type != "markdown" or not (marker := _ANSWER.search(cell.source)):
+        return [cell]
+    question, answer = copy(cell), copy(cell)
+    question.source = cell.source[: marker.start()].rstrip()
+    answer.update(cell_type="answer", source=cell.source[marker.end() :].strip())
+    return [question, answer] if question.source else [answer]
 
 
 def _sections(cells: list[Any]) -> Iterator[_Section]:

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import count, product
 from operator import and_
 
 from grading.harness.values import Value, is_number, tokens_in
 
 from .observing import Seen
+
+Column = tuple[tuple[str, ...], int]  # the solution's words on a line, and which number there
 
 
 @dataclass
@@ -20,18 +23,19 @@ class Wording:
     texts: Sequence[str]  # all that stand in the solution
 
     def __post_init__(self) -> None:
-        outputs = [tokens_in(each.printed) for each in self.cases]
+        self._own = {token for text in self.texts for token in tokens_in(text) if token.isalpha()}
         self._is_alone = len({each.printed for each in self.cases}) < 2
+        self._idle = set[Column]() if self._is_alone else self._idle_columns()
+        outputs = list(map(self._tokens, self.cases))
         self._always = reduce(and_, map(Counter, outputs))
-        own = {token for text in self.texts for token in tokens_in(text) if token.isalpha()}
         # Of the words that always come together, the longest stands for all.
         together = defaultdict(list)
-        for word in sorted(own, key=lambda each: (-len(each), each)):
+        for word in sorted(self._own, key=lambda each: (-len(each), each)):
             together[tuple(each.count(word) for each in outputs)].append(word)
         changing = {counts: words for counts, words in together.items() if len(set(counts)) > 1}
-        self.words = sorted(words[0] for counts, words in changing.items() if 0 in counts)
-        self._needless = {word for words in changing.values() for word in words[1:]}
-        self._needless |= {words[0] for counts, words in changing.items() if 0 not in counts}
+        telling = {words[0]: max(counts) for counts, words in changing.items() if 0 in counts}
+        self.words = [] if self._is_in_rows(telling) else sorted(telling)
+        self._needless = {word for words in changing.values() for word in words} - {*self.words}
 
     def labels(self) -> list[str]:
         """The words that always stand around the values, if there are several values."""
@@ -44,41 +48,60 @@ class Wording:
         ]
 
     def values(self, case: Seen) -> list[Value]:
-        lines = [tokens_in(line) for line in case.printed.splitlines()]
+        lines = _lines(case)
+        if all(
+            len(line) < 2 and not re.search(r"\w", "".join(line)) for line in lines
+        ):  # a picture
+            return [token for line in lines for token in line]
         if self._is_alone:
             numbers = [[token for token in line if is_number(token)][-1:] for line in lines]
             tokens = [token for line in (numbers if any(numbers) else lines) for token in line]
         else:
             constant, tokens = Counter(self._always), []
-            for token in (token for line in lines for token in line):
-                tokens += [token] * (constant[token] <= 0 and token not in self._needless)
+            for token in self._tokens(case):
+                tokens += [token] if constant[token] <= 0 and token not in self._needless else []
                 constant[token] -= 1
-        is_a_picture = all(len(line) < 2 and not re.search(r"\w", "".join(line)) for line in lines)
-        if is_a_picture:
-            return [token for line in lines for token in line]
-        echoes = Counter(self._echoes(case))
-        kept = []
-        for token in (each for each in tokens if re.search(r"\w", each)):
-            kept += [_value(token)] * (echoes[_value(token)] <= 0)
-            echoes[_value(token)] -= 1
-        return kept
+        return [_value(token) for token in tokens if re.search(r"\w", token)]
 
     def harmless(self, case: Seen) -> list[Value]:
         """The other numbers that the solution prints."""
         numbers = dict.fromkeys(map(_value, filter(is_number, tokens_in(case.printed))))
         return [each for each in numbers if each not in [*self.values(case), *_given(case)]]
 
-    def _echoes(self, case: Seen) -> list[Value]:
-        """A number that is given and always printed again is wording too, unless it is all."""
-        printed = [[*map(_value, tokens_in(each.printed))] for each in self.cases]
-        places = range(min(len(_given(each)) for each in self.cases) * (not self._is_alone))
-        pairs = list(zip(self.cases, printed, strict=True))
-        echoed = [n for n in places if all(_given(each)[n] in tokens for each, tokens in pairs)]
-        has_more = any(
-            Counter(tokens) - Counter(map(_value, self._always.elements())) - Counter(_given(each))
-            for each, tokens in pairs
-        )
-        return [_given(case)[n] for n in echoed if has_more]
+    def _placed(self, case: Seen) -> Iterator[tuple[Column | None, str]]:
+        """Each token, and for a number its column."""
+        for line in _lines(case):
+            frame, places = tuple(each for each in line if each in self._own), count()
+            yield from (((frame, next(places)) if is_number(it) else None, it) for it in line)
+
+    def _tokens(self, case: Seen) -> list[str]:
+        return [token for column, token in self._placed(case) if column not in self._idle]
+
+    def _idle_columns(self) -> set[Column]:
+        """Those that are the same in every case; or repeat what was given, unless that is all."""
+        tables = [defaultdict[Column, list[Value]](list) for _ in self.cases]
+        for table, case in zip(tables, self.cases, strict=True):
+            for column, token in self._placed(case):
+                if column:
+                    table[column].append(_value(token))
+        columns, given = set[Column]().union(*tables), list(map(_given, self.cases))
+        constant = {c for c in columns if all(table[c] == tables[0][c] for table in tables)}
+        echoes = {
+            column
+            for column, n in product(columns, range(max(map(len, given))))
+            if all({*t[column]} <= {*g[n : n + 1]} for t, g in zip(tables, given, strict=True))
+        }
+        return constant | echoes if columns - constant - echoes else constant
+
+    def _is_in_rows(self, telling: dict[str, int]) -> bool:
+        """The only such word comes again and again between numbers, as in `2 x 50`."""
+        lines = (line for case in self.cases for line in _lines(case) if telling.keys() & line)
+        is_repeated = len(telling) == 1 and max(telling.values()) > 1
+        return is_repeated and all(sum(map(is_number, line)) > 1 for line in lines)
+
+
+def _lines(case: Seen) -> list[list[str]]:
+    return [tokens_in(line) for line in case.printed.splitlines()]
 
 
 def _given(case: Seen) -> list[Value]:

@@ -52,7 +52,7 @@ class Cases:
             )
             expected = {"result": f"returns {case.result}", "drawing": "draws the same picture"}
             printed = f"prints {self.wording.values(case) if self.wording else case.printed!r}"
-            yield shorten(f"  {given or 'It'} {expected.get(case.kind, printed)}", 150)
+            yield f"  {shorten(given or 'It', 100)} {shorten(expected.get(case.kind, printed), 100)}"
         if self.function and not self.hidden and self.visible[0].kind != "drawing":
             yield "  No variant works, so code that only repeats these results passes. Add more."
 

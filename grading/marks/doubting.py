@@ -177,7 +177,10 @@ def _about_files(student: Student, counted: Assessment) -> Iterator[Doubt]:
             yield Doubt(kind, warning, (work, kind == "newer" and str(student.rows)))
     if remarks.has_other_name:
         yield Doubt("files", f"The site made this for another name, which is in {SIGNATURE}.", work)
-    if not (code.is_by_teacher or code.score or (counted.earned and not code.maximum)):
+    awaits_mark = counted.result and code.score is None
+    if not (
+        code.is_by_teacher or awaits_mark or code.score or (counted.earned and not code.maximum)
+    ):
         if (remarks.left_out or remarks.has_unopened) and not counted.earned:
             text = "It earns nothing, but has files that could not be graded."
             yield Doubt("files", text, work, CODE)

@@ -51,7 +51,7 @@ def read_listing(mark: Mark) -> Listing:
     listed = {
         name: numbered_lines(mark.handin.text(name))
         for name, path in mark.handin.files.items()
-        if name.endswith(".py") and path.is_file()
+        if not name.endswith(".ipynb") and path.is_file()
     }
     listing = Listing(listed)
     for place, text in mark.code.line_comments:

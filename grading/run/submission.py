@@ -49,11 +49,11 @@ def check_submission(
     result = Result(check_code(assignment, code or Path(), seed, private))
     text = read_text(code) if code else ""
     for name, path in files.items():
-        if name.endswith(".py") and name != assignment.file:
+        if not name.endswith(".ipynb") and name != assignment.file:
             text += f"\n\n# ---- {name} ----\n{read_text(path)}"
     surroundings = confinement(assignment, private)
     result.code.is_missing |= bool(assignment.rubric) and not code
-    run = _tried(assignment, code, seed, surroundings) if code and assignment.rubric else None
+    run = _tried(assignment, files, seed, surroundings) if code and assignment.rubric else None
     shown = code_notebook(assignment, report(result.code), text, run)
     result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
     with closing(NotebookRunner(assignment, code, seed, surroundings)) as runner:
@@ -69,10 +69,14 @@ def check_submission(
     return result
 
 
-def _tried(assignment: Assignment, code: Path, seed: int, surroundings: Surroundings) -> CellRun:
+def _tried(
+    assignment: Assignment, files: Mapping[str, Path], seed: int, surroundings: Surroundings
+) -> CellRun:
     """The program, for the teacher's eye."""
     call = Call(f"python {assignment.file}", "", seed, typed=assignment.typed, is_program=True)
-    with closing(Student(assignment, code, seed, surroundings)) as student:
+    with closing(Student(assignment, files[assignment.file], seed, surroundings)) as student:
+        for name in (name for name in files if not name.endswith((".py", ".ipynb"))):
+            student.write_file(name, read_text(files[name]))
         try:
             outcome = student.outcome_of(call)
         except (Mistake, RuntimeError) as problem:

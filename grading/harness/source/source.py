@@ -151,10 +151,17 @@ class Source:
         )
 
     def program(self, without: Collection[str]) -> Code:
-        """Without the top-level statements that only try out those functions."""
-        shown = (each for each in self.main.tree.body if isinstance(each, ast.Expr | ast.Assert))
-        trials: list[ast.stmt] = [each for each in shown if _mentions(each).intersection(without)]
-        return (self.patched({each: [] for each in trials}) if trials else self).main.whole
+        """Without the statements that only try out those functions, also in its main block."""
+
+        def kept(statement: ast.stmt) -> list[ast.stmt]:
+            if is_main_block(statement):
+                (block := copy(statement)).body = [e for old in statement.body for e in kept(old)]
+                return [block] if block.body else []
+            is_shown = isinstance(statement, ast.Expr | ast.Assert)
+            return [] if is_shown and _mentions(statement).intersection(without) else [statement]
+
+        patches = {each: kept(each) for each in self.main.tree.body if without}
+        return (self.patched(patches) if patches else self).main.whole
 
     def is_demo(self, statement: ast.stmt) -> bool:
         """Whether a top-level statement tries out the file's own functions."""

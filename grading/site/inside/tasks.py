@@ -24,7 +24,7 @@ from .screen import Page, show
 
 _PYTEST = ["-qq", "--color=no", "--capture=sys", "--disable-plugin-autoload", "-Wignore"]
 _PYTEST += [f"-pno:{plugin}" for plugin in ("cacheprovider", "faulthandler", "threadexception")]
-_written: set[str] = set()
+_written: dict[str, str] = {}
 
 
 def perform(request: str) -> str:
@@ -32,13 +32,15 @@ def perform(request: str) -> str:
     os.chdir(ROOT)
     sys.dont_write_bytecode = True  # two versions of a file can have the same second and size
     os.environ[VARIABLE] = published_language(ROOT)
-    for name in _written - work.keys():  # a file of their own that the student has deleted
+    for name in _written.keys() - work.keys():  # a file of their own that the student has deleted
         if name.endswith(".py"):
             (ROOT / name).unlink(missing_ok=True)
+    has_changed = _written != work
+    _written.clear()
     _written.update(work)
     for name, text in work.items():
         (ROOT / name).write_bytes(text.encode("utf-8", "replace"))
-    if task != "cell":
+    if task != "cell" or has_changed:
         _forget_modules()
     with redirect_stdout(screen := Page()), redirect_stderr(screen):
         return json.dumps(_TASKS[task](*arguments))

@@ -39,17 +39,18 @@ export function notebookFile(notebook) {
 export function workIn(notebook, text) {
   const found = {};
   let [above] = notebook.cells;
-  for (const [number, node] of JSON.parse(text).cells.entries()) {
+  for (const [position, node] of JSON.parse(text).cells.entries()) {
     const source = [node.source ?? ""].flat().join("");
     const isIt = (cell, place) => cell.key === node.metadata?.nbgrader?.grade_id || cell.source === source
       || [notebook.document.cells[place].id, `to-${notebook.document.cells[place].id}`].includes(node.id);
     const start = notebook.cells.indexOf(above);
-    const cell = notebook.cells.find((each, place) => place >= start && isIt(each, place)) ?? notebook.cells.find(isIt);
+    const number = node.id?.match(/^own-(\d+)$/)?.[1];
+    const cell = number ? undefined : notebook.cells.find((each, place) => place >= start && isIt(each, place)) ?? notebook.cells.find(isIt);
     above = cell ?? above;
     if (cell?.isOpen && source !== cell.source) found[cellKey(notebook, cell)] = source;
     // Other prose without an id of Jupyter's own making is the teacher's, from an earlier release.
     const isOwn = !cell && source.trim() && !/^(nbgrader-|[0-9a-f]{12})/.test(node.id ?? "") && !node.metadata?.nbgrader;
-    const key = ownKey(notebook, above, node.id?.match(/^own-(\d+)$/)?.[1] ?? number);
+    const key = ownKey(notebook, above, number ?? position);
     if (isOwn) found[key] = node.cell_type === "code" ? source : source.replace(/^/gm, "# ");
   }
   return found;

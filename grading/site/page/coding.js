@@ -42,7 +42,7 @@ function newFile() {
   const name = prompt(texts.fileName)?.trim().replace(/(\.py)?$/, ".py");
   if (!name) return "";
   const taken = [...Object.keys(stubsOf(site)), ...site.assignments.flatMap((each) => each.given)];
-  if (!/^[a-z_]\w*\.py$/i.test(name) || taken.includes(name)) notify(say("badName", { FILE: name }));
+  if (!/^[a-z_]\w*\.py$/i.test(name) || taken.some((each) => each.toLowerCase() === name.toLowerCase())) notify(say("badName", { FILE: name }));
   else work.write(name, work.read(name) ?? "");
   return name;
 }

@@ -45,7 +45,7 @@ function download(site, assignment) {
   for (const notebook of site.assignments.flatMap((each) => each.notebooks)) {
     if (assignment.notebooks.includes(notebook) || isBegun(notebook)) files[notebook.path] = notebookFile(notebook);
   }
-  const file = `${assignment.name}_${name.replace(/[^\p{L}\d-]+/gu, "_").replace(/^_|_$/g, "")}.zip`;
+  const file = `${assignment.name}_${name.replace(/[^\p{L}\d-]+/gu, "_").replace(/^_|_$/g, "").replace(/(\d)_/g, "$1-")}.zip`; // Canvas has _7_3_
   element("a", { href: URL.createObjectURL(zipped(files)), download: file }).click();
   work.write(DOWNLOADED, JSON.stringify([Date.now(), fingerprint()]));
   showKept();

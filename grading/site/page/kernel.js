@@ -24,6 +24,8 @@ export const kernel = {
   },
 };
 
+const isDue = (cell) => !done.has(cell) || cell.box.matches(".stale:not(.test)");
+
 async function workOff() {
   while (waiting.length) {
     const [wanted] = waiting;
@@ -31,10 +33,12 @@ async function workOff() {
     wanted.button.textContent = "■";
     wanted.output.replaceChildren(texts.working);
     try {
-      if (owner !== wanted.view) await perform(wanted.view, "get_ipython().reset(new_session=False)", []);
-      if (owner !== wanted.view) [owner, done] = [wanted.view, new Set()];
-      const isDue = (each) => !done.has(each) || (each.box.matches(".stale") && !each.box.matches(".test"));
-      for (cell of [...wanted.above().filter(isDue), wanted]) await run(cell);
+      do {
+        if (owner !== wanted.view) await perform(wanted.view, "get_ipython().reset(new_session=False)", []);
+        if (owner !== wanted.view) [owner, done] = [wanted.view, new Set()];
+        for (cell of wanted.above().filter(isDue)) await run(cell);
+      } while (owner !== wanted.view);
+      await run((cell = wanted));
     } catch (error) {
       if (!interrupt) owner = null;
       [count, interrupt] = [waiting.length, null];
@@ -60,6 +64,8 @@ async function run(cell) {
     typed.push(await new Promise((resolve, reject) => { interrupt = () => reject(new Stopped()); lineFor(output).then(resolve); }));
     interrupt = null;
   }
+  // Python starts afresh, or a check would pass on what the answer was before.
+  if (ending === "failed" && done.has(cell) && box.matches(".answer:not(.failed)")) owner = null;
   box.classList.toggle("passed", ending === "passed" && box.matches(".test"));
   box.classList.toggle("failed", ending === "failed");
   box.classList.toggle("stale", source.getValue() !== code);

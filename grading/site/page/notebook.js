@@ -66,9 +66,7 @@ const cellsOf = (view) => [...view.article.querySelectorAll(".cell")].map((box) 
 function outdate(cell) {
   const below = cellsOf(cell.view).slice(cell.above().length + 1);
   const next = below.findIndex((each, place) => each.box.matches(".answer") && below.slice(0, place).some(isTest));
-  for (const each of [cell, ...below.slice(0, next < 0 ? undefined : next).filter(isTest)]) {
-    if (each === cell || !cell.box.matches(".own")) each.box.classList.add("stale");
-  }
+  for (const each of [cell, ...below.slice(0, next < 0 ? undefined : next).filter(isTest)]) each.box.classList.add("stale");
 }
 
 const isTest = (cell) => cell.box.matches(".test");

@@ -14,7 +14,7 @@ const tidy = (text) => text.normalize("NFC").replace(/[\p{Cc}\s]+/gu, " ").trim(
 const shelfOf = (who) => `${site.id}:${encodeURIComponent(tidy(who).toLowerCase().toWellFormed())}`;
 export const isOwnName = (who) => shelfOf(who) === shelfOf(name);
 
-// Only a reload goes on without asking.
+// Only a reload goes on without asking, and only if nobody else has been here since.
 function inThisTab(who) {
   try {
     if (who !== undefined) sessionStorage.setItem(site.id, JSON.stringify([who, Date.now()]));
@@ -34,14 +34,15 @@ function typedName() {
   $("#who").oncancel = (event) => event.preventDefault();
   $("#who").showModal();
   return new Promise((resolve) => {
-    $("#who").onclose = () => (/[\p{L}\d]/u.test($("#name").value) ? resolve(tidy($("#name").value)) : $("#who").showModal());
+    $("#who").onclose = () => ($("#who").returnValue && /[\p{L}\d]/u.test($("#name").value) ? resolve(tidy($("#name").value)) : $("#who").showModal());
   });
 }
 
 export async function findOutWho(theSite) {
   site = theSite;
   const [known, last] = [inThisTab(), work.read(LAST, site.id)];
-  const who = known || (known === null && last && (await isStill(last)) ? last : await typedName());
+  const likely = known ?? last, isSure = known && (last ?? known) === known;
+  const who = isSure || (likely && (await isStill(likely))) ? likely : await typedName();
   work.open(shelfOf(who));
   name = work.read(NAME) ?? who;
   const isStored = work.write(NAME, name);
@@ -61,9 +62,10 @@ export function leave() {
 }
 
 async function onActivity() {
-  const isAfterBreak = Date.now() - lastSeen > BREAK;
+  const isAfterBreak = Date.now() - lastSeen > BREAK, isAfterAnother = (work.read(LAST, site.id) ?? name) !== name;
   lastSeen = Date.now();
-  if (isAfterBreak && !(await isStill(name))) leave();
+  if (isAfterAnother) work.write(LAST, name, site.id);
+  if ((isAfterBreak || isAfterAnother) && !(await isStill(name))) leave();
   else inThisTab(name);
 }
 

@@ -2,14 +2,14 @@
 // So a new release changes only what they have not touched, and two tabs never write whole copies.
 // An entry's name is "celltower", its shelf and its key. A shelf is one student's in one course.
 
-const UNDO = "undo";
+const UNDO = "undo", MOST_UNDONE = 20;
 const unsaved = new Map();
 const watchers = new Map();
 let own;
 
 export const events = new EventTarget();
 export const isWork = (key) => /\.py$|\.ipynb#/.test(key);
-export const hasUnsaved = () => [...unsaved.keys()].some(isWork);
+export const hasUnsaved = () => [...unsaved.keys()].some((key) => isWork(key) || key === UNDO);
 
 export function open(shelf) {
   own = shelf;
@@ -57,13 +57,28 @@ export function write(key, text, shelf = own) {
 
 // Texts by key, in place of what is there. It can be undone.
 export function replace(texts) {
-  write(UNDO, JSON.stringify(Object.fromEntries(Object.keys(texts).map((key) => [key, read(key)]))));
-  for (const [key, text] of Object.entries(texts)) write(key, text);
-  refresh();
+  if (Object.entries(texts).some(([key, text]) => text !== read(key))) keepForUndo([...undoable(), exchange(texts)]);
+}
+
+// What it displaces goes to the far end, so that undoing loses nothing either.
+export function undo() {
+  const earlier = undoable();
+  if (earlier.length) keepForUndo([exchange(earlier.pop()), ...earlier]);
 }
 
 export const canUndo = () => read(UNDO) !== null;
-export const undo = () => replace(JSON.parse(read(UNDO)));
+const undoable = () => JSON.parse(read(UNDO) ?? "[]");
+
+function exchange(texts) {
+  const before = Object.fromEntries(Object.keys(texts).map((key) => [key, read(key)]));
+  for (const [key, text] of Object.entries(texts)) write(key, text);
+  return before;
+}
+
+function keepForUndo(steps) {
+  write(UNDO, JSON.stringify(steps.slice(-MOST_UNDONE)));
+  refresh();
+}
 
 export function wipe() {
   for (const key of keys()) write(key, null);

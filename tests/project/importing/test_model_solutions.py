@@ -5,6 +5,7 @@ import json
 import zipfile
 
 import nbformat
+import pandas
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
@@ -13,6 +14,7 @@ from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.importer.by_hand import read_rubric
 from grading.importer.examples import Examples
+from grading.importer.plain_notebook import _FINGERPRINT
 from grading.run.code import check_code
 
 from ..record.serving import from_the_shell
@@ -117,6 +119,41 @@ def test_a_counters_start_is_no_part_of_the_wording(teacher):
     assert teacher.scores(f"print('Task 9')\n{table}", table.replace("(1,", "(0,")) == [3, 0]
 
 
+@pytest.mark.exhaustive
+def test_what_is_wording_and_what_is_a_value(teacher):
+    model = """
+def times(n):
+    for i in range(1, 6):
+        print(i, "times", n, "=", i * n)
+
+def change(paid):
+    print(f"Rückgeld: {paid - 3.35:.2f}" if paid > 3.35 else "Zu wenig")
+
+if __name__ == "__main__":
+    times(3); times(7); change(10.5); change(2.25)
+"""
+    assert "times(3) prints [3, 6, 9, 12, 15]" in teacher.bring(model)
+    bare = model.partition("if __name__")[0]
+    turned = bare.replace('i, "times", n', 'n, "*", i').replace("Rückgeld", "Rueckgeld")
+    assert teacher.scores(turned, bare.replace(".2f", ".1f")) == [6, 3]
+
+
+def test_a_main_block_that_tries_a_class_gives_examples_and_no_step(teacher):
+    tally = "class Tally:\n    n = 0\n    def add(self, k):\n        self.n += k\n"
+    said = teacher.bring(f"{tally}if __name__ == '__main__':\n t = Tally(); t.add(4); print(t.n)")
+    assert "t = Tally(); t.add(4); t.n returns 4" in said and "The program" not in said
+    assert teacher.scores(tally, tally.replace("+=", "-=")) == [3, 0]
+
+
+def test_a_table_counts_by_its_labels():
+    exec(_FINGERPRINT, scope := {})
+    fingerprint, rain = scope["fingerprint"], pandas.Series({"Bern": 3, "Chur": 5})
+    alike = [rain[::-1], rain.to_frame("rain"), {"Chur": 5.0, "Bern": 3.0}]
+    assert {fingerprint(each) for each in alike} == {fingerprint(rain)}
+    assert fingerprint(pandas.Series({"Chur": 3, "Bern": 5})) != fingerprint(rain)
+    assert fingerprint(rain[::-1], is_sorted=True) != fingerprint(rain, is_sorted=True)
+
+
 def test_a_folder_with_calls_is_tested_and_its_data_goes_along(teacher):
     (mine := teacher.folder / "mine").mkdir()
     code = "def lines(name):\n    return len(open(name).readlines())"
@@ -203,14 +240,17 @@ def test_a_plain_notebook(teacher):
     cells = [
         new_markdown_cell("# Rain"),
         new_code_cell("import csv\nrain = [3, 0, 12]"),
-        new_markdown_cell("## How much fell?"),
+        new_markdown_cell("## How much fell?\n**Answer:** Quite a lot."),
         new_code_cell("total = sum(rain)\nprint(total)"),
         new_markdown_cell("## What do you notice?"),
         new_markdown_cell("Most of it fell on the last day."),
+        new_markdown_cell("### Lösung\nA lot on one day."),
     ]
     teacher.bring(nbformat.writes(new_notebook(cells=cells)), file="rain.ipynb")
     given = (teacher.course / "assignments/it/notebooks/rain.ipynb").read_text(encoding="utf-8")
     assert "sum(rain)" not in given and "last day" not in given and "15" not in given.split()
+
+    assert " lot" not in given and "total (int)" in given and "How-much-fell_check" in given
 
     def answered(code):
         notebook = json.loads(given)
@@ -230,7 +270,8 @@ def test_a_project_is_marked_by_its_rubric(teacher, page):
     (teacher.folder / "mine").mkdir()
     (teacher.folder / "mine/shapes.py").write_text(FLAG, encoding="utf-8")
     teacher.bring("print('the model')\nimport shapes", rubric="It runs: 2\nIt is <b>tidy</b>: 3")
-    own = {"task.py": "print('<i>mine</i>')\nimport parts", "parts.py": FLAG}
+    own = {"task.py": "print(open('said.txt').read())\nimport parts", "parts.py": FLAG}
+    own["said.txt"] = "<i>mine</i>"
     teacher.grade("it", teacher.download({"draws": own, "prints": {"task.py": "print(1)"}}))
     with from_the_shell(teacher) as (_, address):
         page.goto(address)

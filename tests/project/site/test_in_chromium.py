@@ -94,8 +94,12 @@ def test_cells_wait_their_turn_ask_for_input_and_fade(page, link):
     page.keyboard.press("Enter")
     page.wait_for_selector(".cell.passed:not(.stale)")
     assert page.inner_text(".cell.own .output").strip() == "Which? ab\n1 abab"
-    write_code(page, "while True: pass", ".cell.answer")
+    page.click(".cell.own [title^=Delete]")
+    write_code(page, "def last_digit(number) return 1", ".cell.answer")
     page.wait_for_selector(".cell.test.stale")
+    page.click(".cell.test > button")
+    page.wait_for_selector(".cell.test.failed")
+    write_code(page, "while True: pass", ".cell.answer")
     assert "Notebooks: 0/3" in press(page, "check")
 
 

@@ -42,6 +42,7 @@ def test_two_students_at_one_computer(page, link, digits, tmp_path):
     )
     hand_in(second, tmp_path / "class")
     page.reload()
+    choose(page, "Yes")
     assert (page.inner_text("#me"), code_in(page)) == ("Solves Zürich", RIGHT)
 
     assert main(["grade", "digits", "../class", "--out", "../out"]) == 0
@@ -49,14 +50,29 @@ def test_two_students_at_one_computer(page, link, digits, tmp_path):
     assert marks == {"Solves Zürich": 4, "<b>Waits</b> $&": 0}
 
 
-def test_the_next_student_takes_over_the_same_tab(page, link):
+def test_the_next_student_takes_over_the_same_tab(page, link, tmp_path):
     arrive(page, link, "First")
     write_code(page, RIGHT)
     page.click("#me")
     with page.expect_navigation():
         page.click("#switch")
-    arrive(page, None, "Second")
-    assert page.inner_text("#me") == "Second" and "NotImplemented" in code_in(page)
+    page.fill("#name", "Half")
+    for _ in range(3):
+        page.keyboard.press("Escape")
+    arrive(page, None, "7 3 Second")
+    assert page.inner_text("#me") == "7 3 Second" and "NotImplemented" in code_in(page)
+    assert hand_in(page, tmp_path).name == "digits_7-3-Second.zip"
+
+
+def test_no_reset_displaces_the_undo_of_another(page, link):
+    arrive(page, link)
+    for code in (RIGHT, "later = 1"):
+        write_code(page, code)
+        page.dblclick("#reset")
+    for code in ("later = 1", RIGHT):
+        page.click("#me")
+        page.click("#undo-last")
+        assert code_in(page) == code
 
 
 def test_work_is_taken_along_and_wiped(page, link, tmp_path):
