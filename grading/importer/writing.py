@@ -47,12 +47,11 @@ class Cases:
         more = f", and {len(self.hidden)} hidden cases like these" if self.hidden else ""
         yield f"{self.function or 'The program'} ({sum(self.points.values()):g} points){more}:"
         for case in self.visible:
-            given = case.example.code or f"With {list(case.example.typed)} typed, it" * bool(
-                case.example.typed
-            )
+            typed = list(case.example.typed)
+            given = case.example.code or (f"With {typed} typed, it" if typed else "It")
             expected = {"result": f"returns {case.result}", "drawing": "draws the same picture"}
             printed = f"prints {self.wording.values(case) if self.wording else case.printed!r}"
-            yield f"  {shorten(given or 'It', 100)} {shorten(expected.get(case.kind, printed), 100)}"
+            yield f"  {shorten(given, 100)} {shorten(expected.get(case.kind, printed), 100)}"
         if self.function and not self.hidden and self.visible[0].kind != "drawing":
             yield "  No variant works, so code that only repeats these results passes. Add more."
 
