@@ -15,7 +15,7 @@ from .whole_class import grade, measure, write_class
 def compare(what: str, assignment: Assignment, folder: Path) -> None:
     """`folder` holds the hand-ins."""
     kinds, marks = ("kernel", "portable"), []
-    runs = [grade(assignment, folder, kind, f"--sandbox={kind}") for kind in kinds]
+    runs = [grade(assignment, folder, kind, f"--sandbox={kind}", "--seed=1") for kind in kinds]
     for kind in kinds:
         with (folder / kind / "grades.csv").open(encoding="utf-8") as table:
             marks.append({row["student"]: row["score"] for row in csv.DictReader(table)})

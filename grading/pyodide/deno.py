@@ -9,6 +9,8 @@ from grading.harness.errors import GraderFault
 
 QUIET = {"NO_COLOR": "1", "DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1"}
 QUIET |= {"DENO_DISABLE_NODE_SHIM": "1"}  # on Windows a copy of Deno, beyond our limit on disk
+# Otherwise Linux's C library keeps the memory of each Python that has ended.
+_FRUGAL = {"MALLOC_MMAP_THRESHOLD_": "131072", "MALLOC_ARENA_MAX": "2"}
 # It may not even import from elsewhere.
 _RUN = "run --quiet --no-prompt --no-config --no-lock --no-remote --no-npm --deny-import"
 
@@ -33,7 +35,7 @@ def environment(home: Path) -> dict[str, str]:
     """Whatever Deno keeps without asking goes into this folder."""
     folders = "DENO_DIR", "HOME", "TMPDIR", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA"
     system = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-    return QUIET | system | dict.fromkeys(folders, str(home))
+    return QUIET | _FRUGAL | system | dict.fromkeys(folders, str(home))
 
 
 def cache_folder() -> Path:

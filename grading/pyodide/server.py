@@ -24,10 +24,10 @@ class Server:
     def __init__(self, images: Path) -> None:
         self._images, self._cleanup = images, ExitStack()
         self.home = self._cleanup.enter_context(scratch_folder())
-        stack = f"--v8-flags=--stack-size={(_STACK_MEGABYTES - 2) * 1024}"
-        options = "--allow-read=.", "--unstable-worker-options", stack
-        serving = [*command(scripts(images) / "serve.js", *options), str(_STACK_MEGABYTES)]
-        self.process = started(serving, images, environment(self.home))
+        stack = f"--v8-flags=--expose-gc,--stack-size={(_STACK_MEGABYTES - 2) * 1024}"
+        script = scripts(images) / "serve.js"
+        serving = [*command(script, "--allow-read=.", stack), str(_STACK_MEGABYTES)]
+        self.process = started(serving, script.parent, environment(self.home))
         self._cleanup.callback(self.process.wait)
         self._cleanup.callback(self.process.kill)
         self.pipes = pipes_of(self.process)
@@ -42,7 +42,8 @@ class Server:
                 idle.close()
             server = idle
         server = server or cls(image.parent)
-        server.pipes.send([_START + json.dumps({"image": image.name, **orders}).encode()])
+        parts = ((image / name).read_bytes() for name in ("memory", "files"))
+        server.pipes.send([_START + json.dumps(orders).encode(), *parts])
         return server
 
     def end_python(self, is_stuck: bool) -> None:

@@ -177,8 +177,9 @@ class _Experiment:
             }
         )
         limits = student.assignment.limits  # some edit usually fills all the memory that it gets
+        share = 2 if student.assignment.packages else 4
         self.student = student.variant(
-            patched, Edited, replace(limits, megabytes=limits.megabytes / 2)
+            patched, Edited, replace(limits, megabytes=limits.megabytes / share)
         )
         self.student.budget = budget
         self._edits = list(edits_of(tree, tree)) if is_program else []

@@ -55,7 +55,7 @@ class Pipes:
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             while (requests := self._requests.get()) is not None:
-                pipe.write(b"".join(len(request).to_bytes(4) + request for request in requests))
+                pipe.write(b"".join(part for e in requests for part in (len(e).to_bytes(4), e)))
                 pipe.flush()
 
     def _read(self, pipe: BufferedReader) -> None:

@@ -56,7 +56,6 @@ function limit(FS, stamps, end, { heapBytes, diskBytes }) {
 
 parentPort.once("message", async (entries) => {
   const given = Object.fromEntries(entries);
-  system.permissions.revokeSync({ name: "read" }); // the only one that it has inherited
   const quiet = { stdin: () => null, stdout() {}, stderr() {} };
   const python = await boot({ loadPyodide, createPyodideModule, ...given.parts }, { _loadSnapshot: given.memory, ...quiet });
   const { FS } = python;
