@@ -104,7 +104,8 @@ def main() -> None:
             for visit, target in (("first", "under 20"), ("second", "next to nothing")):
                 with launch(folder / "profile") as browser:
                     sizes.clear()
-                    page, start = browser.new_page(), time.perf_counter()
+                    (page := browser.new_page()).wait_for_timeout(5000)  # for Chromium's own start
+                    start = time.perf_counter()
                     page.goto(f"{address}#model.py")
                     arrive(page, None) if visit == "first" else page.click("dialog[open] .main")
                     write_code(page, code := reference.read_text(encoding="utf-8"))

@@ -43,7 +43,7 @@ MOST_LINES = 3  # If edits in more lines pass, that is no evidence.
 _LITTLE_FUEL, _MORE_FUEL = 2_000, 150_000  # rounds of loops
 # What other work counts as, in calls:
 _PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 600, 1 / 60, 12, 200
-_WAITED_OUT = {"timeout": 600, "MemoryError": 600}
+_WAITED_OUT = "timeout", "MemoryError"
 # Fuel ends all Python long before this. It is for an edit that is stuck in C.
 _SECONDS, _SECONDS_PER_FUEL = 0.3, 2e-5
 _OVERDRAFT = 6000
@@ -110,7 +110,6 @@ class Edited(Student):
 
     def _counted(self, outcome: Outcome) -> Outcome:
         self.budget.spend(1 + _PER_FUEL * outcome.cost.fuel + _PER_PROCESS * outcome.ended)
-        self.budget.spend(_WAITED_OUT.get(outcome.error, 0))
         outcome.cost.seconds = 0  # or a test could find it too slow
         return outcome
 
