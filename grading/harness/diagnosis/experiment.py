@@ -43,7 +43,6 @@ MOST_LINES = 3  # If edits in more lines pass, that is no evidence.
 _LITTLE_FUEL, _MORE_FUEL = 2_000, 150_000  # rounds of loops
 # What other work counts as, in calls:
 _PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 600, 1 / 60, 12, 200
-_WAITED_OUT = "timeout", "MemoryError"
 # Fuel ends all Python long before this. It is for an edit that is stuck in C.
 _SECONDS, _SECONDS_PER_FUEL = 0.3, 2e-5
 _OVERDRAFT = 6000
@@ -196,8 +195,8 @@ class _Experiment:
     def run(self, calls: Sequence[Call]) -> None:
         self.student.fuel, self._failed = _MORE_FUEL, len(calls)
         tries = ((call, next(self._outcomes(call, [None]))) for call in calls[:_MOST_CALLS])
-        # Where no count of rounds stops the code, most edits would have to be waited out too.
-        if not (unedited := list(takewhile(lambda pair: pair[1].error not in _WAITED_OUT, tries))):
+        # Where memory ends before the fuel does, most edits would cost a process too.
+        if not (unedited := list(takewhile(lambda pair: pair[1].error != "MemoryError", tries))):
             return
         call, wrong = min(unedited, key=lambda pair: pair[1].cost.fuel)
         self._drop_what_any_edit_changes(call, wrong)
