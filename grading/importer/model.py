@@ -1,5 +1,6 @@
 """Makes an assignment of a model solution that has no tests."""
 
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 from grading.course.markers import SOLUTION, blocks
 from grading.course.variants import Example
 from grading.harness.answer import Mistake
-from grading.harness.course import Assignment, Limits, Step
+from grading.harness.course import Assignment, Step
 from grading.harness.diagnosis.experiment import unnoticed
 from grading.harness.errors import UserError
 from grading.harness.execution.student import Student
@@ -28,8 +29,11 @@ from .wording import Wording
 from .writing import HEADING, Cases
 
 _MORE_VISIBLE, _MOST_HIDDEN = 3, 40
-_QUICK_SECONDS = 1  # for a call, so that an endless loop keeps nobody waiting
 _MOST_SHOWN = 5  # of the changes that no test notices
+_NO_VARIANT = (
+    "{} is left out: no variant of it works, so code that only repeats the result would pass. "
+    "Add a call with another result to a file for --examples. It will be hidden."
+)
 _TASK = re.compile(r"(?im)^# *(?:Aufgabe|Übung|Teil|Task|Exercise|Part|Problem)\b.*\n")
 
 
@@ -95,8 +99,6 @@ class FromModel:
         )
         typed = next((each.visible[0].example.typed for each in found if not each.function), ())
         assignment = replace(assignment, steps=tuple(steps), typed=typed if self.rubric else ())
-        if all(each.function for each in found) and observer.slowest < _QUICK_SECONDS / 30:
-            assignment = replace(assignment, limits=Limits(seconds_per_call=_QUICK_SECONDS))
         return Imported(assignment, "\n".join(text for text, _ in sheets), report)
 
     def _all_cases(self, observer: Observer) -> Iterator[Cases]:
@@ -111,9 +113,14 @@ class FromModel:
         observer.without = tuple(by_function)
         for name in (name for name in examples.names if name in by_function):
             kind = by_function[name][0].kind
-            yield self._cases(
-                name, [each for each in by_function[name] if each.kind == kind], observer
-            )
+            alike = [each for each in by_function[name] if each.kind == kind]
+            more = observer.variants(alike)
+            if more or kind == "drawing" or not any(map(_has_input, alike)):
+                yield self._cases(name, alike, more, observer)
+            elif held := _held_back(alike, own):
+                yield self._cases(name, [e for e in alike if e not in held], held, observer)
+            else:
+                observer.dropped.append(_NO_VARIANT.format(alike[0].example.code))
         if by_function and not (
             examples.has_program or examples.runs or "input" in self.solution.words
         ):
@@ -124,7 +131,7 @@ class FromModel:
                 "The program is not tested, since no example says what is typed."
             )
         elif programs := list(filter(None, map(observer.example, runs))):
-            yield self._cases("", programs, observer)
+            yield self._cases("", programs, observer.variants(programs), observer)
 
     def _is_the_program(self, example: Example, observer: Observer) -> bool:
         """As `main()` is, or a call that asks for lines."""
@@ -132,9 +139,10 @@ class FromModel:
         is_main = example.code == f"{name}()" and name.lower() in ("main", "run", "start")
         return is_main or bool(source and "input" in source.used_by(name))
 
-    def _cases(self, function: str, seen: list[Seen], observer: Observer) -> Cases:
+    def _cases(
+        self, function: str, seen: list[Seen], more: list[Seen], observer: Observer
+    ) -> Cases:
         """Students see the examples, and a few variants: first those that come out otherwise."""
-        more = observer.variants(seen) if seen[0].kind != "drawing" else []
         texts = [each for each in observer.constants if isinstance(each, str)]
         wording = Wording([*seen, *more], texts)
         # Students must see an empty list among the examples, before it can cost them points.
@@ -163,6 +171,16 @@ class FromModel:
             for name in self._examples.names
             if name not in {each.function for each in found} and name != "main"
         ]
+
+
+def _has_input(case: Seen) -> bool:
+    return any(isinstance(node, ast.Constant) for node in ast.walk(ast.parse(case.example.code)))
+
+
+def _held_back(seen: list[Seen], own: list[Example]) -> list[Seen]:
+    """Examples to hide in place of variants. The solution's `own` may stand in the stub."""
+    others = [e for e in seen if e.outcome != seen[0].outcome and e.example not in own]
+    return others[len(others) // 2 :]
 
 
 def _mixed(cases: list[Seen]) -> list[Seen]:

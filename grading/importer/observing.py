@@ -56,7 +56,6 @@ class Observer:
         compared = _constants(node for node in ast.walk(tree) if isinstance(node, ast.Compare))
         self._limits = [each for each in compared if type(each) in (int, float)]
         self.without: tuple[str, ...] = ()  # as in Call
-        self.slowest = 0.0  # seconds
         self.dropped: list[str] = []  # for the teacher
 
     def example(self, example: Example) -> Seen | None:
@@ -94,6 +93,8 @@ class Observer:
 
     def variants(self, seen: Sequence[Seen], are_edges: bool = False) -> list[Seen]:
         """One on which the solution fails is no case. Nor is a tie, unless an example has one."""
+        if seen[0].kind == "drawing":
+            return []
         originals, found, slow = [each.example for each in seen], list[Seen](), 0
         count = _VARIANTS if originals[0].code else _PROGRAM_VARIANTS
         step = 1 if originals[0].code else 3
@@ -140,9 +141,7 @@ class Observer:
         else:
             shown = f"python {self.solution.assignment.file}"
             call = Call(shown, "", seed, typed=example.typed, is_program=True, without=self.without)
-        outcome = self.solution.outcome_of(call)
-        self.slowest = max(self.slowest, outcome.cost.seconds)
-        return call, outcome
+        return call, self.solution.outcome_of(call)
 
     @property
     def _text(self) -> str:

@@ -52,8 +52,6 @@ class Cases:
             expected = {"result": f"returns {case.result}", "drawing": "draws the same picture"}
             printed = f"prints {self.wording.values(case) if self.wording else case.printed!r}"
             yield f"  {shorten(given, 100)} {shorten(expected.get(case.kind, printed), 100)}"
-        if self.function and not self.hidden and self.visible[0].kind != "drawing":
-            yield "  No variant works, so code that only repeats these results passes. Add more."
 
     def sheet(self) -> tuple[str, dict[str, str]]:
         """Markdown, and its pictures by name."""

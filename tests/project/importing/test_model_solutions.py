@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from grading.harness.course import Course
+from grading.harness.course import Course, Limits
 from grading.harness.errors import UserError
 from grading.importer.by_hand import read_rubric
 from grading.importer.examples import Examples
@@ -160,8 +160,18 @@ def test_a_folder_with_calls_is_tested_and_its_data_goes_along(teacher):
     (mine / "task.py").write_text(code, encoding="utf-8")
     (mine / "two.csv").write_text("a\nb\n", encoding="utf-8")
     examples = teacher.file("examples.txt", 'lines("two.csv")')
-    said = teacher.run("import", "it", "--solution", mine, "--examples", examples)
-    assert "only repeats these results" in said and teacher.scores(code) == [3]
+    said = teacher.run("import", "it", "--solution", mine, "--examples", examples, status=2)
+    assert "Nothing was imported" in said and "only repeats the result" in said
+    (mine / "one.csv").write_text("a\n", encoding="utf-8")
+    examples = teacher.file("examples.txt", 'lines("two.csv")\nlines("one.csv")')
+    teacher.run("import", "it", "--solution", mine, "--examples", examples)
+    assert teacher.scores(code, "def lines(name):\n    return 2") == [3, 1]
+    assert "one.csv" not in (teacher.course / "assignments/it/README.md").read_text("utf-8")
+
+
+def test_a_quick_solution_leaves_students_the_usual_time(teacher):
+    teacher.bring(COUNT, examples=CALLS)
+    assert Course(teacher.course).assignment("it").limits == Limits()
 
 
 def test_a_drawing_counts_in_any_order_and_place(teacher):
