@@ -43,6 +43,10 @@ def _is_a_count(count: Any, items: Any) -> bool:
     return bool(count <= len(items))
 
 
+def _is_an_index(index: Any, items: Any) -> bool:
+    return bool(index < len(items))
+
+
 _RULES: list[Callable[[Any], bool]] = [
     lambda number: number > 0,
     lambda number: number >= 0,
@@ -65,7 +69,7 @@ _RULES: list[Callable[[Any], bool]] = [
 _RELATIONS: list[Callable[[Any, Any], bool]] = [
     lambda one, other: one + 0 <= other,
     _is_a_count,
-    lambda index, items: index < len(items),
+    _is_an_index,
     lambda item, items: item in (items if isinstance(items, str) else _flat(items)),
     lambda one, other: len(one) == len(other),
 ]
@@ -185,7 +189,7 @@ class Variants:
                 if is_count or (type(value) in _SEQUENCES and not _is_record(place, value)):
                     values = parts.values | {place: type(value)()}
                     found.setdefault((place, type(value)), parts.example([*values.values()]))
-        keeps = (each for each in found.values() if self._is_usual(each, _RELATIONS[1:3]))
+        keeps = (e for e in found.values() if self._is_usual(e, only=[_is_a_count, _is_an_index]))
         return [each for each in dict.fromkeys(keeps) if each not in self._originals]
 
     def beside(self, limits: Sequence[float]) -> list[Example]:

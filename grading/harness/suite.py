@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from .course import Assignment
-from .syntax import Function, assigned, imported_as, is_test
+from .syntax import Definition, Function, Import, assigned, imported_as, is_test
 from .text import read_text
 
 _PLUGINS = {  # by what shows that the tests want one
@@ -75,10 +75,8 @@ class Suite:
         """Else a test imports the file to run it, or starts it."""
         tops = (top for tree in self.trees.values() for top in tree.body)
         inner = (node for node in self._nodes if isinstance(node, ast.ImportFrom))
-        outer = (
-            n for top in tops if not isinstance(top, Function | ast.ClassDef) for n in ast.walk(top)
-        )
-        imports = [n for n in (*outer, *inner) if isinstance(n, ast.Import | ast.ImportFrom)]
+        outer = (n for top in tops if not isinstance(top, Definition) for n in ast.walk(top))
+        imports = [n for n in (*outer, *inner) if isinstance(n, Import)]
         is_imported = any(self.module in re.findall(r"\w+", ast.unparse(n)) for n in imports)
         return is_imported or not (self.assignment.is_script or self.words & _LISTENING)
 
@@ -211,14 +209,14 @@ class Suite:
         """What each name stands for: at the top of a file, or by an import anywhere."""
         found: dict[str, list[ast.AST]] = defaultdict(list)
         for top in (top for tree in self.trees.values() for top in tree.body):
-            if isinstance(top, Function | ast.ClassDef):
+            if isinstance(top, Definition):
                 found[top.name].append(top)
                 found[f".{top.name}"].append(top)  # as in helpers.check
                 continue
             for name in assigned(top):
                 found[name].append(top)
         for node in self._nodes:
-            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            for alias in node.names if isinstance(node, Import) else ():
                 module = getattr(node, "module", None) or alias.name
                 origin = [ast.Name(alias.name), ast.Name(f"import {module}")]
                 found[imported_as(alias)] += origin

@@ -26,7 +26,7 @@ from grading.harness.syntax import (
 from grading.harness.text import read_text, shorten
 
 MAX_BYTES, MOST_EXAMPLES = 100_000, 200
-Definition = ast.FunctionDef | ast.ClassDef
+_Testable = ast.FunctionDef | ast.ClassDef  # an example cannot await
 # What a word processor or a spreadsheet makes of a line.
 _TYPOGRAPHY = str.maketrans("“”„‘’\N{NO-BREAK SPACE}−–", '"""\'\' --', "\ufeff\u200b\x1a\0")
 
@@ -41,9 +41,9 @@ class Examples:
 
     def __post_init__(self) -> None:
         body = self.solution.body
-        self.names = [each.name for each in body if isinstance(each, Definition)]
+        self.names = [each.name for each in body if isinstance(each, _Testable)]
         self._known: dict[str, ast.expr] = {}
-        for node in (each for each in ast.walk(self.solution) if isinstance(each, Definition)):
+        for node in (each for each in ast.walk(self.solution) if isinstance(each, _Testable)):
             with suppress(ValueError):
                 found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
                 self._add(s for e in found if not e.exc_msg for s in _statements(e.source))
@@ -51,7 +51,7 @@ class Examples:
         self._add(main, is_the_solution=True)
         rest = (each for each in main if each not in self.trials and not is_inert(each))
         self.has_program = not all(
-            isinstance(e, Definition | Import) or _only_stores(e) for e in rest
+            isinstance(e, _Testable | Import) or _only_stores(e) for e in rest
         )
         for path in self.files:
             self._read(path)

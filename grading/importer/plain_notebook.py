@@ -204,14 +204,13 @@ class FromNotebook:
             task.append(tr("Write the function {heading}.", heading=heading))
         lines = [*(f"# {each}" for each in task), "### BEGIN SOLUTION", *lines, "### END SOLUTION"]
         self._cells.append(_marked("code", "\n".join(lines), name, "answer", None if checks else 2))
-        self._cells += [_marked("code", _test(checks, options), f"{name}_check", "test", 2)] * bool(
-            checks
-        )
+        if checks:
+            self._cells.append(_marked("code", _test(checks, options), f"{name}_check", "test", 2))
         how = f"the value of {', '.join(checks)}" if checks else "the code and its output, by you"
         self._report.append(f"  {section.title}: {how} (2 points)")
 
     def _fingerprint(self, storing: list[str], value: str, options: str) -> str:
-        """And its type. Empty if it is no value that can be compared."""
+        """And its type. Empty if it is no value that can be compared. float64 is called float."""
         seen = f"fingerprint({value}{options}) + ' ' + type({value}).__name__.rstrip('2346_')"
         is_opaque = f"{value} is None or ' at 0x' in str({value})"
         runs = self._run("\n".join([*storing, f"print('' if {is_opaque} else {seen})"]))

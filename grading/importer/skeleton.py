@@ -6,7 +6,7 @@ from copy import deepcopy
 from textwrap import indent
 
 from grading.harness.stubs import STUB
-from grading.harness.syntax import imported_as, variables
+from grading.harness.syntax import Import, imported_as, variables
 
 _BUILTINS = {*dir(builtins), "self"}
 
@@ -28,7 +28,7 @@ def skeleton(solution: ast.Module, words: set[str]) -> str:
         kept += {sources[name] for name in needed & sources.keys()} - set(kept)
     imports, parts = [], []
     for node in filter(texts.__contains__, solution.body):
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, Import):
             statement = deepcopy(node)
             statement.names = [alias for alias in node.names if imported_as(alias) in needed]
             imports.append(ast.unparse(statement))
@@ -43,7 +43,7 @@ def _sources(solution: ast.Module) -> dict[str, ast.stmt]:
     """Where the names come from that a heading may use. A function's outline would only raise."""
     sources: dict[str, ast.stmt] = {}
     for node in solution.body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, Import):
             sources |= dict.fromkeys(map(imported_as, node.names), node)
         elif isinstance(node, ast.ClassDef):
             sources[node.name] = node

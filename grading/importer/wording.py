@@ -49,9 +49,8 @@ class Wording:
 
     def values(self, case: Seen) -> list[Value]:
         lines = _lines(case)
-        if all(
-            len(line) < 2 and not re.search(r"\w", "".join(line)) for line in lines
-        ):  # a picture
+        is_a_picture = all(len(line) < 2 and not re.search(r"\w", "".join(line)) for line in lines)
+        if is_a_picture:
             return [token for line in lines for token in line]
         if self._is_alone:
             numbers = [[token for token in line if is_number(token)][-1:] for line in lines]

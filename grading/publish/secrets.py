@@ -13,7 +13,7 @@ from grading.course.notebooks import read_source
 from grading.course.stubs import solution_files, stub
 from grading.harness.course import Assignment
 from grading.harness.notebooks.statements import as_python
-from grading.harness.syntax import Function, is_inert, syntax_tree
+from grading.harness.syntax import Definition, Function, Import, is_inert, syntax_tree
 from grading.harness.text import read_text
 
 from .tokens import (
@@ -120,13 +120,13 @@ def _whole_solutions(code: str, given: str) -> Iterator[Secret]:
         new = [
             place
             for place, node in enumerate(body)
-            if not (is_inert(node) or isinstance(node, ast.Import | ast.ImportFrom))
+            if not (is_inert(node) or isinstance(node, Import))
             and _code_lines("\n".join(lines[node.lineno - 1 : node.end_lineno])) - known
         ]
         return body[new[0] : new[-1] + 1] if new else []
 
     bodies = [written(node.body) for node in ast.walk(tree) if isinstance(node, Function)]
-    shared = _bound([node for node in tree.body if not isinstance(node, Function | ast.ClassDef)])
+    shared = _bound([node for node in tree.body if not isinstance(node, Definition)])
     for body in bodies if any(bodies) else [written(tree.body)]:
         if any(_is_work(each) for node in body for each in ast.walk(node)):
             for text in _spellings(body, code):
@@ -177,7 +177,7 @@ def _with_own_names_marked(code: str) -> str:
     own, lines = _bound(tree.body), code.encode().split(b"\n")  # ast counts columns in bytes
     places = set()
     for node in ast.walk(tree):
-        if isinstance(node, ast.Name | ast.arg | Function | ast.ClassDef) and _name(node) in own:
+        if isinstance(node, ast.Name | ast.arg | Definition) and _name(node) in own:
             heading = rb"(?<!\w)((?:async +)?def +|class +|)(?=%s(?!\w))" % _name(node).encode()
             if found := re.compile(heading).match(lines[node.lineno - 1], node.col_offset):
                 is_called = found.string.startswith(b"(", found.end() + len(_name(node)))
@@ -193,7 +193,7 @@ def _bound(body: Sequence[ast.stmt]) -> set[str]:
         _name(node)
         for statement in body
         for node in ast.walk(statement)
-        if isinstance(node, ast.arg | Function | ast.ClassDef)
+        if isinstance(node, ast.arg | Definition)
         or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     }
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grading.harness.language import tr, translatable
 from grading.harness.source.file import PythonFile
-from grading.harness.syntax import bound
+from grading.harness.syntax import Import, bound
 
 from .observer import KNOWN_MODULES
 
@@ -56,7 +56,7 @@ def listing_for(code: str, file: PythonFile) -> Excerpt:
         nodes += [each for each in ast.iter_child_nodes(node) if each not in unused]
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             numbers -= set(_span(node)) if _begins_its_line(node, file) else set()
-        elif isinstance(node, ast.Import | ast.ImportFrom):
+        elif isinstance(node, Import):
             modules = [each.name for each in node.names]
             for module in [node.module or ""] if isinstance(node, ast.ImportFrom) else modules:
                 if module.partition(".")[0] not in KNOWN_MODULES:

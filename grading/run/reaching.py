@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from grading.harness.suite import Suite, names_in
-from grading.harness.syntax import Function, imported_as, syntax_tree
+from grading.harness.syntax import Definition, Import, imported_as, syntax_tree
 from grading.harness.text import read_text
 
 
@@ -44,7 +44,7 @@ def needs_one_process(suite: Suite, test: str) -> str:
     if not suite.preloads:
         return "it runs the file as a program"
     tops = (top for tree in suite.trees.values() for top in tree.body)
-    loose = [top for top in tops if not isinstance(top, Function | ast.ClassDef | ast.Assign)]
+    loose = [top for top in tops if not isinstance(top, Definition | ast.Assign)]
     loose = [top for top in loose if "__name__" not in names_in(top)]
     own = {suite.module, *suite.file.parts[:1], *(Path(name).stem for name in suite.texts)}
     own |= {path.stem for path in suite.assignment.given_modules}
@@ -80,7 +80,7 @@ def _signs(statements: Sequence[ast.stmt], tests: Collection[str]) -> Iterator[t
     nodes = [node for statement in statements for node in ast.walk(statement)]
     imported = {}  # the name here, and the real one
     for node in nodes:
-        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+        for alias in node.names if isinstance(node, Import) else ():
             real = ".".join(filter(None, [getattr(node, "module", ""), alias.name]))
             imported[imported_as(alias)] = real
             yield from (

@@ -1,6 +1,7 @@
 """Explains to a beginner why their code gave no answer."""
 
 import ast
+import re
 import textwrap
 
 from ..answer import Mistake, NotStarted
@@ -13,8 +14,6 @@ from .names import misplaced  # first, since a hidden name is behind many other 
 from .scene import Scene, name_the_slip
 
 from . import loops, positions, wrong_types  # isort: skip  # noqa: F401 - they fill the table of slips
-import re
-
 from .names import hidden_name, imported_from, missing_import, missing_self
 
 _ADVICE = {  # where no slip is recognised

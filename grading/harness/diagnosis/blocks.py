@@ -100,11 +100,7 @@ class Block:
 
     def _added(self) -> Moves:
         node = self._node
-        if (
-            isinstance(node, ast.Expr)
-            and isinstance(call := node.value, ast.Call)
-            and not is_inert(node)
-        ):
+        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
             for name in self._names if len(call.args) == 1 else ():
                 again = ast.Expr(changed(call, args=[ast.Name(name, ast.Load())]))
                 yield node, BESIDES, self._becomes(node, again)

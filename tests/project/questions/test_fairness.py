@@ -129,9 +129,16 @@ def test_a_script_is_asked_about_with_what_is_typed(sheet):
     assert len({each.kind for each in made.questions}) == 4
 
 
-def test_variants_keep_the_rules_of_the_tests_own_inputs():
-    variants = with_variants([Example("f(2, [[0, 1], [2, 3]])"), Example("f(1, [[0], [1], [2]])")])
-    assert len(variants) > 10
+@pytest.mark.parametrize(
+    ("calls", "fewest"),
+    [
+        (["f(2, [[2, 3], [0, 1]])", "f(1, [[1], [0], [2]])"], 30),
+        (["f(2, [[0, 1], [2, 3]])", "f(1, [[0], [1], [2]])"], 10),  # sorted rows stay sorted
+    ],
+)
+def test_variants_keep_the_rules_of_the_tests_own_inputs(calls, fewest):
+    variants = with_variants(list(map(Example, calls)))
+    assert len(variants) > fewest
     for variant in variants:
         number, rows = eval(variant.code[1:])
         assert number > 0

@@ -180,6 +180,16 @@ def is_alive(process, after_seconds):
     return False
 
 
+def test_unconfined_code_would_outlive_the_grader():
+    command = python("import os, time; print(os.getpid(), flush=True); time.sleep(20)")
+    starts_it = python("import subprocess, sys; subprocess.run(sys.argv[1:])")
+    with subprocess.Popen([*starts_it, *command], stdout=subprocess.PIPE) as grader:
+        submission = psutil.Process(int(grader.stdout.readline()))
+        grader.kill()
+    assert is_alive(submission, after_seconds=1)
+    submission.kill()
+
+
 def test_it_dies_with_the_grader(tmp_path):
     command = confine("import time; print(); time.sleep(20)")
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as grader:
