@@ -116,7 +116,8 @@ class Graded:
                 self.look.last_calls.setdefault(self.name(item), last)
             is_repeatable = not isinstance(item, Witnessed)
             error = self._reproduced(error, item, test if is_repeatable else None)
-            self.student.pictures += filter(None, [error.picture])
+            if error.picture and error.picture not in self.student.pictures:
+                self.student.pictures.append(error.picture)
         return self.scorecard.enter(self.name(item), error)
 
     def close(self) -> None:

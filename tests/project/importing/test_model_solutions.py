@@ -181,7 +181,7 @@ def test_a_drawing_counts_in_any_order_and_place(teacher):
     plain = FLAG.replace('color("red")\nbegin_fill()', "")
     assert teacher.scores(backwards, plain) == [4, 2]
     wrong = teacher.check(FLAG.replace("80", "90"))
-    assert wrong.score == 0 and wrong.pictures
+    assert wrong.score == 0 and len(wrong.pictures) == 1
     open_at_the_left = teacher.check(elsewhere.replace("80, 40, 80, 40", "80, 40, 80"))
     assert "from (0, 40) to (0, 0) is missing" in open_at_the_left.checks[0].message
 
