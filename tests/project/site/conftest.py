@@ -1,7 +1,8 @@
 import shutil
-from contextlib import chdir
+from contextlib import chdir, suppress
 
 import pytest
+from playwright.sync_api import TimeoutError
 
 from benchmarks.site import served
 from grading.commands import main
@@ -32,6 +33,15 @@ def link(www, page):
 
 def code_in(page):
     return page.locator("#editors .CodeMirror:visible").evaluate("it => it.CodeMirror.getValue()")
+
+
+def expect_code(page, code):
+    """A dialog's answer reaches the page some time after the click."""
+    editor = page.wait_for_selector("#editors .CodeMirror:visible")
+    with suppress(TimeoutError):
+        is_there = "([it, code]) => it.CodeMirror.getValue() === code"
+        page.wait_for_function(is_there, arg=[editor, code])
+    assert code_in(page) == code
 
 
 def choose(page, text):

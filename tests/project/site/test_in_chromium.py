@@ -20,7 +20,7 @@ from grading.run.code import check_code
 from solutions.samples import samples
 from tests.project.editing import replace_in
 
-from .conftest import build, code_in, hand_in
+from .conftest import build, expect_code, hand_in
 
 pytestmark = pytest.mark.exhaustive
 COURSE = Course(Path(__file__).parents[3])
@@ -73,8 +73,8 @@ def test_from_the_link_to_a_mark(digits, tmp_path, www, page, link):
     assert main(["build"]) == 0
     build(digits.root, www / "own", "digits")
     page.reload()
-    assert code_in(page) == RIGHT
-    assert "from 0 on" in page.text_content("#corrected:visible")
+    expect_code(page, RIGHT)
+    expect(page.locator("#corrected:visible")).to_contain_text("from 0 on")
     hand_in(page, tmp_path / "class")
     assert main(["grade", "digits", "../class", "--out", "../out"]) == 0
     assert [(mark.score, mark.pending) for mark in read_marks(tmp_path / "out")] == [(6, 1)]

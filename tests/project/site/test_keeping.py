@@ -12,7 +12,7 @@ from benchmarks.site import arrive, write_code
 from grading.commands import main
 from grading.folder import read_marks
 
-from .conftest import choose, code_in, hand_in
+from .conftest import choose, code_in, expect_code, hand_in
 
 pytestmark = pytest.mark.exhaustive
 RIGHT = "def digit_sum(number):\n    return sum(map(int, str(number)))\n"
@@ -43,7 +43,8 @@ def test_two_students_at_one_computer(page, link, digits, tmp_path):
     hand_in(second, tmp_path / "class")
     page.reload()
     choose(page, "Yes")
-    assert (page.inner_text("#me"), code_in(page)) == ("Solves Zürich", RIGHT)
+    expect(page.locator("#me")).to_have_text("Solves Zürich")
+    expect_code(page, RIGHT)
 
     assert main(["grade", "digits", "../class", "--out", "../out"]) == 0
     marks = {mark.name: mark.score for mark in read_marks(tmp_path / "out")}
@@ -72,7 +73,7 @@ def test_no_reset_displaces_the_undo_of_another(page, link):
     for code in ("later = 1", RIGHT):
         page.click("#me")
         page.click("#undo-last")
-        assert code_in(page) == code
+        expect_code(page, code)
 
 
 def test_work_is_taken_along_and_wiped(page, link, tmp_path):
@@ -89,7 +90,7 @@ def test_work_is_taken_along_and_wiped(page, link, tmp_path):
     page.set_input_files("#upload", taken)
     choose(page, "it is mine")
     expect(page.locator("#notice span")).to_have_text("Restored: digits.py")
-    assert code_in(page) == RIGHT
+    expect_code(page, RIGHT)
 
 
 def test_the_path_may_change_and_another_course_stays_apart(page, link, www):
@@ -98,7 +99,7 @@ def test_the_path_may_change_and_another_course_stays_apart(page, link, www):
     shutil.copytree(www / "course", www / "revision 2", dirs_exist_ok=True)
     page.goto(link.replace("course", "revision 2"))
     choose(page, "Yes")
-    assert code_in(page) == RIGHT
+    expect_code(page, RIGHT)
     record = json.loads((www / "course/site.json").read_bytes()) | {"id": "other"}
     (www / "revision 2/site.json").write_text(json.dumps(record), encoding="utf-8")
     arrive(page, link.replace("course/", "revision 2/?again"))
@@ -114,7 +115,7 @@ def test_work_from_before_there_were_names_is_still_there(page, link):
         page.evaluate("it => localStorage.setItem(...it)", [f"celltower /course/ {key}", text])
     arrive(page, None)
     choose(page, "it is mine")
-    assert code_in(page) == RIGHT
+    expect_code(page, RIGHT)
     page.click("nav a:has-text('The last digit')")
     expect(page.locator(".cell.answer")).to_contain_text("kept = 1")
 
@@ -159,7 +160,7 @@ def test_restore_takes_files_as_they_are_saved_and_nothing_damaged(page, link, t
     for name, (data, says) in files.items():
         page.set_input_files("#upload", {"name": name, "mimeType": "", "buffer": data})
         expect(page.locator("#notice")).to_contain_text(says)
-    assert code_in(page) == code
+    expect_code(page, code)
 
 
 @pytest.mark.parametrize(
