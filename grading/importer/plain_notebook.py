@@ -29,6 +29,7 @@ from grading.run.confinement import confinement
 from grading.support.files import write_tree
 
 from .files import refuse_missing_packages
+from .giveaways import withhold
 from .importing import Imported
 
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,6} +(.*)")
@@ -36,7 +37,7 @@ _ANSWER = re.compile(
     r"(?im)^[#*_> ]*(?:(?:Muster)?L(?:ö|oe)sung|Antwort|Solution|Answer)\b[ \d.]*[*_]*(?::[*_]*|$)"
 )
 _SORTS = re.compile(r"sort|nlargest|nsmallest")
-_READ_IT = "Students get all text above a question's code. Read their copy for answers in it."
+_READ_IT = "Students get the text above a question's code. Read their copy once."
 _SETS_UP = re.compile(
     r"import |from |\w+ = [\w.]*(read_\w+|load\w*|open)\(|[\w.]+\.(head|info)\(|pass$"
 )
@@ -72,6 +73,10 @@ class _Section:
         return [cell for cell in self.cells if cell.cell_type == "code"]
 
     @property
+    def question(self) -> list[Any]:
+        return self.cells[: self.cells.index(self.code[0]) if self.code else 1]
+
+    @property
     def statements(self) -> list[ast.stmt]:
         trees = (syntax_tree(as_python(cell.source)) for cell in self.code)
         return [statement for tree in trees if tree for statement in tree.body]
@@ -80,7 +85,7 @@ class _Section:
 class FromNotebook:
     def __init__(self, path: Path) -> None:
         self._path, self._cells, self._names = path, list[Any](), ["checking"]
-        self._report = ["\nThis will be checked:"]
+        self._report, self._withheld = ["\nThis will be checked:"], list[str]()
 
     def __call__(self, empty: Assignment) -> Imported:
         import nbformat
@@ -127,13 +132,14 @@ class FromNotebook:
             self._cells.insert(min(1, first), _marked("code", tool, "checking", "given"))
         notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
         notebook.cells = [
-            nbformat.from_dict({**c, "id": f"cell-{n}"}) for n, c in enumerate(self._cells)
+            nbformat.from_dict({**c, "id": f"cell-{n}"})
+            for n, c in enumerate(self._cells)
+            if c.source
         ]
         name = f"solutions/notebooks/{empty.name}/{self._path.name}"
         write_tree(empty.root, {name: nbformat.v4.writes(notebook).encode()})
-        return Imported(
-            assignment, report=[*self._report, f"To change that, edit {name}.", _READ_IT]
-        )
+        report = [*self._report, f"To change that, edit {name}.", *self._withheld, _READ_IT]
+        return Imported(assignment, report=report)
 
     def _run(self, source: str) -> list[CellRun]:
         runs = [runner.run_source(source) for runner in self._runners]
@@ -152,7 +158,7 @@ class FromNotebook:
         section.cells = [cell for cell in section.cells if cell.cell_type != "answer"]
         is_given = all(_SETS_UP.match(ast.unparse(each)) for each in section.statements)
         has_work = bool(section.code) and not (is_given or is_opening)
-        start = section.cells.index(section.code[0]) if section.code else 1
+        start = len(section.question)
         asks_text = not is_opening and (has_work or not section.code)
         answers = [
             c.source for c in section.cells[start:] if c.cell_type == "markdown" and asks_text
@@ -186,7 +192,7 @@ class FromNotebook:
     def _add_code(self, section: _Section, name: str) -> None:
         source = "\n".join(cell.source for cell in section.code)
         asked = [] if self._run(source)[0].pictures else list(_results(section.statements))
-        checks, lines, kinds = {}, [source], {}
+        checks, lines, kinds, values = {}, [source], {}, []
         options = ", is_sorted=True" if _SORTS.search(source) else ""
         for number, expression in enumerate(asked, 1):
             target = tr("result") + f"_{len(self._report)}" + f"_{number}" * bool(asked[1:])
@@ -195,6 +201,12 @@ class FromNotebook:
             storing = [f"{target} = {expression}"] * (target != expression)
             if seen := self._fingerprint(storing, target, options):
                 (checks[target], kinds[target]), lines = seen.split(), [*lines, *storing]
+                values.append(self._run(f"print({target})")[0].printed.strip())
+        for text in withhold(section.question, section.statements, values):
+            lines += [f"# {line}" for line in text.splitlines()]
+            self._withheld.append(
+                f"Students do not get {shorten(text, 60)!r}, which gives an answer away."
+            )
         stored = ", ".join(f"{each} ({kinds[each]})" for each in checks if each.isidentifier())
         task = [tr("Store your result in {names}.", names=stored)] * bool(stored)
         for function in (

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import zipfile
 
 import nbformat
@@ -14,6 +15,7 @@ from grading.harness.course import Course, Limits
 from grading.harness.errors import UserError
 from grading.importer.by_hand import read_rubric
 from grading.importer.examples import Examples
+from grading.importer.giveaways import withhold
 from grading.importer.plain_notebook import _FINGERPRINT
 from grading.run.code import check_code
 
@@ -251,6 +253,7 @@ def test_a_plain_notebook(teacher):
         new_markdown_cell("# Rain"),
         new_code_cell("import csv\nrain = [3, 0, 12]"),
         new_markdown_cell("## How much fell?\n**Answer:** Quite a lot."),
+        new_markdown_cell("We get 15 mm."),
         new_code_cell("total = sum(rain)\nprint(total)"),
         new_markdown_cell("## What do you notice?"),
         new_markdown_cell("Most of it fell on the last day."),
@@ -273,6 +276,24 @@ def test_a_plain_notebook(teacher):
     work = {"right": answered("total = 3 + rain[2]"), "wrong": answered("total = max(rain)")}
     marks = teacher.grade("it", teacher.download(work))
     assert [marks[each].split()[0] for each in work] == ["2", "0"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "kept"),
+    [
+        ("## Mean\nWork it out.\n\nIt is 4,67 mm.\n\nHint: 3 days.", "4.6666", "Hint: 3 days."),
+        ("## What is the mean?\nAbout 4.7.", "4.6666", "mean?"),
+        ("## Mean\nWork it out.\n```\nx = 1\n\nmean=sum(rain)/3\n```", "1.5", "it out."),
+        ("## Day\nName the wettest.\n\nThat is Monday.", "Monday", "wettest."),
+        ("## Mean\nShow that it is 5.\n\nCompare with 5.", "5.0", "Compare with 5."),
+        ("## Mean\nWork it out.\n\nDivide by 3, with `sum`.", "3", "with `sum`."),
+    ],
+)
+def test_text_above_the_code_gives_no_answer_away(text, value, kept):
+    cell = new_markdown_cell(text)
+    taken = withhold([cell], ast.parse("mean = sum(rain) / 3").body, [value])
+    assert cell.source.endswith(kept) and bool(taken) == (cell.source != text)
+    assert not re.search(r"4[.,]\d|sum\(|Monday", cell.source)
 
 
 @pytest.mark.exhaustive
