@@ -185,7 +185,7 @@ def test_any_variable_name_and_any_plain_argument(shop):
         '    """Each price is halved."""\n',
         "    import decimal, numpy\n"
         '    assert student.run("times + code + self", times=1, code=2, self=3).value == 6\n'
-        '    assert student.repeat(times=2, code="1")[1].value == student.run(code="1").value\n'
+        '    assert student.repeat(2, "times", times=7)[1].value == 7\n'
         '    assert student.call("on_sale", numpy.eye(1)).value == [[0.5]]\n'
         '    assert student.run("np.int64(x), np.bool_(1)", x=decimal.Decimal(2)).value == [2, '
         "True]\n",

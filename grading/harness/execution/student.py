@@ -25,38 +25,21 @@ class Student(Session):
     def call_often(self, times: int, function: str, *arguments: object) -> list[Answer]:
         return _answers(self._attempts(times, _function_call(function, arguments)))
 
-    # Positional, so that a variable may be called `code` or `times`. Keywords still work.
-    def run(self, code: str = "", /, *, shown: str = "", **variables: Any) -> Answer:
+    # Positional, so that a variable may be called `code` or `times`.
+    def run(self, code: str, /, *, shown: str = "", **variables: Any) -> Answer:
         """Run code that sees the student's names and `variables`. Its last line is the answer."""
-        code = code or variables.pop("code")
         return _answers(self._attempts(1, Call(shown or code, code, 0, variables)))[0]
 
     def repeat(
-        self,
-        times: int | None = None,
-        code: str = "",
-        /,
-        *,
-        shown: str = "",
-        setup: str = "",
-        **variables: Any,
+        self, times: int, code: str, /, *, shown: str = "", setup: str = "", **variables: Any
     ) -> list[Answer]:
         """Like `run`, many times over, after `setup` has run once."""
         return _answers(self.attempts(times, code, shown=shown, setup=setup, **variables))
 
     def attempts(
-        self,
-        times: int | None = None,
-        code: str = "",
-        /,
-        *,
-        shown: str = "",
-        setup: str = "",
-        **variables: Any,
+        self, times: int, code: str, /, *, shown: str = "", setup: str = "", **variables: Any
     ) -> Iterator[Answer | Mistake]:
         """Like `repeat`, but an exception in the student's code spoils only its own attempt."""
-        times = variables.pop("times") if times is None else times
-        code = code or variables.pop("code")
         return self._attempts(times, Call(shown or code, code, 0, variables, setup))
 
     def run_program(self, typed: Sequence[object] = (), without: Sequence[str] = ()) -> Answer:
