@@ -55,7 +55,7 @@ def quick_pool(request, monkeypatch):
 @pytest.fixture
 def no_experiment(monkeypatch):
     """Leaves out the search for a faulty line."""
-    monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_CALLS", 0)
+    monkeypatch.setattr("grading.harness.diagnosis.rules._CALLS", 0)
 
 
 @pytest.fixture(scope="session")

@@ -6,18 +6,20 @@ from copy import deepcopy
 from itertools import combinations
 from typing import Any
 
-from ..syntax import is_inert, variables
+from ..syntax import assigned, is_inert, variables
 from .edit import (
     BESIDES,
     EFFECT,
     ENDING,
     LOOPS,
+    OVERWRITTEN,
     PLACE,
     RETURN,
     Change,
     changed,
     is_ours,
     located,
+    places_in,
     statement,
 )
 
@@ -40,7 +42,7 @@ class Block:
                     self._block[:index],
                     self._block[index + 1 :],
                 )
-                yield from (*self._changed(), *self._moved(), *self._added())
+                yield from (*self._changed(), *self._moved(), *self._added(), *self._saved())
         yield from self._at_the_end()
 
     def _becomes(self, *middle: ast.stmt, skipped: int = 0) -> list[Change]:
@@ -114,6 +116,19 @@ class Block:
                     BESIDES,
                     self._becomes(statement(f"__import__('random').shuffle({name})"), node),
                 )
+
+    def _saved(self) -> Moves:
+        """An item is read once before the loop that overwrites it."""
+        loop = self._node
+        places = list(places_in(loop)) if isinstance(loop, ast.For) else []
+        items = [place for place in places if isinstance(place[-1], ast.Subscript)]
+        written = {ast.unparse(n.value) for *_, n in items if isinstance(n.ctx, ast.Store)}
+        for _, owner, key, item in items:
+            is_steady = isinstance(item.ctx, ast.Load) and not variables(item) & assigned(loop)
+            if is_steady and ast.unparse(item.value) in written:
+                saving = self._becomes(statement(f"saved_ = {ast.unparse(item)}"), loop)
+                saved = located(ast.Name("saved_", ast.Load()), item)
+                yield item, OVERWRITTEN, [*saving, (owner, key, saved)]
 
     def _at_the_end(self) -> Moves:
         parent, last, names = self._parent, self._block[-1], self._names

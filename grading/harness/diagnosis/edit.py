@@ -1,6 +1,7 @@
 """One small change of the student's code, and what they are told if it makes the tests pass."""
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ VALUE = translatable("Look at which values line {line} works with.")
 BESIDES = translatable("Look at line {line}, and at what else has to happen there.")
 START = translatable("Look at the starting value in line {line}.")
 LOOPS = translatable("Look at the order of the loops in line {line} and inside it.")
+OVERWRITTEN = translatable("Look at what line {line} reads while its loop is changing it.")
 LIKELY, NUMEROUS, RARE = range(3)  # the order of trying, since the budget may run out
 
 Change = tuple[Any, Any, Any]  # a node and a field, or a list and a position; and the new value
@@ -62,6 +64,23 @@ def _put(owner: Any, key: Any, value: Any) -> Change:
     holder = owner if isinstance(owner, list) else vars(owner)
     old, holder[key] = holder[key], value
     return owner, key, old
+
+
+def places_in(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, Any]]:
+    """Each node with what holds it. Annotations and messages change nothing."""
+    for field, value in ast.iter_fields(parent):
+        held: list[Change] = (
+            [(value, *e) for e in enumerate(value)] if isinstance(value, list) else []
+        )
+        for owner, key, node in held or [(parent, field, value)]:
+            is_inert = field in ("annotation", "returns", "decorator_list")
+            is_inert |= field == "exc" and not re.search(r"\(['\"].*\{", ast.unparse(parent))
+            is_apart = isinstance(parent, ast.Module) and isinstance(
+                node, ast.FunctionDef | ast.ClassDef
+            )
+            if isinstance(node, ast.AST) and not (is_inert or is_apart):
+                yield parent, owner, key, node
+                yield from places_in(node)
 
 
 def call_of(function: str, *arguments: ast.expr) -> ast.Call:

@@ -22,13 +22,13 @@ from .edit import (
     SHARING,
     START,
     VALUE,
-    Change,
     Edit,
     call_of,
     changed,
     expression,
     is_ours,
     located,
+    places_in,
 )
 from .fuel import fuelled
 
@@ -50,7 +50,7 @@ Proposals = Iterator[tuple[str, ast.AST]]
 
 
 def edits_of(scope: ast.FunctionDef | ast.Module, unit: ast.AST) -> Iterator[Edit]:
-    places = list(_places(scope))
+    places = list(places_in(scope))
     names = {n.id for *_, n in places if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     names |= {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)} - {"self"}
     given = [
@@ -93,23 +93,6 @@ def _is_a_likely_name(old: ast.AST, new: ast.AST, read: list[str]) -> bool:
     return hasattr(builtins, new.id) or (
         is_read and read.count(new.id) < 2 <= read.count(getattr(old, "id", ""))
     )
-
-
-def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, ast.AST]]:
-    """Each node with what holds it. Annotations and messages change nothing."""
-    for field, value in ast.iter_fields(parent):
-        held: list[Change] = (
-            [(value, *e) for e in enumerate(value)] if isinstance(value, list) else []
-        )
-        for owner, key, node in held or [(parent, field, value)]:
-            is_inert = field in ("annotation", "returns", "decorator_list")
-            is_inert |= field == "exc" and not re.search(r"\(['\"].*\{", ast.unparse(parent))
-            is_apart = isinstance(parent, ast.Module) and isinstance(
-                node, ast.FunctionDef | ast.ClassDef
-            )
-            if isinstance(node, ast.AST) and not (is_inert or is_apart):
-                yield parent, owner, key, node
-                yield from _places(node)
 
 
 def _in_place(node: ast.AST, names: list[str], attributes: list[str]) -> Proposals:

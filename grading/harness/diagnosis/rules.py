@@ -14,11 +14,13 @@ from ..execution.student import Student
 from ..language import tr
 from ..source.source import Source
 from ..text import shorten
+from .edit import NUMBER
 from .experiment import MOST_LINES, Budget, Repair, Trial, repairs
 from .facts import facts
 from .findings import findings
 
 _MOST_CITED = 2
+_CALLS = 6000  # for each step, so that one without a repair leaves the others theirs
 
 
 @dataclass
@@ -31,15 +33,14 @@ class Case:
     suspects: set[str]  # the functions that the step uses, and that no passed step does
     calls: Sequence[Call] = ()  # all that failed in the step
     trial: Trial | None = None
-    budget: Budget | None = None
 
     @cached_property
     def repairs(self) -> list[Repair]:
-        if not (self.trial and self.budget and self.calls and self.student.is_apart):
+        if not (self.trial and self.calls and self.student.is_apart):
             return []
         if self.mistake.error == "timeout" and not self.source.loops_at(self.mistake.line):
             return []  # as in a huge power, where each edit would be waited out again
-        return repairs(self.student, self.suspects, self.calls, self.trial, self.budget)
+        return repairs(self.student, self.suspects, self.calls, self.trial, Budget(_CALLS))
 
     def because(self, words: str, **changes: object) -> Mistake:
         """The test's own advice stays, unless it is a guess."""
@@ -66,8 +67,10 @@ def an_edit_that_passes(case: Case) -> Mistake | None:
     """Evidence: with one small edit, the tests pass (experiment.py)."""
     if not 0 < len(case.repairs) <= MOST_LINES:
         return None
-    best = sorted(case.repairs, key=lambda each: (each.edit.adds_one, each.edit.rank))[:_MOST_CITED]
-    found = sorted(best, key=lambda each: each.edit.line)
+    best = sorted(case.repairs, key=lambda each: (each.edit.adds_one, each.edit.rank))
+    if best[0].edit.kind == NUMBER and not best[0].edit.adds_one:  # others only make up for it
+        best = [each for each in best if not each.edit.adds_one]
+    found = sorted(best[:_MOST_CITED], key=lambda each: each.edit.line)
     mistake, lines = case.mistake, [each.edit.line for each in found]
     first, is_all = found[0].edit, all(each.passes_all for each in found)
     cause = f"edit {case.source.function_at(first.line)} {first.kind if len(found) == 1 else ''}"

@@ -19,7 +19,6 @@ from .stand_ins import MOST_STAND_INS, is_begun, with_stand_ins
 
 # Runs these checks' tests on that student, and yields each one's first error, or None.
 Rerun = Callable[[Sequence[Check], Student], Generator[BaseException | None]]
-_EXPERIMENT_CALLS = 6000  # for the whole file
 _MOST_EXPLAINED = 1  # in a step of plain tests, each of which is a cause of its own
 _MENDING_CALLS, _MENDING_FUEL = 100_000, 4_000_000  # ample, since points depend on it
 
@@ -28,7 +27,6 @@ class SecondLook:
     def __init__(self, student: Student, scorecard: Scorecard, has_reference: bool) -> None:
         self._student, self._scorecard = student, scorecard
         self._has_reference = has_reference
-        self._budget = Budget(_EXPERIMENT_CALLS)
         self.explains = True  # else nobody reads this run's words
         self._mends: dict[tuple[object, ...], dict[str, str]] = {}
         self._step_functions = {step.function for step in student.assignment.steps}
@@ -75,7 +73,7 @@ class SecondLook:
                 continue
             if len(known) >= _MOST_EXPLAINED and mistake.call and mistake.call.test:
                 continue
-            case = Case(mistake, student, source, used - trusted, calls, trial, self._budget)
+            case = Case(mistake, student, source, used - trusted, calls, trial)
             known[mistake.cause], trial = explained(case), None
             self._scorecard.revise(check, known[mistake.cause])
 

@@ -21,7 +21,7 @@ each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda 
 )
 def test_sample(sample, tmp_path, monkeypatch):
     if not sample.experiment:  # what it finds replaces other words
-        monkeypatch.setattr("grading.harness.judging.second_look._EXPERIMENT_CALLS", 0)
+        monkeypatch.setattr("grading.harness.diagnosis.rules._CALLS", 0)
     result = check_code(sample.assignment, sample.write(tmp_path))
     feedback = report(result)
     assert not result.grader_fault
