@@ -195,14 +195,9 @@ class Unpacker:
                 translatable("{path} is damaged, or is not a zip.", path=archive.path)
             )
             return []
+        # They have the time of the zip that was handed in, and its place among the uploads.
+        time, upload, origin = archive.time, archive.upload, archive.origin
         return [
-            replace(
-                archive,
-                parts=archive.parts + m.parts,
-                open=m.open,
-                size=m.size,
-                problem=m.problem,
-                on_disk=None,
-            )
-            for m in members
+            replace(each, parts=archive.parts + each.parts, time=time, upload=upload, origin=origin)
+            for each in members
         ]

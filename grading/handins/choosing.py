@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
+from typing import NamedTuple
 
 from grading.harness.answer import Mistake
 from grading.harness.language import translatable
@@ -31,6 +32,14 @@ class Likeness(IntEnum):
     NAME_ADDED = 2
     CONTENT = 3
     ONLY_ONE = 4  # no name fits, and there is just one file of the kind
+
+
+_COPIES = (Likeness.SAME_NAME, Likeness.COPY)
+
+
+class Candidate(NamedTuple):
+    like: Likeness
+    file: File
 
 
 @dataclass
@@ -75,6 +84,10 @@ def likeness(name: str, wanted: str) -> Likeness | None:
     return Likeness.NAME_ADDED if re.search(pattern, stem, re.I) else None
 
 
+def is_copy(name: str, wanted: str) -> bool:
+    return likeness(name, wanted) in _COPIES
+
+
 def stem_pattern(stem: str) -> str:
     return r"[\W_]?".join(map(re.escape, re.split(r"[\W_]+", stem)))
 
@@ -84,26 +97,18 @@ def choose(files: list[File], starter: Starter) -> Choice:
     own_files = students_files(files, starter)
     found = _candidates(files, own_files, starter)
     for name, candidates in found.items():
-        own = [candidate for candidate in candidates if is_own(candidate[1])]
-        if ranked := sorted(own or candidates, key=_preference):
-            helpers = (
-                _helpers(_best(ranked, name, starter)[1], name, files)
-                if name == starter.file
-                else {}
-            )
-            if name == starter.file and starter.is_a_project:
-                main = _best(ranked, name, starter)[1]
-                rest = [
-                    f
-                    for f in own_files
-                    if f.name.endswith(_OF_A_PROJECT) and f.name != name and f is not main
-                ]
-                helpers = {
-                    f.name: f for f in rest[:MAX_HELPERS] if f not in helpers.values()
-                } | helpers
-            _take(choice, name, [c for c in ranked if c[1] not in helpers.values()], starter)
-            choice.entries |= helpers
-            choice.contents |= {helper: as_code(file.read()) for helper, file in helpers.items()}
+        own = [each for each in candidates if is_own(each.file)]
+        if not (ranked := sorted(own or candidates, key=_preference)):
+            continue
+        best = next((each for each in ranked if _is_work(each, name, starter)), ranked[0])
+        helpers = _helpers(best.file, name, files) if name == starter.file else {}
+        if name == starter.file and starter.is_a_project:
+            parts = [f for f in own_files if f.name.endswith(_OF_A_PROJECT) and f.name != name]
+            parts = [f for f in parts if f is not best.file][:MAX_HELPERS]
+            helpers = {f.name: f for f in parts if f not in helpers.values()} | helpers
+        _take(choice, name, best, [f for _, f in ranked if f not in helpers.values()], starter)
+        choice.entries |= helpers
+        choice.contents |= {helper: as_code(file.read()) for helper, file in helpers.items()}
     untouched = [starter.is_untouched(*chosen) for chosen in choice.contents.items()]
     choice.is_untouched = bool(untouched) and all(untouched)
     considered = {file.path for candidates in found.values() for _, file in candidates}
@@ -111,9 +116,6 @@ def choose(files: list[File], starter: Starter) -> Choice:
     rest = [file for file in own_files if file.path not in considered]
     _name_left_out(choice, rest, starter.wanted)
     return choice
-
-
-Candidate = tuple[Likeness, File]
 
 
 def _candidates(
@@ -133,31 +135,25 @@ def _candidates(
         name = (starter.identify(content) if content else None) or by_name
         if not name and may_be_work and _is_the_code(content, namesake, starter):
             name = starter.file
-        if name and name in found:
-            found[name].append((fits.get(name, Likeness.CONTENT), file))
+        if name:
+            found[name].append(Candidate(fits.get(name, Likeness.CONTENT), file))
         elif kind != _NOTEBOOK and is_own(file) and not is_tooling(stem) and not namesake:
             strangers.append(file)
     for name in wanted:
         alike = [file for file in strangers if split_name(file.name)[1] == split_name(name)[1]]
-        if starter.is_a_project:  # its main file imports the most
-            alike = sorted(
-                alike,
-                key=lambda file: (
-                    -len(_helpers(file, name, files)) if file.size and not file.is_too_large else 0
-                ),
-            )[:1]
+        if alike and starter.is_a_project:  # its main file imports the most
+            readable = [file for file in alike if file.size and not file.is_too_large]
+            imports = {file: len(_helpers(file, name, files)) for file in readable}
+            alike = [max(alike, key=lambda file: imports.get(file, 0))]
         if not found[name] and len(alike) == 1:
-            found[name].append((Likeness.ONLY_ONE, alike[0]))
+            found[name].append(Candidate(Likeness.ONLY_ONE, alike[0]))
     return found
 
 
 def _named_after(file: File, wanted: Sequence[str]) -> str | None:
     """The wanted file whose name it has, apart from the ending."""
     stem = file.name.partition(".")[0]
-    for name in wanted:
-        if likeness(stem + split_name(name)[1], name) in (Likeness.SAME_NAME, Likeness.COPY):
-            return name
-    return None
+    return next((name for name in wanted if is_copy(stem + split_name(name)[1], name)), None)
 
 
 def peek(file: File) -> bytes:
@@ -196,10 +192,6 @@ def _preference(candidate: Candidate) -> tuple[object, ...]:
     return like > Likeness.COPY, -file.upload, like, len(file.parts), [*numbers, 1], file.path
 
 
-def _best(ranked: list[Candidate], name: str, starter: Starter) -> Candidate:
-    return next((each for each in ranked if _is_work(each, name, starter)), ranked[0])
-
-
 def _helpers(code: File, own_name: str, files: list[File]) -> dict[str, File]:
     """The files beside the code that it imports, by the names that they need for that."""
     beside = [file for file in files if file.parts[:-1] == code.parts[:-1] and file is not code]
@@ -208,18 +200,18 @@ def _helpers(code: File, own_name: str, files: list[File]) -> dict[str, File]:
     for file in waiting:  # grows as we go
         tree = syntax_tree(decode(as_code(file.read())).replace("\N{NO-BREAK SPACE}", " "))
         for name in (f"{module}.py" for module in (imported_by(tree) if tree else [])):
-            alike = [(likeness(other.name, name), other) for other in beside]
-            fits = [
-                (like, other) for like, other in alike if like is not None and like <= Likeness.COPY
-            ]
+            alike = ((likeness(other.name, name), other) for other in beside)
+            fits = [Candidate(like, f) for like, f in alike if like in _COPIES]
             if fits and name not in (*found, own_name) and len(found) < MAX_HELPERS:
-                found[name] = min(fits, key=_preference)[1]
+                found[name] = min(fits, key=_preference).file
                 waiting.append(found[name])
     return found
 
 
-def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) -> None:
-    like, best = _best(ranked, name, starter)
+def _take(
+    choice: Choice, name: str, taken: Candidate, ranked: list[File], starter: Starter
+) -> None:
+    like, best = taken
     choice.entries[name] = best
     choice.contents[name] = content = _content(best, name)
     if content != best.read():
@@ -234,11 +226,8 @@ def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) 
         choice.notes.append(translatable("{path} was graded as {name}.", path=best.path, name=name))
     if like is Likeness.ONLY_ONE or not is_own(best):
         choice.warnings.append(f"There is no {name} where expected, so {best.path} was graded.")
-    rivals = [
-        file
-        for _, file in ranked
-        if file.is_too_large or decode(_content(file, name)) != decode(content)
-    ]
+    text = decode(content)
+    rivals = [file for file in ranked if file.is_too_large or decode(_content(file, name)) != text]
     if any((file.path, file.upload) == (best.path, best.upload) for file in rivals):
         raise Refusal(
             translatable(
@@ -250,7 +239,7 @@ def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) 
         )
     readable = (file for file in rivals if not file.is_too_large)
     untouched = [file for file in readable if starter.is_untouched(name, _content(file, name))]
-    if (first := ranked[0][1]) in untouched:
+    if (first := ranked[0]) in untouched:
         choice.notes.append(
             translatable(
                 "{empty} has no answers in it, so {path} counts instead.",
@@ -269,6 +258,16 @@ def _take(choice: Choice, name: str, ranked: list[Candidate], starter: Starter) 
         )
 
 
+_NO_NOTEBOOK = translatable(
+    "{path} was not graded, since it is not the notebook itself. "
+    "Hand in {name}, as Jupyter saves it."
+)
+_NO_CODE = translatable(
+    "{path} was not graded, since your code could not be read from it. "
+    "Hand in {name}, as your editor saves it."
+)
+
+
 def _name_left_out(choice: Choice, files: list[File], wanted: Sequence[str]) -> None:
     choice.left_out = [file.path for file in files]
     others = []
@@ -276,24 +275,9 @@ def _name_left_out(choice: Choice, files: list[File], wanted: Sequence[str]) -> 
         name = _named_after(file, wanted)
         if not name or name in choice.entries:
             others.append(file.path)
-        elif name.endswith(_NOTEBOOK):
-            choice.notes.append(
-                translatable(
-                    "{path} was not graded, since it is not the notebook itself. "
-                    "Hand in {name}, as Jupyter saves it.",
-                    path=file.path,
-                    name=name,
-                )
-            )
         else:
-            choice.notes.append(
-                translatable(
-                    "{path} was not graded, since your code could not be read from it. "
-                    "Hand in {name}, as your editor saves it.",
-                    path=file.path,
-                    name=name,
-                )
-            )
+            note = _NO_NOTEBOOK if name.endswith(_NOTEBOOK) else _NO_CODE
+            choice.notes.append(translatable(note, path=file.path, name=name))
     if others:
         choice.notes.append(
             translatable(

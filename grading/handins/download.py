@@ -17,7 +17,7 @@ from grading.harness.source.file import MAX_BYTES
 from grading.harness.text import some_of
 from grading.support.files import digest
 
-from .choosing import Choice, Likeness, likeness, peek
+from .choosing import Choice, is_copy, peek
 from .files import MEGABYTE, file_on_disk, walk
 from .handin import Handin, Refusal, Remarks, Time
 from .identity import Identity, made_unique, student_id
@@ -107,33 +107,31 @@ def within_limits(handin: Handin) -> Handin:
 
 def _staged(folder: str, upload: Upload, read: Callable[[], Choice], staging: Path) -> Received:
     identity = Identity(upload.name, "", upload.platform_id, upload.login, folder=folder)
-    remarks = Remarks(
-        warnings=upload.warnings, is_group=upload.is_group, has_other_name=upload.has_other_name
-    )
-    known = Handin(marked_late=upload.marked_late, origin=upload.origin, remarks=remarks)
     try:
-        work = read()
-    except Refusal as refusal:
-        return Received(identity, upload.platform, replace(known, refusal=refusal.args[0]))
+        work, refusal = read(), ""
+    except Refusal as error:
+        work, refusal = Choice(), error.args[0]
     files = {name: staging / folder / name for name in work.contents}
     for name, path in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(work.contents[name])
-    handin = replace(
-        known,
+    handin = Handin(
         digests={name: digest(content) for name, content in work.contents.items()},
         files=files,
-        missing=not files and not work.warnings,
+        missing=not (files or work.warnings or refusal),
+        refusal=refusal,
         time=Time(work.time, is_claim=True) if work.time else None,
+        marked_late=upload.marked_late,
         commit=work.commit,
         origin=next((file.origin for file in work.entries.values()), "") or upload.origin,
-        remarks=replace(
-            remarks,
+        remarks=Remarks(
             notes=tuple(work.notes),
             warnings=(*upload.warnings, *work.warnings),
-            left_out=(*work.left_out, *upload.left_out),
+            left_out=() if refusal else (*work.left_out, *upload.left_out),
             has_unopened=work.has_unopened,
             is_pasted=any(file.is_pasted for file in work.entries.values()),
+            is_group=upload.is_group,
+            has_other_name=upload.has_other_name,
         ),
     )
     return Received(identity, upload.platform, handin, tuple(work.file_names))
@@ -163,8 +161,7 @@ def _fit(received: Received, starter: Starter, rival: Starter) -> int:
     code = next((name for name in received.handin.files if name.endswith(".py")), "")
     if defined_in(received.handin.text(code)) & starter.functions - rival.functions:
         return 2
-    alike = (likeness(name, file) for name in received.file_names for file in starter.wanted)
-    return int(any(like in (Likeness.SAME_NAME, Likeness.COPY) for like in alike))
+    return int(any(is_copy(name, file) for name in received.file_names for file in starter.wanted))
 
 
 def _excess(name: str, content: bytes) -> str:

@@ -7,17 +7,17 @@ or is known not to be, or is unplaced and shown to the teacher.
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from grading.harness.errors import UserError
 from grading.harness.text import read_text, shorten
 
 from .archives import DAMAGE, MAX_UNPACKED_MEGABYTES, is_archive, is_zip, list_zip, open_seekable
-from .choosing import Likeness, likeness, split_name, stem_pattern
+from .choosing import is_copy, likeness, split_name, stem_pattern
 from .files import MEGABYTE, File, walk
 from .platforms import PLATFORMS
-from .platforms.base import Upload
+from .platforms.base import Found, Upload
 from .starter import is_usual
 
 _FORMS = "Give the platform's zip, a folder with one folder per student, or a list of git URLs."
@@ -25,13 +25,7 @@ _URL = re.compile(r"(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^\s,;\"]
 _LISTS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")  # such as the roster
 
 
-@dataclass
-class Uploads:
-    uploads: list[Upload]
-    unplaced: list[File] = field(default_factory=list)
-
-
-def open_download(source: Path, wanted: Sequence[str], stack: ExitStack) -> Uploads:
+def open_download(source: Path, wanted: Sequence[str], stack: ExitStack) -> Found:
     if not source.exists():
         raise UserError(f"{source} does not exist. {_FORMS}")
     if source.is_dir():
@@ -42,18 +36,18 @@ def open_download(source: Path, wanted: Sequence[str], stack: ExitStack) -> Uplo
     elif split_name(source.name)[1] in (".py", ".ipynb"):
         raise _one_students_work(source)
     else:
-        layout = Uploads(_url_list(source))
+        layout = Found(_url_list(source))
     if not layout.uploads:
         raise UserError(f"There are no hand-ins in {source}. {_FORMS}")
     return layout
 
 
-def _split(source: Path, entries: list[File], wanted: Sequence[str]) -> Uploads:
+def _split(source: Path, entries: list[File], wanted: Sequence[str]) -> Found:
     loose = {entry.name for entry in entries if len(entry.parts) == 1}.intersection(wanted)
     if loose and not any(entry.name in loose for entry in entries if len(entry.parts) > 1):
         raise _one_students_work(source)
-    uploads = (layout := layout_of(entries, wanted)).uploads
-    crowded = [u for u in uploads if not u.platform and holds_several_people(u, wanted)]
+    uploads = (layout := _layout_of(entries, wanted)).uploads
+    crowded = [u for u in uploads if not u.platform and _holds_several_people(u, wanted)]
     if 2 * len(crowded) > len(uploads):
         raise UserError(
             f"The layout of {source} is not one that we know: {crowded[0].name} holds {wanted[0]} "
@@ -84,18 +78,14 @@ def _class_zip(path: Path, wanted: Sequence[str], stack: ExitStack) -> list[File
         return download
     # Zipping a folder of hand-ins puts that folder around them.
     inside = _inside_only_folder(entries)
-    is_one_student = any(
-        likeness(entry.name, name) in (Likeness.SAME_NAME, Likeness.COPY)
-        for entry in inside
-        if len(entry.parts) == 1
-        for name in wanted
-    )
+    loose = [entry.name for entry in inside if len(entry.parts) == 1]
+    is_one_student = any(is_copy(file, name) for file in loose for name in wanted)
     return inside if inside and not is_one_student else entries
 
 
 def _platform_download(entries: list[File], stack: ExitStack) -> list[File]:
     """A platform's files, also if they lie in one more folder or zip."""
-    if is_a_platforms(entries):
+    if _is_a_platforms(entries):
         return entries
     if inside := _inside_only_folder(entries):
         return _platform_download(inside, stack)
@@ -107,7 +97,7 @@ def _platform_download(entries: list[File], stack: ExitStack) -> list[File]:
         members = list_zip(open_seekable(zips[0], stack))
     except DAMAGE:
         return []
-    return members if is_a_platforms(members) else []
+    return members if _is_a_platforms(members) else []
 
 
 def _inside_only_folder(entries: list[File]) -> list[File]:
@@ -144,9 +134,9 @@ def _name_in(url: str) -> str:
     return "-".join(path.strip("/").split("/")[-1 if is_local else -2 :])
 
 
-def layout_of(entries: list[File], wanted: Sequence[str]) -> Uploads:
+def _layout_of(entries: list[File], wanted: Sequence[str]) -> Found:
     """What lies beside a platform's files is a plain folder, so a teacher can add one by hand."""
-    layout, rest, depth, taken = Uploads([]), entries, 0, set[tuple[str, ...]]()
+    layout, rest, depth, taken = Found(), entries, 0, set[tuple[str, ...]]()
     for platform in sorted(PLATFORMS.values(), key=lambda each: not each.is_flat):
         if (found := platform.read(rest)).uploads:
             files = (entry for upload in found.uploads for entry in upload.entries)
@@ -167,11 +157,11 @@ def layout_of(entries: list[File], wanted: Sequence[str]) -> Uploads:
     return layout
 
 
-def is_a_platforms(entries: list[File]) -> bool:
+def _is_a_platforms(entries: list[File]) -> bool:
     return any(platform.read(entries).uploads for platform in PLATFORMS.values() if platform.upload)
 
 
-def holds_several_people(upload: Upload, wanted: Sequence[str]) -> bool:
+def _holds_several_people(upload: Upload, wanted: Sequence[str]) -> bool:
     """Whether a supposed student has the same work side by side, in several subfolders."""
     code = [e.parts for e in upload.entries if likeness(e.name, wanted[0]) is not None]
     top = min(map(len, code), default=0)
@@ -187,10 +177,10 @@ def _plain(entry: File, wanted: Sequence[str]) -> Upload | None:
     if len(entry.parts) > 1:
         return Upload(entry.parts[0], entries=[entry.below(1)])
     stem, kind = split_name(entry.name)
-    if entry.problem or is_archive(entry):
-        return Upload(
-            stem.removesuffix(".tar") if is_archive(entry) else entry.name, entries=[entry]
-        )
+    if is_archive(entry):
+        return Upload(stem.removesuffix(".tar"), entries=[entry])
+    if entry.problem:
+        return Upload(entry.name, entries=[entry])
     if kind not in {split_name(name)[1] for name in wanted}:
         return None
     for name in wanted:
