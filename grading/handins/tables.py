@@ -4,7 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,8 +28,17 @@ class Table:
     def cell(self, row: list[str], meaning: str) -> str:
         return tidy(row[self.columns[meaning]]) if meaning in self.columns else ""
 
-    def error(self, number: int, problem: object) -> UserError:
-        return UserError(f"{self.path}, row {number}: {problem}")
+    def headed(self, pattern: str) -> list[int]:
+        """All the columns whose heading fits."""
+        return [i for i, cell in enumerate(self.header) if re.fullmatch(pattern, letters(cell))]
+
+    @contextmanager
+    def at(self, number: int) -> Iterator[None]:
+        """A ValueError is a fault in this row."""
+        try:
+            yield
+        except ValueError as error:
+            raise UserError(f"{self.path}, row {number}: {error}") from None
 
 
 def read_table(path: Path, headings: Mapping[str, str]) -> Table:

@@ -9,7 +9,7 @@ from grading.harness.errors import UserError
 
 from ..moments import in_zone, joined, read_moment
 from ..name_columns import PERSON_HEADINGS, read_people
-from ..tables import Table, letters, read_table, tidy
+from ..tables import Table, read_table, tidy
 
 _DATE = "deadline|due(date)?|until|date"
 _HEADINGS = PERSON_HEADINGS | {
@@ -28,28 +28,26 @@ class Grant:
     who: str
     until: datetime
     place: str  # in the file, for messages
-    text: str = ""  # as `read_until` reads it
+    text: str  # as `read_until` reads it
 
 
 def read_extensions(path: Path, due: datetime, zone: tzinfo | None) -> list[Grant]:
     table = read_table(path, _HEADINGS)
     extensions = []
     for number, (who, text) in _pairs(table).items():
-        try:
+        with table.at(number):
             if not who or not text:
                 raise ValueError("Give a student, then a new deadline or a number of days.")
             until = read_until(text, due, zone)
             if until < due:
                 raise ValueError(f"{text!r} is before the deadline. Give a later date.")
             extensions.append(Grant(who, until, f"{path}, row {number}", text))
-        except ValueError as error:
-            raise table.error(number, error) from None
     return extensions
 
 
 def _pairs(table: Table) -> dict[int, tuple[str, str]]:
     if "date" in table.columns and "until" not in table.columns:
-        dates = [each for each in table.header if re.fullmatch(_HEADINGS["date"], letters(each))]
+        dates = [table.header[index] for index in table.headed(_HEADINGS["date"])]
         if dates[1:]:
             raise UserError(
                 f"{table.path} has {' and '.join(map(repr, dates))}. Call one 'New deadline'."

@@ -1,6 +1,5 @@
 """The teacher's table of pairs and groups."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -18,7 +17,7 @@ _NO_GROUP = ("", "0", "na", "none", "keine", "alone", "allein", "solo", "single"
 def read_groups(path: Path) -> dict[int, list[str]]:
     """By row. There is a row for each group; or one for each student, which names their group."""
     table = read_table(path, _HEADINGS)
-    columns = [i for i, cell in enumerate(table.header) if re.fullmatch(_MEMBER, letters(cell))]
+    columns = table.headed(_MEMBER)
     groups: dict[int, list[str]] = defaultdict(list)
     if "group" in table.columns and len(columns) < 2:
         people, first_rows = read_people(table), dict[str, int]()

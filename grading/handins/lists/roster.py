@@ -60,10 +60,8 @@ class Roster:
             )
         platform, rows = platform_of(table), dict[Identity, Listed]()
         for number, identity in named.items():
-            try:
+            with table.at(number):
                 row = _listed(table, table.rows[number], identity, platform, zone)
-            except ValueError as error:
-                raise table.error(number, error) from None
             known = rows.get(identity, row)  # a row that is repeated may lack what the first had
             rows[identity] = replace(
                 row, time=row.time or known.time, group=row.group or known.group

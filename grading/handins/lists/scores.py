@@ -17,7 +17,7 @@ _SCORE = (
     r"(max|maximum|of|outof|von)?\d*"
 )
 _GRADE = r"\w*note|(final|total)?grade(max|maximum|of|outof)?\d*"
-_NO_SCORE = re.compile(r"n[or]?|num(ber|mer)|class|klasse|gr(oup|uppe)|year|jahr(gang)?|age|alter|")
+_NO_SCORE = "n[or]?|num(ber|mer)|class|klasse|gr(oup|uppe)|year|jahr(gang)?|age|alter|"
 _OUT_OF = re.compile(r"(?:\b(?:of|von|max\w*)\W*|/ ?)(\d+(?:[.,]\d+)?)", re.I)
 _NOT_A_STUDENT = re.compile(
     r"total|sum|summe|average|mean|median|(klassen)?(durch)?schnitt|mittel(wert)?"
@@ -64,7 +64,7 @@ def read_scores(
         label = identity.name or next(filter(None, cells), "")
         if _NOT_A_STUDENT.fullmatch(letters(label)) and not is_student(label):
             continue
-        try:
+        with table.at(number):
             if any(cells[len(table.header) or index + 1 :]):
                 raise ValueError(
                     "It has more cells than the others. Put a number like 4,5 in quotes."
@@ -75,18 +75,13 @@ def read_scores(
                 scores[number] = identity, _score(cells[index], span)
             elif identity.name:
                 scores[number] = identity, ""
-        except ValueError as error:
-            raise table.error(number, error) from None
     return scores
 
 
 def _column(table: Table, wanted: str, column: str | None, has_headings: bool) -> int:
-    fits = [i for i, heading in enumerate(table.header) if re.fullmatch(wanted, letters(heading))]
+    fits = table.headed(wanted)
     if not fits and not column:
-        taken = set(table.columns.values())
-        taken |= {
-            i for i, each in enumerate(table.header) if each and _NO_SCORE.fullmatch(letters(each))
-        }
+        taken = {*table.columns.values(), *(i for i in table.headed(_NO_SCORE) if table.header[i])}
         cells = ((i, cell) for row in table.rows.values() for i, cell in enumerate(row))
         fits = sorted({i for i, cell in cells if i not in taken and _NUMBER.fullmatch(tidy(cell))})
     if len(fits) == 1 and (has_headings or fits[0]):
