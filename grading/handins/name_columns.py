@@ -2,17 +2,19 @@
 
 import re
 
+from grading.support.spreadsheet import defused
+
 from .identity import Identity, spellings
 from .tables import Table
 
-NAME_HEADINGS = {
+_NAME_HEADINGS = {
     "name": "(full|display|student)?name|students?|vollständigername|anzeigename|namevorname"
     "|schüler(in)?(nen)?|lernender?|teilnehmer(in)?",
     "first name": "(first|given)names?|vornamen?|prénom",
     "last name": "(last|family|sur)name|(nach|familien)name|nom",
     "email": "e?mail(add?resse?)?",
 }
-PERSON_HEADINGS = NAME_HEADINGS | {
+PERSON_HEADINGS = _NAME_HEADINGS | {
     "id": "id|identifier|studentid|matrikel(nummer|nr)",
     "login": "(github|gitlab)(user(name)?)?|user(name)?|(sis)?login(id)?|(benutzer|anmelde)name"
     "|kürzel|folder|ordner",
@@ -49,11 +51,15 @@ def read_person(table: Table, row: list[str], is_canvas: bool = False) -> Identi
     name = _name(table, row) or login or email or number
     if participant := _PARTICIPANT.fullmatch(number):
         return Identity(name, email, participant[1], login)
-    return (
-        Identity(name, email, number, login)
-        if is_canvas
-        else Identity(name, email, "", login, number)
-    )
+    if is_canvas:
+        return Identity(name, email, number, login)
+    return Identity(name, email, "", login, number)
+
+
+def with_names_defused(table: Table, row: list[str]) -> list[str]:
+    """Students choose their names, and a spreadsheet must find no formula in one."""
+    names = {table.columns.get(each) for each in _NAME_HEADINGS}
+    return [defused(cell) if index in names else cell for index, cell in enumerate(row)]
 
 
 def _name(table: Table, row: list[str]) -> str:

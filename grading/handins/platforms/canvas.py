@@ -11,10 +11,10 @@ from pathlib import Path
 
 from grading.harness.errors import UserError
 from grading.support.files import zipped
-from grading.support.spreadsheet import defused
 
 from ..files import File
-from ..name_columns import NAME_HEADINGS, PERSON_HEADINGS, read_people
+from ..identity import Identity
+from ..name_columns import PERSON_HEADINGS, read_people, with_names_defused
 from ..tables import Table, read_table, tidy
 from .base import (
     PAGE,
@@ -135,16 +135,15 @@ def _names(heading: str) -> tuple[str, ...]:
 
 def rows_to_send(sheet: Worksheet, filled: Filled, remarks: list[str]) -> Rows:
     table, rows = sheet.table, []
-    names = {table.columns.get(each) for each in NAME_HEADINGS}
     for number, old in table.rows.items():
-        rows.append([defused(cell) if index in names else cell for index, cell in enumerate(old)])
+        rows.append(with_names_defused(table, old))
         rows[-1][sheet.column] = filled.grades.get(number, old[sheet.column])
     return [table.header, *rows]
 
 
-def for_canvas(feedback: Parcel, students: Sequence[Recipient]) -> None:
+def for_canvas(feedback: Parcel, rows: Sequence[tuple[Recipient, Identity, str]]) -> None:
     """Canvas shows a file under the name of the student's own, so it must be of the same kind."""
-    for each in students:
+    for each, *_ in rows:
         name = each.origin if each.platform == "canvas" else ""
         kind = Path(name).suffix.lower()
         if not name:
@@ -172,13 +171,7 @@ PLATFORM = Platform(
     is_flat=True,
     has_lasting_ids=True,
     has_group_files=True,
-    upload=SheetUpload(
-        "CSV",
-        canvas_sheet,
-        rows_to_send,
-        lambda parcel, rows: for_canvas(parcel, [each for each, *_ in rows]),
-        has_columns=True,
-    ),
+    upload=SheetUpload("CSV", canvas_sheet, rows_to_send, for_canvas, has_columns=True),
     help="fill in your gradebook export",
     how_to_upload="Upload it with 'Re-Upload Submissions'.",
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from html import escape
 from io import BytesIO
@@ -11,12 +11,17 @@ from pathlib import Path
 from grading.harness.errors import UserError
 from grading.harness.text import decode, printable, some_of
 from grading.support.markup import marked_up
-from grading.support.spreadsheet import defused
 
 from ..archives import DAMAGE
 from ..files import MEGABYTE, File
 from ..identity import Identity, group_named
-from ..name_columns import GROUP_HEADINGS, NAME_HEADINGS, PERSON_HEADINGS, read_people, read_person
+from ..name_columns import (
+    GROUP_HEADINGS,
+    PERSON_HEADINGS,
+    read_people,
+    read_person,
+    with_names_defused,
+)
 from ..tables import read_table, tidy
 from .base import (
     PAGE,
@@ -59,6 +64,7 @@ _BOX = (
 )
 _TICK_ALWAYS = f"Moodle cannot read German dates, and skips rows that it has graded. Tick {_BOX}."
 _TICK_IF_NEWER = f"If grades have changed in Moodle since this download, tick {_BOX}."
+_RELEASED = ("released", "veröffentlicht", "freigegeben")
 _UNRELEASED = "Under marking workflow, students see nothing until you release their grades."
 _OUR_COMMENT = re.compile(r"(?s)(<br ?/?>|\s)*\[ [^\[\]]*\d/\d.* \]")
 _EMOTICON = re.compile(r"\((?:[hyn ]|heart|grr|martin)\)|:[()]|[:;VB^8Px|}]-[()DPIXo/.|\[\]]", re.I)
@@ -118,56 +124,39 @@ def moodle_sheet(path: Path) -> Worksheet:
             f"{path} is not a Moodle grading worksheet in English or German. In the assignment, "
             "turn on the feedback type 'Offline grading worksheet', then download the worksheet."
         )
-    cells = {number: table.rows[number] for number in rows}
 
     def first(meaning: str) -> str:
-        filled = (row[table.columns[meaning]] for row in cells.values() if table.cell(row, meaning))
-        return next(filled, "")
+        filled = (number for number in rows if table.cell(table.rows[number], meaning))
+        return next((table.rows[number][table.columns[meaning]] for number in filled), "")
+
+    def said(remark: str, meaning: str, applies: Callable[[str], object]) -> dict[int, str]:
+        """Of each row to whose cell it applies, if there is such a column."""
+        cells = {n: table.cell(table.rows[n], meaning) for n in rows if meaning in table.columns}
+        return {number: remark for number, cell in cells.items() if applies(cell.lower())}
 
     items = re.split(r"\n| {3,}", first("scale"))
     is_german = "bewertung" in table.header[table.columns["grade"]].lower()
+    tick = _TICK_ALWAYS if is_german else _TICK_IF_NEWER
     return Worksheet(
         *(table, table.columns["grade"], tidy(first("maximum")), ",", "moodle"),
         items=tuple(filter(None, map(tidy, items))),
-        skipped={
-            number: _LOCKED
-            for number, row in cells.items()
-            if table.cell(row, "changeable").lower() in ("no", "nein")
-        },
-        cautions={
-            number: _DRAFT
-            for number, row in cells.items()
-            if status(table.cell(row, "status")).is_draft
-        },
-        boxes={
-            number: _TICK_ALWAYS if is_german else _TICK_IF_NEWER
-            for number, row in cells.items()
-            if re.search(r"\d", table.cell(row, "graded at"))
-        },
-        hidden={
-            number: _UNRELEASED
-            for number, row in cells.items()
-            if "workflow" in table.columns
-            and not table.cell(row, "workflow")
-            .lower()
-            .startswith(("released", "veröffentlicht", "freigegeben"))
-        },
+        skipped=said(_LOCKED, "changeable", lambda cell: cell in ("no", "nein")),
+        cautions=said(_DRAFT, "status", lambda cell: status(cell).is_draft),
+        boxes=said(tick, "graded at", lambda cell: re.search(r"\d", cell)),
+        hidden=said(_UNRELEASED, "workflow", lambda cell: not cell.startswith(_RELEASED)),
     )
 
 
 def rows_to_send(sheet: Worksheet, filled: Filled, remarks: list[str]) -> Rows:
     """Only those that change: Moodle exports a comment without its HTML, and imports that."""
     table, rows, flattened = sheet.table, [], []
-    column, names = (
-        table.columns.get("comments"),
-        {table.columns.get(each) for each in NAME_HEADINGS},
-    )
+    column = table.columns.get("comments")
     if filled.comments is not None and column is None:
         remarks.append("The file has no column for comments. Turn on 'Feedback comments' for them.")
     for number, grade in filled.grades.items():
         old = table.rows[number]
         # The importer takes a backslash for an escape. It reads none of these cells but the id.
-        row = [(defused(c) if i in names else c).replace("\\", "/") for i, c in enumerate(old)]
+        row = [cell.replace("\\", "/") for cell in with_names_defused(table, old)]
         row[sheet.column] = grade
         if "online text" in table.columns:
             row[table.columns["online text"]] = ""
