@@ -16,7 +16,7 @@ from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
 from grading.harness.suite import Suite
-from grading.harness.text import decode, read_text
+from grading.harness.text import read_text
 from grading.support.files import Tree
 
 CORRECTED = ".new"  # the ending of a corrected copy of a file that students edit
@@ -70,19 +70,24 @@ def release_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
     tree |= _read(course.root if has_harness else Path(grading.__file__).parents[1], _HARNESS)
     for assignment in assignments:
         tree |= _assignment_files(assignment)
-    toolkit = {name for name in tree if name.startswith("assignments/toolkit/")}
     own = [text for each in assignments for text in own_files(each, tree).values()]
     own += [each.reference.read_bytes() for each in assignments if each.reference.is_file()]
     if not any(b"toolkit" in text for text in own):
-        tree = {name: tree[name] for name in tree if name not in toolkit}
-    listed = tree["requirements.txt"].decode().splitlines()
-    packages = dict.fromkeys(p for each in assignments for p in each.packages if p not in listed)
-    named = {re.split(r"[^\w.-]", line)[0].lower() for line in (*listed, *packages)} | _WITH_JUPYTER
-    imported = (package for each in assignments for package in imported_packages(each, tree))
-    packages |= dict.fromkeys(package for package in imported if package.lower() not in named)
-    if packages:
-        tree["requirements.txt"] += "\n".join(["", "# For the assignments", *packages, ""]).encode()
+        tree = {name: tree[name] for name in tree if not name.startswith("assignments/toolkit/")}
+    tree["requirements.txt"] += _more_requirements(assignments, tree).encode()
     return tree
+
+
+def _more_requirements(assignments: Sequence[Assignment], tree: Tree) -> str:
+    """What the manifests list, and what the tests and notebooks import, as they go out."""
+    listed = tree["requirements.txt"].decode().splitlines()
+    packages = [p for each in assignments for p in each.packages if p not in listed]
+    named = {re.split(r"[^\w.-]", line)[0].lower() for line in (*listed, *packages)} | _WITH_JUPYTER
+    for each in assignments:
+        imported = packages_for([*imports_in(own_files(each, tree)), *Suite(each).plugins])
+        packages += [package for package in imported if package.lower() not in named]
+    lines = ["", "# For the assignments", *dict.fromkeys(packages), ""]
+    return "\n".join(lines) if packages else ""
 
 
 def own_files(assignment: Assignment, tree: Tree) -> Tree:
@@ -90,9 +95,11 @@ def own_files(assignment: Assignment, tree: Tree) -> Tree:
     return {name: content for name, content in tree.items() if name.startswith(folders)}
 
 
-def imported_packages(assignment: Assignment, tree: Tree) -> tuple[str, ...]:
-    """By its tests and its notebooks, as they go out."""
-    return packages_for([*imports_in(own_files(assignment, tree)), *Suite(assignment).plugins])
+def sheets_of(assignment: Assignment, tree: Tree) -> dict[str, str]:
+    """By path, the language that each one's name gives, if any."""
+    folder = _name(assignment.root, assignment.folder)
+    sheet = re.compile(re.escape(folder) + r"/README(?:\.(..))?\.md")
+    return {name: found[1] or "" for name in tree if (found := sheet.fullmatch(name))}
 
 
 def solution_tree(course: Course, assignments: Sequence[Assignment]) -> Tree:
@@ -132,42 +139,34 @@ def students_edit(path: str) -> bool:
 
 
 def _assignment_files(assignment: Assignment) -> Tree:
+    root, manifest = assignment.root, assignment.folder / MANIFEST
     if assignment.file and not re.fullmatch(r"[\w-]+\.py", assignment.file):
-        manifest = assignment.folder / MANIFEST
         raise UserError(f'Please correct {manifest}: file must be a plain name, like "task.py".')
-    patterns = [pattern.format(assignment.name) for pattern in _PER_ASSIGNMENT]
-    # A notebook without a source may be the teacher's own, with the answers filled in.
-    notebooks = f"assignments/{assignment.name}/notebooks"
-    patterns += [f"{notebooks}/{source.stem}.ipynb" for source in assignment.notebook_sources]
-    # Data goes out byte for byte, since students' code must read the same at home and in class.
-    data = _read(assignment.root, [f"assignments/{assignment.name}/data/**/*"], Path.read_bytes)
-    data |= _read(assignment.root, map(glob.escape, assignment.given), Path.read_bytes)
-    own = {_name(assignment.root, path): text for path, text in visible_files(assignment).items()}
-    if own:
-        manifest = assignment.folder / MANIFEST
-        own[_name(assignment.root, manifest)] = manifest_text(as_students_see_it(assignment))
-    own |= {assignment.file: stub(assignment)} if assignment.file else {}
-    texts = {path: text.encode() for path, text in own.items()}
-    return _read(assignment.root, patterns) | _linked_pages(assignment) | data | texts
-
-
-def _linked_pages(assignment: Assignment) -> Tree:
-    """A web page that no sheet names may be an exported notebook, with the answers filled in."""
     folder = f"assignments/{assignment.name}"
-    sheets = _read(assignment.root, [f"{folder}/README.md", f"{folder}/README.??.md"])
-    named = re.findall(r"[\w.-]+\.html\b", b"\n".join(sheets.values()).decode())
-    return _read(assignment.root, [f"{folder}/{name}" for name in named])
+    tree = _read(root, [pattern.format(assignment.name) for pattern in _PER_ASSIGNMENT])
+    # A notebook without a source may be the teacher's own, with the answers filled in.
+    notebooks = [f"notebooks/{source.stem}.ipynb" for source in assignment.notebook_sources]
+    # So may a web page that no sheet names.
+    sheets = b"\n".join(tree[name] for name in sheets_of(assignment, tree)).decode()
+    pages = re.findall(r"[\w.-]+\.html\b", sheets)
+    tree |= _read(root, [f"{folder}/{name}" for name in (*notebooks, *pages)])
+    # Data goes out byte for byte, since students' code must read the same at home and in class.
+    data = [f"{folder}/data/**/*", *map(glob.escape, assignment.given)]
+    tree |= _read(root, data, Path.read_bytes)
+    if visible := visible_files(assignment):
+        texts = visible | {manifest: manifest_text(as_students_see_it(assignment))}
+        tree |= {_name(root, path): text.encode() for path, text in texts.items()}
+    if assignment.file:
+        tree[assignment.file] = stub(assignment).encode()
+    return tree
 
 
 def _from_templates(course: Course, first: Assignment) -> Tree:
     folder = Path(__file__).with_name("templates")
-    tree = {path: _bytes(folder / name, is_text=True) for path, name in _TEMPLATES.items()}
-    for name, readme in _read(folder, ["README*.md"]).items():
-        tree[name] = (
-            Template(readme.decode())
-            .substitute(name=first.name, file=first.file or "FILE.py")
-            .encode()
-        )
+    tree = {path: read_text(folder / name).encode() for path, name in _TEMPLATES.items()}
+    blanks = {"name": first.name, "file": first.file or "FILE.py"}
+    for readme in folder.glob("README*.md"):
+        tree[readme.name] = Template(read_text(readme)).substitute(blanks).encode()
     for name, addition in _ADDITIONS.items():
         tree[name] += b"".join(_read(course.root, [addition]).values())
     return tree
@@ -209,8 +208,7 @@ def _name(root: Path, path: Path) -> str:
     return unicodedata.normalize("NFC", path.relative_to(root).as_posix())
 
 
-def _bytes(path: Path, is_text: bool = False) -> bytes:
+def _bytes(path: Path) -> bytes:
     """Text becomes UTF-8 with Unix line endings, however it was saved or checked out."""
-    data = path.read_bytes()
-    is_text = is_text or path.suffix.lower() in _TEXT or path.name.startswith("LICENSE")
-    return decode(data).encode() if is_text else data
+    is_text = path.suffix.lower() in _TEXT or path.name.startswith("LICENSE")
+    return read_text(path).encode() if is_text else path.read_bytes()

@@ -38,11 +38,9 @@ class History:
         self._repository = repository
         self._assignments = course.assignments()
         subjects = repository.own_subjects()
-        self.tags = [
-            tag
-            for ref in _oldest_first(repository, [ref for ref in subjects if ref.startswith(TAGS)])
-            if subjects[ref] == _RELEASE + (tag := ref.removeprefix(TAGS))
-        ]
+        tags = (ref.removeprefix(TAGS) for ref in subjects if ref.startswith(TAGS))
+        self.tags = [tag for tag in tags if subjects[TAGS + tag] == _RELEASE + tag]
+        self.tags.sort(key=lambda tag: len(repository.lines("rev-list", TAGS + tag)))  # by age
         subject = subjects.get(SOLUTION, "")
         self._has_solutions = subject.startswith(_SOLUTIONS)
         self._solved = self._through(subject.removeprefix(_SOLUTIONS))
@@ -118,7 +116,3 @@ class History:
         written = {path: content for path, content in tree.items() if before.get(path) != content}
         self.commits.append(Commit(ref, written, removed=sorted(before.keys() - tree.keys())))
         return True
-
-
-def _oldest_first(repository: Repository, refs: list[str]) -> list[str]:
-    return sorted(refs, key=lambda ref: len(repository.lines("rev-list", ref)))

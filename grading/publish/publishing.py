@@ -28,7 +28,13 @@ def publish(
         repository = Repository(Path(folder))
         target.fetch(repository)
         history = History(course, repository, language and known(language, course.root))
-        _extend_and_check(course, history, wanted, solutions)
+        history.add_tags(wanted)
+        if solutions:
+            history.add_solutions(course.assignment(solutions).name)
+        refuse_stale_files(course)
+        if history.commits:
+            history.refuse_leaks()
+            refuse_wrong_marks(course, history.released)
         refs = [commit.ref for commit in history.commits]
         notes = list(_notes(history, target))
         if refs and not target.is_own_clone and history.main_can_follow():
@@ -40,18 +46,6 @@ def publish(
         if not target.is_own_clone and not target.make_main_the_default(repository):
             notes.append("Make main the default branch in the repository's settings.")
     return [*_summary(history, target), *notes]
-
-
-def _extend_and_check(
-    course: Course, history: History, wanted: Sequence[Assignment], solutions: str | None
-) -> None:
-    history.add_tags(wanted)
-    if solutions:
-        history.add_solutions(course.assignment(solutions).name)
-    refuse_stale_files(course)
-    if history.commits:
-        history.refuse_leaks()
-        refuse_wrong_marks(course, history.released)
 
 
 def _listing(commits: list[Commit]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from grading.harness.errors import UserError
 from grading.harness.language import ENGLISH, speaking, tr
 from grading.support.files import Tree, is_zip_with, write_atomically, zipped
 
-from .contents import release_tree
+from .contents import release_tree, sheets_of
 from .gate import refuse_stale_files, refuse_wrong_marks
 from .leaks import refuse_leaks
 from .translation import translated
@@ -37,12 +37,7 @@ def checked_release(
     refuse_stale_files(course)
     tree = release_tree(course, released)
     for assignment in released:
-        for name in (
-            name
-            for name in tree
-            if re.fullmatch(rf"assignments/{assignment.name}/README(\...)?\.md", name)
-        ):
-            own = name.split(".")[-2] if name.count(".") > 1 else ""
+        for name, own in sheets_of(assignment, tree).items():
             has_translation = name.replace(".md", f".{language}.md") in tree
             with speaking(own or (ENGLISH if has_translation else language), course.root):
                 tree[name] = _with_steps(tree[name].decode(), first_steps(assignment)).encode()
@@ -75,9 +70,8 @@ def publish_zip(
 
 def _front_page(released: Sequence[Assignment]) -> str:
     sheets = (f"- [{tr(each.title)}](assignments/{each.name}/README.md)" for each in released)
-    return (
-        "\n\n".join([f"# {tr('Start here')}", "\n".join(sheets), _first_steps(released[-1])]) + "\n"
-    )
+    parts = [f"# {tr('Start here')}", "\n".join(sheets), _first_steps(released[-1])]
+    return "\n\n".join(parts) + "\n"
 
 
 def _first_steps(assignment: Assignment) -> str:
