@@ -1,14 +1,13 @@
 """Brings `similar-NAME.csv` and `similar-NAME.html` up to date."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
 from pathlib import Path
 
 from grading.folder import Folder
 from grading.harness.errors import UserError
 from grading.outputs.rendering import templates
-from grading.record.coursework import Coursework
 from grading.record.layout import Layout
 from grading.support.files import write_atomically
 from grading.support.stamps import recall, remember, stamp
@@ -25,21 +24,18 @@ def compare(folder: Folder, name: str, given: str | None = None) -> int:
     """Return the number of pairs. `given` is the stub's text. It is kept for later calls."""
     coursework, marks = folder.school.assignments[name], folder.marks(name)
     scratch = Layout(folder.out, name).scratch
-    cache = Cache.open(scratch / "similar", given)
-    if cache is None:
-        delete_report(folder.out, name)
+    table, page = (folder.out / f"similar-{name}.{ending}" for ending in ("csv", "html"))
+    if (cache := Cache.open(scratch / "similar", given)) is None:
+        table.unlink(missing_ok=True)
+        page.unlink(missing_ok=True)
         return 0
     others = coursework.options.get("compare") or []
     compared = [
         (m.student, m.name, m.counted.attempt.work, m.partners, m.handin.is_kept) for m in marks
     ]
-    note, made_from = (
-        scratch / "similar.json",
-        stamp(cache.basis, coursework.title, compared, others),
-    )
-    count = (
-        recall(note, made_from, int) if all(map(Path.is_file, paths(folder.out, name))) else None
-    )
+    note = scratch / "similar.json"
+    made_from = stamp(cache.basis, coursework.title, compared, others)
+    count = recall(note, made_from, int) if table.is_file() and page.is_file() else None
     # Another class may have changed, but only `grade`, which gives the stub, looks at it again.
     if count is not None and not (others and given is not None):
         return count
@@ -47,9 +43,20 @@ def compare(folder: Folder, name: str, given: str | None = None) -> int:
     for other in sorted({Path(each).resolve() for each in others} - {folder.out.resolve()}):
         works += other_works(other, name, cache, folder.notices)
     cache.drop_unused()
-    count = write_report(folder, coursework, works, standing_out(works))
-    remember(note, made_from, count)
-    return count
+    pairs = standing_out(works)
+    folder.write_table(table, COLUMNS, rows := list(_rows(pairs)))
+    html = templates.get_template("similar.html").render(
+        title=f"Similar work: {coursework.title or name}",
+        table=table.name,
+        works=works,
+        pairs=pairs,
+        side_by_side=_side_by_side(works, pairs),
+        percent=_percent,
+        ring=RING,
+    )
+    write_atomically(page, html.encode(errors="replace"))
+    remember(note, made_from, len(rows))
+    return len(rows)
 
 
 def other_works(out: Path, name: str, cache: Cache, notices: list[str]) -> list[Work]:
@@ -67,38 +74,12 @@ def other_works(out: Path, name: str, cache: Cache, notices: list[str]) -> list[
     return works
 
 
-def write_report(
-    folder: Folder, coursework: Coursework, works: Sequence[Work], pairs: Sequence[Pair]
-) -> int:
-    """Returns the number of pairs of students. A group's hand-in gives one for each member."""
-    table, page = paths(folder.out, coursework.name)
-    rows = [
-        (student, other, _percent(pair.alike), _percent(pair.rare), _yes_no(pair.is_identical))
-        for pair in pairs
-        for student in pair.work.students
-        for other in pair.other.students
-    ]
-    folder.write_table(table, COLUMNS, rows)
-    html = templates.get_template("similar.html").render(
-        title=f"Similar work: {coursework.title or coursework.name}",
-        table=table.name,
-        works=works,
-        pairs=pairs,
-        side_by_side=_side_by_side(works, pairs),
-        percent=_percent,
-        ring=RING,
-    )
-    write_atomically(page, html.encode(errors="replace"))
-    return len(rows)
-
-
-def delete_report(out: Path, assignment: str) -> None:
-    for path in paths(out, assignment):
-        path.unlink(missing_ok=True)
-
-
-def paths(out: Path, assignment: str) -> tuple[Path, Path]:
-    return out / f"similar-{assignment}.csv", out / f"similar-{assignment}.html"
+def _rows(pairs: Sequence[Pair]) -> Iterator[tuple[str, str, int, int, str]]:
+    """A group's hand-in gives one for each member."""
+    for pair in pairs:
+        identical = "yes" if pair.is_identical else "no"
+        for student, other in product(pair.work.students, pair.other.students):
+            yield student, other, _percent(pair.alike), _percent(pair.rare), identical
 
 
 def _listed(pairs: Sequence[Pair]) -> list[tuple[int, Pair]]:
@@ -122,15 +103,12 @@ def _side_by_side(works: Sequence[Work], pairs: Sequence[Pair]) -> dict[int, Ali
     shown: dict[int, Alignment | int] = {}
     first: dict[object, int] = {}
     for number, pair in _listed(pairs):
-        if (
-            earlier := first.setdefault((pair.work.contents, pair.other.contents), number)
-        ) < number:
+        earlier = first.setdefault((pair.work.contents, pair.other.contents), number)
+        if earlier < number:
             shown[number] = earlier
             continue
-        shared, circle = (
-            pair.work.passages & pair.other.passages,
-            circles[pair.work] | circles[pair.other],
-        )
+        shared = pair.work.passages & pair.other.passages
+        circle = circles[pair.work] | circles[pair.other]
         inside = Counter(chain.from_iterable(shared & work.passages for work in circle))
         theirs = frozenset(passage for passage in shared if inside[passage] == holders[passage])
         shown[number] = aligned(pair.work, pair.other, theirs)
@@ -139,7 +117,3 @@ def _side_by_side(works: Sequence[Work], pairs: Sequence[Pair]) -> dict[int, Ali
 
 def _percent(share: float) -> int:
     return int(100 * share)  # rounded down, so that 100 means all
-
-
-def _yes_no(is_so: bool) -> str:
-    return "yes" if is_so else "no"

@@ -1,7 +1,7 @@
 """Which pairs stand out from the class. Code is counted in passages, about ten for a line."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -41,10 +41,10 @@ def standing_out(works: Sequence[Work]) -> list[Pair]:
 def _all_pairs(works: Sequence[Work]) -> Iterator[Pair]:
     holders = _holders(works)
     usual = {passage for passage, count in holders.items() if count > RING}
-    bits = _BitSets([passage for passage, count in holders.items() if count > 1])
-    usual_bits = bits.of(usual)
+    places = {passage: n for n, passage in enumerate(p for p in holders if holders[p] > 1)}
+    usual_bits = _as_bits(usual, places)
     measured = [
-        (work, bits.of(work.passages), len(work.passages), len(work.passages - usual))
+        (work, _as_bits(work.passages, places), len(work.passages), len(work.passages - usual))
         for work in works
     ]
     for (a, a_bits, a_size, a_rare), (b, b_bits, b_size, b_rare) in combinations(measured, 2):
@@ -69,15 +69,9 @@ def _holders(works: Sequence[Work]) -> Counter[int]:
     return Counter(chain.from_iterable(by_size))
 
 
-class _BitSets:
-    """Sets of passages as the bits of a number, which intersect many times faster."""
-
-    def __init__(self, passages: Sequence[int]) -> None:
-        self._places = {passage: place for place, passage in enumerate(passages)}
-
-    def of(self, passages: set[int] | frozenset[int]) -> int:
-        digits = bytearray(b"0" * (len(self._places) + 1))
-        for place in map(self._places.get, passages):
-            if place is not None:
-                digits[place] = ord("1")
-        return int(digits[::-1], 2)
+def _as_bits(passages: Set[int], places: dict[int, int]) -> int:
+    """As the bits of a number, sets intersect many times faster."""
+    digits = bytearray(b"0" * (len(places) + 1))
+    for passage in places.keys() & passages:
+        digits[places[passage]] = ord("1")
+    return int(digits[::-1], 2)

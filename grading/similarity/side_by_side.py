@@ -1,7 +1,6 @@
 """A pair as the page shows it: their functions lined up, and the shared lines shaded."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Literal, NamedTuple
@@ -27,7 +26,7 @@ class ComparedLine(NamedTuple):
     follows_gap: bool
 
 
-def listing(work: Work, other: Work, rare: frozenset[int]) -> tuple[list[ComparedLine], int]:
+def _listing(work: Work, other: Work) -> tuple[list[ComparedLine], int]:
     """The lines, and how many more there are. In long work, the shared ones have priority."""
     shared = work.passages & other.passages
     shades: dict[tuple[str, int], Shade] = {}
@@ -36,7 +35,6 @@ def listing(work: Work, other: Work, rare: frozenset[int]) -> tuple[list[Compare
         own = file.fingerprint
         shades |= {(file.name, n): "" for n in _with_surroundings(set(own.lines), texts[file.name])}
         shades |= {(file.name, n): "usual" for n in own.lines_with(shared)}
-        shades |= {(file.name, n): "rare" for n in own.lines_with(shared & rare)}
     shown = set(sorted(shades, key=lambda place: (not shades[place], place))[:MOST_LINES])
     lines = [
         ComparedLine(
@@ -104,8 +102,8 @@ def _shaded(
 
 
 def _blocks(work: Work, other: Work) -> tuple[list[Section], int]:
-    lines, rest = listing(work, other, frozenset())
-    blocks = list(_by_function(lines))
+    lines, rest = _listing(work, other)
+    blocks = _by_function(lines)
     homes = {(line.file, line.number): block for block in blocks for line in block.lines}
     for file in work.files:
         numbers = file.fingerprint.lines
@@ -116,13 +114,12 @@ def _blocks(work: Work, other: Work) -> tuple[list[Section], int]:
     return blocks, rest
 
 
-def _by_function(lines: list[ComparedLine]) -> Iterator[Section]:
-    block = Section()
+def _by_function(lines: list[ComparedLine]) -> list[Section]:
+    blocks: list[Section] = []
     for line in lines:
         heading = re.match(r"( *)def (\w+\(self)?", line.text)
         is_new = heading and (not heading[1] or heading[2])  # an inner function is part of its own
-        if block.lines and (is_new or line.file != block.lines[0].file):
-            yield block
-            block = Section()
-        block.lines.append(line)
-    yield from [block] if block.lines else []
+        if not blocks or is_new or line.file != blocks[-1].lines[0].file:
+            blocks.append(Section())
+        blocks[-1].lines.append(line)
+    return blocks

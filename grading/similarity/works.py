@@ -9,7 +9,6 @@ from typing import Self
 
 import pygments
 
-from grading.handins.handin import Handin
 from grading.harness.text import decode
 from grading.marks.mark import Mark
 from grading.support.files import digest, write_atomically
@@ -18,6 +17,13 @@ from grading.support.stamps import recall, remember, stamp
 from .fingerprints import Fingerprint, Given, fingerprint
 
 _GIVEN = "given.txt"
+
+
+@dataclass(frozen=True)
+class ComparedFile:
+    name: str
+    content: bytes
+    fingerprint: Fingerprint
 
 
 class Cache:
@@ -37,25 +43,18 @@ class Cache:
             return None
         return cls(folder, (folder / _GIVEN).read_text("utf-8", "replace"))
 
-    def fingerprint(self, content: bytes) -> Fingerprint:
+    def file(self, name: str, content: bytes) -> ComparedFile:
         made_from = stamp(self.basis, digest(content))
         if (note := self._folder / f"{made_from}.json") not in self._used:
             if not (found := recall(note, made_from, Fingerprint)):
                 remember(note, made_from, found := fingerprint(decode(content), self._given))
             self._used[note] = found
-        return self._used[note]
+        return ComparedFile(name, content, self._used[note])
 
     def drop_unused(self) -> None:
         """So that a removed person leaves no trace."""
         for entry in set(self._folder.iterdir()) - {*self._used, self._folder / _GIVEN}:
             entry.unlink()
-
-
-@dataclass(frozen=True)
-class ComparedFile:
-    name: str
-    content: bytes
-    fingerprint: Fingerprint
 
 
 @dataclass(eq=False)
@@ -81,16 +80,9 @@ def works_of(marks: Iterable[Mark], cache: Cache, prefix: str = "") -> list[Work
     works: dict[tuple[str, str], Work] = {}
     for mark in (mark for mark in marks if mark.handin.has_work and mark.handin.is_kept):
         if (key := (mark.counted.attempt.student, mark.counted.attempt.work)) not in works:
-            works[key] = Work(code_files(mark.handin, cache), is_ours=not prefix)
+            code = sorted(item for item in mark.handin.files.items() if item[0].endswith(".py"))
+            files = [cache.file(name, path.read_bytes()) for name, path in code]
+            works[key] = Work(files, is_ours=not prefix)
         works[key].students[prefix + mark.student] = mark.name
         works[key].partners.update(prefix + partner for partner in mark.partners)
     return [work for work in works.values() if work.files]
-
-
-def code_files(handin: Handin, cache: Cache) -> list[ComparedFile]:
-    names = sorted(name for name in handin.files if name.endswith(".py"))
-    contents = {name: handin.files[name].read_bytes() for name in names}
-    return [
-        ComparedFile(name, content, cache.fingerprint(content))
-        for name, content in contents.items()
-    ]
