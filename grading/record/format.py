@@ -30,47 +30,34 @@ RESULT_FORMAT = 1
 INHERITED = "-old"  # in the id of an entry that was made from an earlier format
 _CODE = "code"  # is stored as a notebook of this name, with one cell of this name
 
-KINDS: dict[str, type[e.Entry]] = {
-    "delivery": e.Delivery,
-    "groups": e.Groups,
-    "extensions": e.Extensions,
-    "options": e.Options,
-    "setup": e.Setup,
-    "withdrawal": e.Withdrawal,
-    "merge": e.Merge,
-    "removal": e.Removal,
-    "revocation": e.Revocation,
-    "score": e.Score,
-    "comment": e.Comment,
-    "flag": e.Flag,
-    "change": e.Change,
-    "absence": e.Absence,
-    "claim": e.Claim,
-    "settlement": e.Settlement,
-    "renaming": e.Renaming,
-}
-
 # Every field, in the order in which it is stored: an upgrade makes ids from that text.
 # A field with a minus is not stored. One with a question mark is stored only if it is set.
 _ENTRY = "id assignment -is_inherited"
 _VERDICT = f"who cell=item {_ENTRY} handin author work is_shared replaces"
+_KINDS: dict[str, tuple[type[e.Entry], str]] = {
+    "delivery": (e.Delivery, f"{_ENTRY} source sent roster is_roster_alone unplaced"),
+    "groups": (e.Groups, f"{_ENTRY} groups source"),
+    "extensions": (e.Extensions, f"{_ENTRY} extensions source"),
+    "options": (e.Options, f"{_ENTRY} values digests"),
+    "setup": (
+        e.Setup,
+        f"{_ENTRY} title spoken_title -points cells=notebooks bonus tests is_entered scale",
+    ),
+    "withdrawal": (e.Withdrawal, f"who work {_ENTRY}"),
+    "merge": (e.Merge, f"keep other {_ENTRY}"),
+    "removal": (e.Removal, f"keys {_ENTRY} ids traits addresses texts seen heirs"),
+    "revocation": (e.Revocation, f"target {_ENTRY}"),
+    "score": (e.Score, f"{_VERDICT} score extra maximum met"),
+    "comment": (e.Comment, f"{_VERDICT} text line"),
+    "flag": (e.Flag, f"who notebook {_ENTRY} is_set"),
+    "change": (e.Change, f"who what before after why {_ENTRY} grounds"),
+    "absence": (e.Absence, f"who {_ENTRY} is_set"),
+    "claim": (e.Claim, f"who {_ENTRY} score"),
+    "settlement": (e.Settlement, f"who doubt about {_ENTRY}"),
+    "renaming": (e.Renaming, f"old new {_ENTRY}"),
+}
 _IN_THE_LEDGER: dict[type, str] = {
-    e.Delivery: f"{_ENTRY} source sent roster is_roster_alone unplaced",
-    e.Groups: f"{_ENTRY} groups source",
-    e.Extensions: f"{_ENTRY} extensions source",
-    e.Options: f"{_ENTRY} values digests",
-    e.Withdrawal: f"who work {_ENTRY}",
-    e.Merge: f"keep other {_ENTRY}",
-    e.Removal: f"keys {_ENTRY} ids traits addresses texts seen heirs",
-    e.Revocation: f"target {_ENTRY}",
-    e.Score: f"{_VERDICT} score extra maximum met",
-    e.Comment: f"{_VERDICT} text line",
-    e.Flag: f"who notebook {_ENTRY} is_set",
-    e.Change: f"who what before after why {_ENTRY} grounds",
-    e.Absence: f"who {_ENTRY} is_set",
-    e.Claim: f"who {_ENTRY} score",
-    e.Settlement: f"who doubt about {_ENTRY}",
-    e.Renaming: f"old new {_ENTRY}",
+    **dict(_KINDS.values()),
     e.Account: "assignment person=identity platform old_id=person_id old_id_here=student_id "
     "first_assignment",
     e.RosterRow: "account time time_is_day group is_draft is_reopened extension is_late",
@@ -97,7 +84,7 @@ _IN_A_RESULT: dict[type, str] = {
 }
 
 
-# These three are stored in another shape than the code gives them.
+# These two are stored in another shape than the code gives them.
 @dataclass
 class StoredHandin:
     student: str  # empty in a ledger
@@ -124,13 +111,11 @@ class StoredHandin:
 
     @classmethod
     def of(cls, handin: Handin, is_withdrawn: bool) -> "StoredHandin":
-        time, remarks = handin.time, handin.remarks
+        time = handin.time
         return cls(
             student="",
             missing=handin.missing,
             refusal=handin.refusal,
-            notes=remarks.notes,
-            warnings=remarks.warnings,
             time=time.moment if time else None,
             time_is_claim=bool(time and time.is_claim),
             marked_late=handin.marked_late is True,
@@ -142,11 +127,7 @@ class StoredHandin:
             source=handin.source,
             origin=handin.origin,
             withdrawn=is_withdrawn,
-            left_out=remarks.left_out,
-            has_unopened=remarks.has_unopened,
-            is_group=remarks.is_group,
-            is_pasted=remarks.is_pasted,
-            has_other_name=remarks.has_other_name,
+            **vars(handin.remarks),
         )
 
     def read(self) -> Handin:
@@ -160,15 +141,7 @@ class StoredHandin:
             commit=self.commit,
             source=self.source,
             origin=self.origin,
-            remarks=Remarks(
-                notes=self.notes,
-                warnings=self.warnings,
-                left_out=self.left_out,
-                has_unopened=self.has_unopened,
-                is_pasted=self.is_pasted,
-                is_group=self.is_group,
-                has_other_name=self.has_other_name,
-            ),
+            remarks=Remarks(**{each.name: getattr(self, each.name) for each in fields(Remarks)}),
         )
 
 
@@ -177,58 +150,28 @@ class _StoredSent:
     account: e.Account
     handin: StoredHandin
 
-    @classmethod
-    def of(cls, sent: e.Sent) -> "_StoredSent":
-        return cls(sent.account, StoredHandin.of(sent.handin, sent.is_withdrawn))
-
-    def read(self) -> e.Sent:
-        return e.Sent(self.account, self.handin.read(), self.handin.withdrawn)
-
-
-@dataclass
-class StoredSetup:
-    id: str = ""
-    assignment: str = ""
-    title: str = ""
-    spoken_title: str = ""
-    cells: dict[str, list[Cell]] = field(default_factory=dict)
-    bonus: float = 0
-    tests: str = ""
-    is_entered: bool = False
-    scale: str = ""
-
-    @classmethod
-    def of(cls, setup: e.Setup) -> "StoredSetup":
-        code = Cell("markdown", "", name=_CODE, role="task", points=setup.points)
-        cells = setup.notebooks | ({} if setup.points is None else {_CODE: [code]})
-        same = {
-            each.name: getattr(setup, each.name) for each in fields(cls) if each.name != "cells"
-        }
-        return cls(cells=cells, **same)
-
-    def read(self) -> e.Setup:
-        return e.Setup(
-            id=self.id,
-            assignment=self.assignment,
-            title=self.title,
-            spoken_title=self.spoken_title,
-            points=self.cells[_CODE][0].points if _CODE in self.cells else None,
-            notebooks={name: cells for name, cells in self.cells.items() if name != _CODE},
-            bonus=self.bonus,
-            tests=self.tests,
-            is_entered=self.is_entered,
-            scale=self.scale,
-        )
-
 
 def to_json(entry: e.Entry) -> dict[str, Any]:
-    kind = next(name for name, kind in KINDS.items() if kind is type(entry))
-    return {"kind": kind} | dict(converter.unstructure(entry))
+    name = next(name for name, (kind, _) in _KINDS.items() if kind is type(entry))
+    if isinstance(entry, e.Setup) and entry.points is not None:
+        code = Cell("markdown", "", name=_CODE, role="task", points=entry.points)
+        entry = replace(entry, notebooks=entry.notebooks | {_CODE: [code]})
+    return {"kind": name} | dict(converter.unstructure(entry))
 
 
 def from_json(data: dict[str, Any]) -> e.Entry:
-    entry = converter.structure(data, KINDS[data["kind"]])
+    kind, _ = _KINDS[data["kind"]]
+    entry = converter.structure(data, kind)
+    if isinstance(entry, e.Setup):
+        entry = with_code_apart(entry)
     return replace(entry, is_inherited=True) if INHERITED in entry.id else entry
+
+
+def with_code_apart(stored: e.Setup) -> e.Setup:
+    """As it is stored, it has the code's points among its notebooks."""
+    notebooks = dict(stored.notebooks)
+    code = notebooks.pop(_CODE, None)
+    return replace(stored, notebooks=notebooks, points=code[0].points if code else None)
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -264,6 +207,16 @@ def item_name(item: e.Item) -> str:
 def item_named(name: str) -> e.Item:
     notebook, _, cell = name.partition("/")
     return e.CODE if notebook == _CODE else e.Item(notebook, cell)
+
+
+def _sent_to_json(sent: e.Sent) -> object:
+    handin = StoredHandin.of(sent.handin, sent.is_withdrawn)
+    return converter.unstructure(_StoredSent(sent.account, handin))
+
+
+def _sent_from_json(data: Any) -> e.Sent:
+    stored = converter.structure(data, _StoredSent)
+    return e.Sent(stored.account, stored.handin.read(), stored.handin.withdrawn)
 
 
 def _text_to_json(text: str) -> object:
@@ -326,19 +279,10 @@ def _store(kind: type, write: Callable[[Any], Any], read: Callable[[Any], Any]) 
     converter.register_structure_hook(kind, lambda data, _: read(data))
 
 
-def _store_as(kind: type, shape: Any) -> None:
-    _store(
-        kind,
-        lambda value: converter.unstructure(shape.of(value)),
-        lambda data: converter.structure(data, shape).read(),
-    )
-
-
 converter = _converter(_IN_THE_LEDGER, omit_defaults=True)
 _results = _converter(_IN_A_RESULT, omit_defaults=False)
 _store(str, _text_to_json, _text_from_json)
 _store(datetime, datetime.isoformat, datetime.fromisoformat)
 _store(e.Item, item_name, item_named)
 _store(e.Total, lambda total: ", ".join(total), lambda text: e.Total(*text.rpartition(", ")[::2]))
-_store_as(e.Sent, _StoredSent)
-_store_as(e.Setup, StoredSetup)
+_store(e.Sent, _sent_to_json, _sent_from_json)

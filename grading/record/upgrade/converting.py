@@ -11,7 +11,7 @@ from grading.handins.identity import Identity
 from grading.harness.language import GRADER_LOCALE, translatable
 
 from .. import entries as new
-from ..format import StoredSetup, item_named
+from ..format import item_named, with_code_apart
 from ..results import read_result
 from ..teams import DRAFT, NO_FILES, NOT_LISTED
 from ..verdicts import ItemMark, Subject
@@ -49,8 +49,8 @@ class Conversion:
 
     def setup(self, tests: str) -> new.Setup:
         round = self._round
-        titles = round.title, round.spoken_title
-        return StoredSetup("", round.name, *titles, round.cells, round.bonus, tests).read()
+        setup = new.Setup(round.title, round.spoken_title, notebooks=round.cells, bonus=round.bonus)
+        return with_code_apart(replace(setup, tests=tests, assignment=round.name))
 
     def delivery(self, handins: list[OldHandin]) -> new.Delivery:
         real = (h for h in handins if h.student in self.accounts and h.refusal != NO_FILES)
