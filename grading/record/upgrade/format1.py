@@ -13,7 +13,7 @@ from ..layout import GRADEBOOK
 from ..people.matching import combined, is_certain, match
 from ..results import read_result
 from .format2 import Enrolment, OldHandin, OldLateness, Record, Round, result_file, works_of
-from .old_gradebook import Row, Snapshot, read_snapshot
+from .old_gradebook import Snapshot, read_snapshot
 from .typed_marks import adopt
 
 _LATE_NOTES = ("Handed in 2", "The platform marks this as", "The time of handing in is not known")
@@ -82,7 +82,8 @@ def _read_round(
     entries = entries + [
         {"student": student, "missing": True}
         for (name, student), rows in book.rows.items()
-        if name == round.name and student not in listed and any(map(any, _own(rows)))
+        if name == round.name and student not in listed
+        if any(row.score is not None or row.extra or row.comment for row in rows.values())
     ]
     found = [
         Identity(entry.get("name") or entry["student"], entry.get("email", "")) for entry in entries
@@ -112,18 +113,15 @@ def _read_round(
         )
 
 
-def _own(rows: dict[str, Row]) -> list[tuple[object, ...]]:
-    return [(row.score is not None, row.extra, row.comment) for row in rows.values()]
-
-
 def _handin(entry: dict[str, Any], time: datetime | None) -> OldHandin:
-    late_note = _late_note(entry)
+    notes = entry.get("notes", [])
+    late_note = next((note for note in notes if note.startswith(_LATE_NOTES)), "")
     digests = entry.get("digests", {})
     return OldHandin(
         entry["student"],
         missing=entry.get("missing", False),
         refusal=entry.get("refusal", ""),
-        notes=tuple(note for note in entry.get("notes", []) if note != late_note),
+        notes=tuple(note for note in notes if note != late_note),
         warnings=tuple(note for note in entry.get("warnings", []) if note != late_note),
         time=time,
         time_is_claim="own claim" in late_note or not late_note,
@@ -132,7 +130,3 @@ def _handin(entry: dict[str, Any], time: datetime | None) -> OldHandin:
         commit=entry.get("commit", ""),
         digests={CODE_FILE if n == "code" else f"{n}.ipynb": d for n, d in digests.items()},
     )
-
-
-def _late_note(entry: dict[str, Any]) -> str:
-    return next((note for note in entry.get("notes", []) if note.startswith(_LATE_NOTES)), "")

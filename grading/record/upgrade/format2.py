@@ -9,7 +9,6 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -134,18 +133,6 @@ class Record:
     def students(self) -> Iterator[tuple[Round, str, Enrolment]]:
         for round in self.rounds.values():
             yield from ((round, student, place) for student, place in round.students.items())
-
-    @property
-    def next_revision(self) -> Revision:
-        return self.revision[0] + 1, 0
-
-
-def now() -> str:
-    return datetime.now().astimezone().isoformat(" ", "seconds")
-
-
-def note(record: Record, assignment: str, student: str, *what_from_to_why: str) -> None:
-    record.log.append([now(), assignment, student, *what_from_to_why])
 
 
 def works_of(cells: Iterable[str], handin: OldHandin, result: Result | None) -> dict[str, str]:

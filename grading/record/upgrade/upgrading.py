@@ -6,28 +6,23 @@ was interrupted comes out the same.
 
 import json
 import shutil
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
-
-from dateutil import parser
 
 from grading.harness.errors import UserError
 from grading.support.files import move, short_digest, write_atomically
 
-from ..entries import ID_TIME, TOTAL, UNDATED, Change, Entry, Flag, Grounds, Setup
-from ..format import FORMAT, INHERITED, converter, to_json
+from ..entries import UNDATED, Entry, Setup
+from ..format import FORMAT, INHERITED, to_json
 from ..layout import BACKUPS, CHANGES, GRADEBOOK, LEDGER, MARKER, RESULT, Layout, kept_files
 from ..ledger import Ledger, numbered, read_marker
 from ..results import result_name
 from . import format1, format2
 from .converting import Conversion
 from .format2 import Record, Round, result_file
-from .old_gradebook import Snapshot, read_snapshot
+from .old_gradebook import read_snapshot
 from .typed_marks import adopt
-
-_COMPARABLE = ("mark", "points", "late", "tests")  # of the grounds that format 2 logged
 
 
 @dataclass
@@ -61,7 +56,7 @@ class Migration:
 
 def find_migration(ledger: Ledger, notices: list[str]) -> Migration | None:
     """None for a new folder, and for one whose ledger has all that an old record says."""
-    out, record = ledger.out, read_old_record(ledger, notices)
+    out, record = ledger.out, _read_old_record(ledger, notices)
     if not record:
         return None
     saved_at = datetime.fromisoformat(record.saved_at) if record.saved_at else UNDATED
@@ -73,17 +68,17 @@ def find_migration(ledger: Ledger, notices: list[str]) -> Migration | None:
         adopt(record, book)
     migration = Migration(out, 2 if record.saved_at else 1)
     log = format2.read_rows(out / CHANGES) if not done else []
+    tests = "old" + short_digest(record.saved_at)[:8]  # names the results that it has
     for round in record.rounds.values():
-        _convert(migration, record, round, book, log)
-    suffix = (
-        INHERITED[1:] + short_digest(record.saved_at, list(map(to_json, migration.entries)))[:8]
-    )
-    entries = numbered(migration.entries, saved_at, suffix)
+        migration.entries += Conversion(record, round).entries(tests, book, log)
+        migration.copies |= _copies(out, round, tests)
+    digest = short_digest(record.saved_at, list(map(to_json, migration.entries)))
+    entries = numbered(migration.entries, saved_at, INHERITED[1:] + digest[:8])
     migration.entries = [replace(entry, is_inherited=True) for entry in entries]
     return migration
 
 
-def read_old_record(ledger: Ledger, notices: list[str]) -> Record | None:
+def _read_old_record(ledger: Ledger, notices: list[str]) -> Record | None:
     out, marker = ledger.out, read_marker(ledger.out)
     if ledger.saves or ledger.damaged:
         return format2.read(out / MARKER, out) if marker.get("format") == 2 else None
@@ -116,76 +111,18 @@ def retire_old_files(out: Path, assignments: list[str]) -> None:
         write_atomically(format1.class_file(out, name), json.dumps({"format": FORMAT}).encode())
 
 
-def _convert(
-    migration: Migration, record: Record, round: Round, book: Snapshot, log: list[dict[str, str]]
-) -> None:
-    out, conversion = record.out, Conversion(record, round)
-    tests = "old" + short_digest(record.saved_at)[:8]
-    migration.entries += conversion.entries(tests)
+def _copies(out: Path, round: Round, tests: str) -> dict[Path, Path]:
+    """Its hand-ins and results, by where they will be."""
+    copies, layout = {}, Layout(out, round.name)
     for handin in round.handins:
         kept = kept_files(out, round.name, handin.read())
         files = ((name, out / path) for name, path in handin.files.items())
-        migration.copies |= {kept[n]: p for n, p in files if p != kept.get(n, p) and p.is_file()}
-    layout = Layout(out, round.name)
+        copies |= {kept[n]: p for n, p in files if p != kept.get(n, p) and p.is_file()}
     for student in round.students:
-        migration.entries += map(_timeless, conversion.verdicts(student))
-        migration.entries += _flags(conversion, round, student, book)
         stored, old = round.handin(student), result_file(out, round.name, student)
         # The result of a run that did not finish may be that of other files.
         if stored.read().has_work and old.is_file() and (round.finished or not stored.files):
             folder = layout.results / result_name(stored.read(), Setup(tests=tests))
-            migration.copies |= {
-                folder / p.name: p for p in layout.autograded(student).glob("*.ipynb")
-            }
-            migration.copies[folder / RESULT] = old
-    migration.entries += _changes(conversion, record, round, log)
-
-
-def _timeless(entry: Entry, time: datetime = UNDATED, number: int = 0) -> Entry:
-    """With an id that another copy of the folder gives it too, whatever else differs there."""
-    digest = short_digest(to_json(entry))
-    return replace(entry, id=f"{time.astimezone(UTC):{ID_TIME}}{INHERITED}{number:06}{digest}")
-
-
-def _flags(conversion: Conversion, round: Round, student: str, book: Snapshot) -> list[Entry]:
-    rows, own_marks = book.rows.get((round.name, student), {}), round.students[student].own_marks
-    flagged = {cell.partition("/")[0] for cell, row in rows.items() if row.flagged}
-    flagged -= {cell.partition("/")[0] for cell, own in own_marks.items() if own.flagged}
-    key = conversion.accounts[student].key
-    return [Flag(key, notebook, assignment=round.name) for notebook in sorted(flagged)]
-
-
-def _changes(
-    conversion: Conversion, record: Record, round: Round, log: list[dict[str, str]]
-) -> Iterator[Entry]:
-    """The log's rows, then each total as the teacher last saw it."""
-    keys = {student: conversion.accounts[student].key for student in round.students}
-    for student, place in round.students.items():
-        aliases = record.people[place.person].aliases if place.person in record.people else ()
-        keys = dict.fromkeys(aliases, keys[student]) | keys
-    rows = [[*row.values()][:7] for row in log] + [["", *row[1:]] for row in record.log]
-    for number, row in enumerate(rows):
-        if len(row) == 7 and row[1] == round.name and row[2] in keys:
-            change = Change(keys[row[2]], row[3], row[4], row[5], row[6], assignment=round.name)
-            yield _timeless(change, _moment(row[0] or record.saved_at), number)
-    shown = {
-        row["student"]: f"{row['score']} of {row['max_score']}, {row['status']}"
-        for row in format2.read_rows(record.out / "grades.csv")
-        if row.get("assignment") == round.name
-        and {"student", "score", "max_score", "status"} <= row.keys()
-    }
-    for student, place in round.students.items():
-        grounds = {key: place.logged[key] for key in _COMPARABLE if key in place.logged}
-        if student in shown:
-            grounds.setdefault("mark", shown[student])
-            grounds.setdefault("late", f"{100 * place.lateness.share:g}")
-        if mark := grounds.get("mark"):
-            logged = converter.structure(grounds, Grounds)
-            yield Change(keys[student], TOTAL, mark, mark, "", logged, assignment=round.name)
-
-
-def _moment(text: str) -> datetime:
-    try:
-        return parser.parse(text, dayfirst="." in text[:3]).astimezone(UTC)
-    except (ValueError, OverflowError):
-        return UNDATED
+            copies |= {folder / p.name: p for p in layout.autograded(student).glob("*.ipynb")}
+            copies[folder / RESULT] = old
+    return copies
