@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -11,7 +10,6 @@ from grading.handins.handin import Handin, Time
 from grading.handins.moments import read_moment
 from grading.harness.errors import UserError
 from grading.harness.language import translatable
-from grading.harness.text import counted
 
 _DAY = 24 * 60 * 60
 
@@ -62,56 +60,38 @@ class Deadline:
         seconds = time.timestamp() - due.timestamp()
         days = self._days(seconds)
         note = f"Handed in {self._shown(time)}"
-        if stated.is_claim:
-            dated = "commit" if is_commit else "file"
-            note += f" (the {dated}'s date, which is only the student's own claim)"
+        told: list[str] = [translatable("Handed in {time}.", time=self._shown(time))]
+        if stated.is_claim and is_commit:
+            note += " (the commit's date, which is only the student's own claim)"
+            told.append(translatable("That is the commit's date."))
+        elif stated.is_claim:
+            note += " (the file's date, which is only the student's own claim)"
+            told.append(translatable("That is the file's date."))
         hour_matters = stated.is_day and self._days(seconds + _DAY - 1) > days
         if hour_matters:
             note += " (only the day is known, so its start counts)"
-        note += f", {counted(days, 'started day')} late" if days else ", on time"
-        if seconds > 0 and not days:
-            note += " within the grace period"
+            told.append(translatable("Only the day is known, so its start counts."))
+        how_late, verdict = _verdict(seconds, days)
+        note += f", {how_late}"
         if due != self.due:
             note += f" with the extension to {self._shown(due)}"
+            told.append(translatable("You have an extension to {time}.", time=self._shown(due)))
         # Copying a file can change its date, so the teacher should confirm such a penalty.
         by_file_date = bool(days) and stated.is_claim and not is_commit
-        share = self._share(days)
-        is_doubtful = by_file_date or hour_matters
-        sentences = (*self._when(stated, is_commit, due, hour_matters), *self._verdict(seconds))
-        note += self._cost(days)
-        return Lateness(share, max(0, seconds), due, note, is_doubtful, sentences)
+        free = Lateness(0, max(0, seconds), due, note, by_file_date or hour_matters)
+        return self._charged(free, days, *told, verdict)
 
-    def _when(
-        self, stated: Time, is_commit: bool, due: datetime, hour_matters: bool
-    ) -> Iterator[str]:
-        yield translatable("Handed in {time}.", time=self._shown(stated.moment_in(self.zone)))
-        if stated.is_claim and is_commit:
-            yield translatable("That is the commit's date.")
-        elif stated.is_claim:
-            yield translatable("That is the file's date.")
-        if hour_matters:
-            yield translatable("Only the day is known, so its start counts.")
-        if due != self.due:
-            yield translatable("You have an extension to {time}.", time=self._shown(due))
-
-    def _verdict(self, seconds_late: float) -> Iterator[str]:
-        if days := self._days(seconds_late):
-            yield (
-                translatable("That counts as one day late.")
-                if days == 1
-                else translatable("That counts as {days} days late.", days=days)
+    def _charged(self, free: Lateness, days: int, *told: str) -> Lateness:
+        """With the penalty, which ends both the teacher's note and what the student is `told`."""
+        share = min(1, round(days * self.share_per_day, 6))
+        end, percent = ".", f"{100 * share:g}"
+        if share:
+            end = f": {percent} % of the marks are deducted."
+            cost = translatable(
+                "For that, {percent} % of the points are deducted.", percent=percent
             )
-            yield from self._deduction(days)
-        elif seconds_late > 0:
-            yield translatable("That is on time, within the grace period.")
-        else:
-            yield translatable("That is on time.")
-
-    def _deduction(self, days: int) -> Iterator[str]:
-        if share := self._share(days):
-            yield translatable(
-                "For that, {percent} % of the points are deducted.", percent=f"{100 * share:g}"
-            )
+            told = (*told, cost)
+        return replace(free, share=share, note=free.note + end, sentences=told)
 
     def _shown(self, time: datetime) -> str:
         return f"{time.astimezone(self.zone):%Y-%m-%d %H:%M}"
@@ -138,16 +118,22 @@ class Deadline:
             one_day = translatable(
                 "The platform marks this as late without saying how late, so one day is counted."
             )
-            note = one_day.removesuffix(".") + self._cost(1)
-            return Lateness(self._share(1), 0, due, note, True, (one_day, *self._deduction(1)))
+            free = Lateness(due=due, note=one_day.removesuffix("."), needs_review=True)
+            return self._charged(free, 1, one_day)
         return _noted(note, due, needs_review=True)
 
-    def _share(self, days: int) -> float:
-        return min(1, round(days * self.share_per_day, 6))
 
-    def _cost(self, days: int) -> str:
-        share = self._share(days)
-        return f": {100 * share:g} % of the marks are deducted." if share else "."
+def _verdict(seconds_late: float, days: int) -> tuple[str, str]:
+    """For the teacher, and for the student."""
+    if days == 1:
+        return "1 started day late", translatable("That counts as one day late.")
+    if days:
+        told = translatable("That counts as {days} days late.", days=days)
+        return f"{days} started days late", told
+    if seconds_late > 0:
+        told = translatable("That is on time, within the grace period.")
+        return "on time within the grace period", told
+    return "on time", translatable("That is on time.")
 
 
 def _noted(sentence: str, due: datetime | None = None, needs_review: bool = False) -> Lateness:
