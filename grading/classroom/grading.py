@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -52,10 +52,10 @@ class Summary:
     marks: list[Mark]
     newly_graded: int
     settings: dict[str, Any]
-    notices: list[str] = field(default_factory=list)
-    similar: int = 0  # pairs
-    changes: list[str] = field(default_factory=list)  # of final marks
-    questions: list[Question] = field(default_factory=list)  # the open doubts of the whole term
+    notices: list[str]
+    similar: int  # pairs
+    changes: list[str]  # of final marks
+    questions: list[Question]  # the open doubts of the whole term
 
 
 def grade(
@@ -64,8 +64,8 @@ def grade(
     out: Path,
     given: Mapping[str, Any],
     jobs: int,
+    show: Callable[[Summary], None],
     amend: Callable[[Folder], None] | None = None,
-    show: Callable[[Summary], None] | None = None,
 ) -> Summary:
     """Add what was given to the ledger, and grade what has no current result.
 
@@ -93,7 +93,7 @@ def grade(
             made_from = stamp(tests, version("nbgrader"), version("jupytext"))
             kept = recall(note, made_from, list[Lesson])
             notebooks = lessons(assignment) if kept is None else kept
-            if (setup := setup_of(assignment, notebooks, tests)) != coursework.setup:
+            if (setup := _setup_of(assignment, notebooks, tests)) != coursework.setup:
                 folder.add([setup])
             zone = coursework.deadline.zone
             found = read_given(starter_of(assignment, notebooks), request, staging, zone)
@@ -114,21 +114,14 @@ def grade(
         said = " ".join(each.text for each in questions)
         notices += [end for end in folder.scoring(name).doubting.loose_ends if end not in said]
         summary = Summary(
-            marks,
-            newly_graded,
-            coursework.options,
-            notices,
-            similar,
-            changes(folder),
-            questions,
+            marks, newly_graded, coursework.options, notices, similar, changes(folder), questions
         )
-        if show:  # first, so that a kill cannot hide a change
-            show(summary)
+        show(summary)  # first, so that a kill cannot hide a change
         mark_as_told(folder)
         return summary
 
 
-def setup_of(assignment: Assignment, notebooks: Sequence[Lesson], tests: str) -> Setup:
+def _setup_of(assignment: Assignment, notebooks: Sequence[Lesson], tests: str) -> Setup:
     def outline(cell: Cell) -> Cell:
         return Cell(cell.kind, "", name=cell.name, role=cell.role, points=cell.points)
 
@@ -153,22 +146,20 @@ def _run(folder: Folder, batch: Batch, jobs: int) -> int:
     folder.recompute()
     due, lost = {}, set()
     for handin in folder.scoring(name).to_grade().values():
+        wanted = result_name(handin, coursework.setup)
         found, result = folder.results.of(coursework, handin)
-        if not result or result.grader_fault or found != result_name(handin, coursework.setup):
+        if not result or result.grader_fault or found != wanted:
             if is_intact(handin):
-                due[result_name(handin, coursework.setup)] = handin
+                due[wanted] = handin.files
             elif result:
                 lost.add(handin.work)
     if due:
         outdated.flag(layout, coursework.students, is_a_run=True)
-    with closing(
-        batch.results({key: handin.files for key, handin in due.items()}, jobs)
-    ) as results:
+    with closing(batch.results(due, jobs)) as results:
         for key, result in results:
             folder.results.keep(name, key, result)
     folder.recompute()
-    works = [mark.counted.attempt.work for mark in folder.marks(name)]
-    if unkept := sum(work in lost for work in works):
+    if unkept := sum(mark.counted.attempt.work in lost for mark in folder.marks(name)):
         folder.notices.append(
             f"This folder has no copy of the work of {counted(unkept, 'student')}. Their marks "
             "stand, whatever has changed in the tests, until you give the download again."

@@ -51,12 +51,11 @@ def update(folder: Folder, stubs: Mapping[str, str] | None = None) -> dict[str, 
     return similar
 
 
-def warn_of_change(folder: Folder, is_a_run: bool = False) -> None:
+def warn_of_change(folder: Folder) -> None:
     """Before entries are saved, the files that they may outdate say so."""
     names = {entry.assignment for entry in folder.pending}
     for name in (name for name in folder.names if names & {name, ""}):
-        students = folder.school.assignments[name].students
-        outdated.flag(Layout(folder.out, name), students, is_a_run)
+        outdated.flag(Layout(folder.out, name), folder.school.assignments[name].students)
 
 
 def write_gradebook(folder: Folder, only: Sequence[Mark] | None = None) -> None:

@@ -30,8 +30,8 @@ def logged_totals(school: SchoolClass) -> Totals:
     totals: Totals = {}
     for coursework in school.assignments.values():
         for change in coursework.all(Change):
-            person = school.people.person_of.get(change.who)
-            if change.grounds and person and (student := coursework.student(person)):
+            student = coursework.student(school.people.person_of.get(change.who))
+            if change.grounds and student:
                 totals.setdefault(coursework.name, {})[student.id] = change.grounds
     return totals
 

@@ -55,20 +55,13 @@ class Doubting:
         alone = [each for each in students if each.standing and not each.partners]
         groups = [student.id for student in alone if _is_a_groups(student)]
         strangers = [s.id for s in alone if s.id not in groups and _is_a_strangers(s)]
-        ends = [
-            (
-                unplaced_files(self._coursework),
-                "is nobody's",
-                "Give it with --student, or delete it from the download and grade that again",
-            ),
-            (
-                groups,
-                "is the work of a group whose members are not known",
-                "Name them with --groups",
-            ),
-            (strangers, "is not on the roster", "Use `celltower merge`, or add them to the roster"),
-        ]
-        return [f"{some_of(names)} {what}. {advice}." for names, what, advice in ends if names]
+        ends = {
+            "is nobody's. Give it with --student, or delete it from the download and grade that "
+            "again": _unplaced_files(self._coursework),
+            "is the work of a group whose members are not known. Name them with --groups": groups,
+            "is not on the roster. Use `celltower merge`, or add them to the roster": strangers,
+        }
+        return [f"{some_of(names)} {what}." for what, names in ends.items() if names]
 
     def _entries(self, student: Student) -> list[Settlement | Claim | Score | Change]:
         found = (entry for key in student.keys for entry in self._said.get(key, ()))
@@ -201,7 +194,7 @@ def lacks_points(result: Result) -> bool:
     )
 
 
-def unplaced_files(coursework: Coursework) -> list[str]:
+def _unplaced_files(coursework: Coursework) -> list[str]:
     """Those of each download's last reading that have not become somebody's since."""
     deliveries = coursework.all(Delivery)
     placed = {d for each in deliveries for sent in each.sent for d in sent.handin.digests.values()}

@@ -137,9 +137,8 @@ class Scoring:
         if not (is_newest and counted.result and counted.lateness.share):
             return []
         earlier = (self.assess(student, attempt) for attempt in student.standing[:-1])
-        if (
-            best := max((each.score for each in earlier if each.result), default=0)
-        ) <= counted.score:
+        best = max((each.score for each in earlier if each.result), default=0)
+        if best <= counted.score:
             return []
         return [
             f"The newest hand-in is late and gives {counted.score:g}, where an earlier one gave "
@@ -172,7 +171,7 @@ def _by_rubric(given: Score, code: CodeResult, maximum: float | None) -> Score:
 
 def _says_something(verdict: Verdict) -> bool:
     if isinstance(verdict, Score):
-        return verdict.score is not None or bool(verdict.extra)
+        return verdict.is_mark
     return isinstance(verdict, Comment) and bool(verdict.text)
 
 

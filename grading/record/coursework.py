@@ -35,12 +35,16 @@ class Student:
     excused_by: str = ""  # the id of that entry
     rows: list[RosterRow] = field(default_factory=list)  # of the newest rosters that have them
     is_off_the_roster: bool = False  # there is one, and it lacks them
-    is_unlisted: bool = False  # and yet a download has them
     warnings: list[str] = field(default_factory=list)
 
     @property
     def is_excused(self) -> bool:
         return bool(self.excused_by)
+
+    @property
+    def is_unlisted(self) -> bool:
+        """The roster lacks them, and yet a download has them."""
+        return self.is_off_the_roster and any(not each.handin.is_by_hand for each in self.sent)
 
     @property
     def standing(self) -> list[Attempt]:
@@ -117,10 +121,10 @@ class Coursework:
         ends = [read_until(text, due, zone) for text in granted if text] if due else []
         return deadline.lateness(handin, max(ends, default=None))
 
-    def student(self, person: Person) -> Student | None:
+    def student(self, person: Person | None) -> Student | None:
         found = self._by_person.get(person)
         return found if found and found.id in self.students else None
 
     @cached_property
-    def _by_person(self) -> dict[Person, Student]:
+    def _by_person(self) -> dict[Person | None, Student]:
         return {student.person: student for student in self.students.values()}

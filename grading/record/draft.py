@@ -32,18 +32,14 @@ class Draft:
             self.pending += (entries := self.ledger.numbered(entries, self.pending, suffix))
             self._learn(entries)
 
-    def refresh(self) -> bool:
-        """Take in what others have saved meanwhile. Return whether there was any."""
-        before = dict(self.ledger.saves)
-        if not self.ledger.read():
-            return False
-        saves = self.ledger.saves
-        if before.keys() - saves.keys():
-            self._school = None
-        self._learn(
-            [entry for name in saves.keys() - before.keys() for entry in saves[name].entries]
-        )
-        return True
+    def refresh(self) -> None:
+        """Take in what others have saved meanwhile."""
+        before = set(self.ledger.saves)
+        if self.ledger.read():
+            saves = self.ledger.saves
+            if before - saves.keys():
+                self._school = None
+            self._learn([entry for name in saves.keys() - before for entry in saves[name].entries])
 
     def save(self) -> None:
         """The entry comes before its files, so that no file is left that no entry names."""
@@ -51,11 +47,11 @@ class Draft:
             ids = {entry.id for entry in self.pending}
             self.ledger.append([entry for entry in self.school.entries if entry.id in ids])
             self.pending = []
-        wanted = files_of(self.school.entries, self.out) if self.copies else set()
-        for path, source in self.copies.items():
-            if path in wanted:
-                write_atomically(path, source.read_bytes())
         if self.copies:
+            wanted = files_of(self.school.entries, self.out)
+            for path, source in self.copies.items():
+                if path in wanted:
+                    write_atomically(path, source.read_bytes())
             self.copies = {}
             self.recompute()
 

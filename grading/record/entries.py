@@ -247,9 +247,12 @@ class Score(Verdict):
     score: float | None = None  # None goes back to the automatic one
     extra: float | None = None
     maximum: float = 0
-    met: tuple[
-        tuple[str, bool], ...
-    ] = ()  # each criterion of a rubric, from which the score follows
+    # Each criterion of a rubric, from which the score follows.
+    met: tuple[tuple[str, bool], ...] = ()
+
+    @property
+    def is_mark(self) -> bool:
+        return self.score is not None or bool(self.extra)
 
 
 @dataclass(frozen=True)

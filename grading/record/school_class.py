@@ -56,8 +56,7 @@ class SchoolClass:
             if not isinstance(entry, Verdict | Flag | Change | Claim | Settlement):
                 return False
             coursework = self.assignments.get(entry.assignment)
-            person = self.people.person_of.get(entry.who)
-            if not (coursework and person and coursework.student(person)):
+            if not (coursework and coursework.student(self.people.person_of.get(entry.who))):
                 return False
         for entry in entries:
             for known in (self.entries, self.assignments[entry.assignment].entries):
@@ -82,9 +81,8 @@ class SchoolClass:
         """Those whom its entries name, and all who were in the class when it began."""
         name, entries, people = coursework.name, coursework.entries, self.people
         accounts = [account for entry in entries for account in entry.accounts]
-        keys = {a.key for a in accounts} | {
-            e.who for e in entries if isinstance(e, Verdict | Absence)
-        }
+        keys = {account.key for account in accounts}
+        keys |= {entry.who for entry in entries if isinstance(entry, Verdict | Absence)}
         named = {people.person_of[key] for key in keys if key in people.person_of}
         begun = "" if any(a.person_id and a.assignment == name for a in accounts) else entries[0].id
         students = []
@@ -122,7 +120,7 @@ class SchoolClass:
             for each in (each for entry in entries for each in entry.extensions):
                 fits = self.directory.candidates(each.name, coursework.name) if each.name else []
                 person = fits[0] if len(fits) == 1 else self.people.person_of.get(each.who)
-                yield coursework.student(person) if person else None, each
+                yield coursework.student(person), each
 
         for student, extension in granted(coursework.lists(Extensions)):
             if student:

@@ -40,11 +40,11 @@ class Teams:
         for team in self._teams():
             senders = {student: self._senders(student) for student in team}
             for student, own in senders.items():
-                student.sightings = [seen for each in own for seen in self._sightings.get(each, [])]
+                student.sightings = [seen for each in own for seen in self._sightings[each]]
                 student.keys |= {attempt.author for attempt in student.sent}
             keys = {key for student in team for key in student.keys}
             everyone = list(dict.fromkeys(sender for own in senders.values() for sender in own))
-            sightings = [seen for each in everyone for seen in self._sightings.get(each, [])]
+            sightings = [seen for each in everyone for seen in self._sightings[each]]
             withdrawn = [each for key in sorted(keys) for each in withdrawals.get(key, [])]
             attempts = attempts_of([*sightings, *withdrawn], zone)
             attempts = attempts or self._without_files(team, senders, withdrawn)
@@ -54,8 +54,6 @@ class Teams:
                 rows = (self._rows.get(each) for each in senders[student] if not each.group)
                 student.rows = list(filter(None, rows))
                 listed = [self._rows[each] for each in senders[student] if each in self._rows]
-                is_downloaded = any(not each.handin.is_by_hand for each in student.sent)
-                student.is_unlisted = bool(self._rows) and not listed and is_downloaded
                 student.is_off_the_roster = bool(self._rows) and not listed
                 student.warnings = self._warnings(student, listed)
 
@@ -66,9 +64,7 @@ class Teams:
 
     def _read(self, delivery: Delivery) -> None:
         rows: dict[Sender, RosterRow] = {}
-        for row in sorted(
-            delivery.roster, key=lambda row: row.time.isoformat() if row.time else ""
-        ):
+        for row in sorted(delivery.roster, key=lambda r: r.time.isoformat() if r.time else ""):
             rows[self._people.sender(row.account.key)] = row
             if row.account.platform == "moodle" or row.group:
                 self._group_of[self._people.person_of[row.account.key]] = row.group
@@ -76,8 +72,7 @@ class Teams:
                 rows[Sender(group=row.group)] = row
         for sent in delivery.sent:
             key, sender = sent.account.key, self._people.sender(sent.account.key)
-            person = self._people.person_of.get(key)
-            student = self._coursework.student(person) if person else None
+            student = self._coursework.student(self._people.person_of.get(key))
             handin = replace(
                 sent.handin,
                 source=sent.handin.source or delivery.source,
@@ -90,11 +85,9 @@ class Teams:
             attempt = Attempt(handin, owner, key, delivery, handin.work, sent.is_withdrawn)
             self._sightings[sender].append(Sighting(delivery.id, sender, attempt, timing, is_old))
         if delivery.is_roster_alone:
-            rows = {
-                sender: row for sender, row in rows.items() if not self._is_outdated(sender, row)
-            }
-        for sender, row in rows.items() if delivery.is_roster_alone else ():
-            self._sightings[sender].append(Sighting(delivery.id, sender, None, row=row))
+            rows = {who: row for who, row in rows.items() if not self._is_outdated(who, row)}
+            for sender, row in rows.items():
+                self._sightings[sender].append(Sighting(delivery.id, sender, None, row=row))
         self._rows |= rows
 
     def _is_outdated(self, sender: Sender, row: RosterRow) -> bool:
@@ -105,7 +98,7 @@ class Teams:
     def _teams(self) -> list[list[Student]]:
         coursework, moodles = self._coursework, defaultdict(list)
         for person, group in self._group_of.items():
-            if group and self._sightings_with_files(Sender(group=group)):
+            if group and any(seen.attempt for seen in self._sightings[Sender(group=group)]):
                 moodles[group].append(person)
         declared: list[list[Person]] = []
         for entry in coursework.lists(Groups):  # whoever is in two lists stays in the later group
@@ -119,9 +112,6 @@ class Teams:
             team = sorted({other for each in students for other in teams[each]}, key=lambda s: s.id)
             teams |= dict.fromkeys(team, team)
         return [team for student, team in teams.items() if student is team[0]]
-
-    def _sightings_with_files(self, sender: Sender) -> list[Sighting]:
-        return [seen for seen in self._sightings.get(sender, []) if seen.attempt]
 
     def _without_files(
         self, team: list[Student], senders: dict[Student, list[Sender]], withdrawn: list[Withdrawal]
@@ -149,8 +139,7 @@ class Teams:
         ]
         handins += [attempt.handin for attempt in student.attempts]
         known = [handin.time for handin in handins if handin.firm_time]
-        if known and any(
-            all(is_after(r.time_in(zone), each, zone) for each in known) for r in rows
-        ):
+        times = (row.time_in(zone) for row in rows)
+        if known and any(all(is_after(time, each, zone) for each in known) for time in times):
             warnings.append(NEWER)
         return warnings

@@ -41,7 +41,7 @@ class ItemMark:
 
     @property
     def is_by_teacher(self) -> bool:
-        return self.own.score is not None or bool(self.own.extra)
+        return self.own.is_mark
 
     @property
     def score(self) -> float | None:
@@ -139,7 +139,7 @@ class ItemMark:
                 new.append(self.commented((" " if line else "\n").join(texts), line, replaced))
         return new
 
-    def for_all(self, is_shared: bool = True) -> "ItemMark":
+    def for_all(self, is_shared: bool) -> "ItemMark":
         """Its next verdicts are meant for everyone whose hand-in this is."""
         subject = replace(self.subject, is_shared=self.subject.is_shared or is_shared)
         return replace(self, subject=subject)

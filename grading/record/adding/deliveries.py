@@ -1,5 +1,6 @@
 """A download, a roster, or one student's files."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import tzinfo
 from typing import cast
@@ -7,7 +8,7 @@ from typing import cast
 from grading.handins.download import Download
 from grading.handins.handin import BY_HAND, Handin
 from grading.handins.identity import Identity, student_id
-from grading.handins.lists.roster import Listed, Roster
+from grading.handins.lists.roster import Roster
 from grading.handins.platforms import PLATFORMS
 from grading.harness.errors import UserError
 from grading.harness.language import translatable
@@ -43,25 +44,15 @@ def add_download(
         _sent(draft, Account(assignment, each.identity, each.platform), assignment, each.handin)
         for each in found
     )
-    rows = (
-        tuple(
-            _roster_row(row, Account(assignment, row.identity, roster.platform))
-            for row in roster.rows
-        )
-        if roster
-        else ()
-    )
+    rows = tuple(_roster_rows(roster, assignment)) if roster else ()
     source = found[0].handin.source if found else roster.path.name if roster else ""
     delivery = Delivery(source, sent, rows, not found, download.unplaced, assignment=assignment)
     if not force:
         refuse_other_assignments(before, delivery)
     named, delivery = delivery.accounts, _without_removed_people(draft, delivery, before)
     *earlier, last = [Delivery(), *_history(before, assignment)]
-    if (
-        delivery.sent
-        and not _is_same(last, delivery)
-        and any(_is_same(e, delivery) for e in earlier)
-    ):
+    is_old = not _is_same(last, delivery) and any(_is_same(each, delivery) for each in earlier)
+    if delivery.sent and is_old:
         delivery = replace(delivery, roster=())  # an old download's must not undo a newer one
     _add(draft, delivery, before)
 
@@ -90,10 +81,9 @@ def add_by_hand(
 ) -> None:
     """Files that the hand-in lacks are taken from the one before."""
     school = draft.school
-    coursework = school.assignments[assignment]
     if person := school.directory.find(who, assignment):
         account = person.account_for(assignment)
-        if student := coursework.student(person):
+        if student := school.assignments[assignment].student(person):
             handin = _completed(handin, student)
     else:
         account = _newcomer(draft, assignment, who, force)
@@ -109,9 +99,11 @@ def typed_account(assignment: str, who: str) -> Account:
     return Account(assignment, Identity(who, who if "@" in who else "", folder=student_id(who)))
 
 
-def _roster_row(listed: Listed, account: Account) -> RosterRow:
-    row = RosterRow(account, group=listed.group, **vars(listed.status))
-    return row if listed.status.is_reopened else row.at(listed.time)
+def _roster_rows(roster: Roster, assignment: str) -> Iterator[RosterRow]:
+    for listed in roster.rows:
+        account = Account(assignment, listed.identity, roster.platform)
+        row = RosterRow(account, group=listed.group, **vars(listed.status))
+        yield row if listed.status.is_reopened else row.at(listed.time)
 
 
 def _sent(draft: Draft, account: Account, assignment: str, handin: Handin) -> Sent:

@@ -38,14 +38,13 @@ def add_groups(draft: Draft, assignment: str, file: Path | None, force: bool = F
             continue
         group = []
         for name, person in persons.items():
-            if not person and coursework.options.get("roster") and not force:
-                raise UserError(
-                    f"{place}: {school.directory.nobody(name)} To add them, use --force."
-                )
             if not person:
-                draft.notices.append(f"{place}: {school.directory.nobody(name)} They were added.")
+                said = f"{place}: {school.directory.nobody(name)}"
+                if coursework.options.get("roster") and not force:
+                    raise UserError(f"{said} To add them, use --force.")
+                draft.notices.append(f"{said} They were added.")
             account = person.account_for(assignment) if person else typed_account(assignment, name)
-            student = coursework.student(person) if person else None
+            student = coursework.student(person)
             is_in_moodles = student and not student.keys.isdisjoint(school.people.groups)
             if (person or account) in grouped or is_in_moodles:
                 raise UserError(f"{place}: {name} is in two groups. Keep one.")
@@ -65,9 +64,8 @@ def add_extensions(draft: Draft, assignment: str, file: Path | None, force: bool
     if file and not due:
         raise UserError("--extensions needs a --deadline. Please add one.")
     extensions = []
-    for row in sorted(
-        read_extensions(file, due, zone) if file and due else [], key=lambda r: r.until
-    ):
+    rows = read_extensions(file, due, zone) if file and due else []
+    for row in sorted(rows, key=lambda row: row.until):
         if person := _find(school, row.who, assignment, row.place, force):
             extensions.append(Extension(row.text, person.account_for(assignment).key))
         elif not removal_of(row.who, school.entries):

@@ -1,10 +1,8 @@
 """Refuses the download of another class, before anything has changed."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 
 from grading.handins.download import OVERRIDE
-from grading.handins.identity import Identity
 from grading.harness.errors import UserError
 from grading.harness.text import some_of
 
@@ -23,24 +21,14 @@ def refuse_strangers(before: SchoolClass, after: SchoolClass, delivery: Delivery
     # Once more without those whom only the roster lists, lest they outweigh the strangers.
     for accounts in (delivery.accounts, [sent.account for sent in delivery.sent]):
         persons = {after.people.person_of.get(account.key): account for account in accounts}
-        known = {
-            account: [before.people.person_of.get(each.key) for each in person.accounts]
+        named = {
+            person: account
             for person, account in persons.items()
-            if person
-            and account.identity.names
-            and person.lookalikes.isdisjoint(before.people.by_id)
+            if person and account.identity.names
+            if person.lookalikes.isdisjoint(before.people.by_id)
         }
-        strangers = [
-            account.identity.name
-            for account, fits in known.items()
-            if not any(
-                _vouches(fit.identity, account, after.people.person_of[account.key])
-                for fit in fits
-                if fit
-            )
-        ]
-        people = [person.identity for person in before.people.by_id.values()]
-        _refuse_many(strangers, len(known), people, before.out, delivery.assignment)
+        strangers = [a.identity.name for p, a in named.items() if not _is_known(p, a, before)]
+        _refuse_many(strangers, len(named), before, delivery.assignment)
 
 
 def refuse_other_assignments(school: SchoolClass, delivery: Delivery) -> None:
@@ -66,18 +54,18 @@ def refuse_other_assignments(school: SchoolClass, delivery: Delivery) -> None:
         )
 
 
-def _vouches(known: Identity, account: Account, person: Person) -> bool:
+def _is_known(person: Person, account: Account, before: SchoolClass) -> bool:
     """Another school's id may be the same, so the names must agree, unless one is a group's."""
-    if any(map(person.is_groups, person.accounts)):
-        return True
-    return (
-        not account.identity.platform_id or known.is_anonymous or resembles(account.identity, known)
+    fits = filter(None, (before.people.person_of.get(each.key) for each in person.accounts))
+    who = account.identity
+    is_enough = not who.platform_id or any(map(person.is_groups, person.accounts))
+    return any(
+        is_enough or fit.identity.is_anonymous or resembles(who, fit.identity) for fit in fits
     )
 
 
-def _refuse_many(
-    strangers: list[str], among: int, people: Sequence[Identity], out: Path, assignment: str
-) -> None:
+def _refuse_many(strangers: list[str], among: int, before: SchoolClass, assignment: str) -> None:
+    people = [person.identity for person in before.people.by_id.values()]
     familiar, size = among - len(strangers), sum(bool(identity.names) for identity in people)
     are_many = len(strangers) >= max(2, min(_ALWAYS_A_CLASS, size / 2))
     if not (are_many and familiar < len(strangers) and familiar < size / 2):
@@ -89,6 +77,6 @@ def _refuse_many(
             f"another assignment. {OVERRIDE}"
         )
     raise UserError(
-        f"This looks like another class: {out} does not know {some_of(strangers)}. "
+        f"This looks like another class: {before.out} does not know {some_of(strangers)}. "
         f"Each class and year needs an output folder of its own. {OVERRIDE}"
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import combinations
@@ -24,7 +24,6 @@ _LASTING_IDS = {name for name, platform in PLATFORMS.items() if platform.has_las
 class Person:
     accounts: list[Account]  # the one that says most about them last
     id: str = ""
-    founder: Account | None = None  # the account that gave them their id
     since: str = ""  # the entry that first named them
     lookalikes: set[str] = field(default_factory=set)  # who may be the same person
 
@@ -159,9 +158,8 @@ class People:
         doubtful = set()
         for account in {account.key: account for batch in downloads for account in batch}.values():
             who = account.identity
-            if not (
-                account.person_id or any(is_folder_of(who, p) for p in listed[who.platform_id])
-            ):
+            is_listed = any(is_folder_of(who, each) for each in listed[who.platform_id])
+            if not (account.person_id or is_listed):
                 if group := group_named(who.name, current) or group_named(who.name, names):
                     self.groups[account.key] = group
                 doubtful.add(account.key)
@@ -172,11 +170,10 @@ class People:
         found: list[Person],
         known: list[Person],
         assignment: str,
-        roster: Iterable[Key] = (),
-        doubtful_ids: Iterable[Key] = (),
+        roster: Collection[Key] = (),
+        doubtful_ids: Collection[Key] = (),
     ) -> None:
         """Add each to the known person that it certainly is, or else as a new one."""
-        roster, doubtful_ids = set(roster), set(doubtful_ids)
         platform = next((a.platform for each in found for a in each.accounts if a.platform), "")
         seen = [each.seen_in(assignment, platform) for each in found]
         matches = match(
@@ -238,16 +235,16 @@ class People:
         for key, account in self.accounts.items():
             if key not in self.groups:
                 by_root[self._root(key)].append(account)
-        people = []
+        founders = {}
         for accounts in by_root.values():
             founder = min(accounts, key=lambda account: account.key in merged)
             since = self._since[accounts[0].key]
             accounts.sort(
                 key=lambda a: (a.key not in merged, listed_at.get(a.key, self._since[a.key]))
             )
-            people.append(Person(accounts, founder=founder, since=since))
-        _give_ids(people, {i for each in entries if isinstance(each, Removal) for i in each.ids})
-        return {person.id: person for person in people}
+            founders[Person(accounts, since=since)] = founder
+        _give_ids(founders, {i for each in entries if isinstance(each, Removal) for i in each.ids})
+        return {person.id: person for person in founders}
 
     def _find_lookalikes(self) -> None:
         sharing = defaultdict(list)
@@ -263,13 +260,12 @@ class People:
                 other.lookalikes.add(one.id)
 
 
-def _give_ids(people: list[Person], removed: set[str]) -> None:
+def _give_ids(founders: dict[Person, Account], removed: set[str]) -> None:
     """Each gets the id of their first account, unless somebody had that before them."""
-    accounts = [account for person in people for account in person.accounts]
+    accounts = [account for person in founders for account in person.accounts]
     taken = {old.casefold() for a in accounts for old in (a.person_id, a.student_id)}
     given = set()
-    for person in people:
-        founder = person.founder or person.accounts[0]
+    for person, founder in founders.items():
         who = founder.identity
         wish = founder.person_id or who.folder or student_id(who.name, who.platform_id)
         while wish in given or (
@@ -300,8 +296,4 @@ def _are_told_apart(one: Person, other: Person) -> bool:
     def took(person: Person) -> set[str]:
         return {a.assignment for a in person.accounts if a.identity.folder or not a.person_id}
 
-    for assignment in took(one) & took(other):
-        both = one.seen_in(assignment), other.seen_in(assignment)
-        if differ(*both):
-            return True
-    return False
+    return any(differ(one.seen_in(each), other.seen_in(each)) for each in took(one) & took(other))

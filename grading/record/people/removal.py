@@ -63,15 +63,11 @@ def traits_of(person: Person) -> set[str]:
         for a in person.accounts
         if (number := a.identity.platform_id) and a.platform
     }
-    return numbers.union(*(_traits(each) for each in (person.identity, *_identities(person))))
+    return numbers.union(_traits(person.identity), *(_traits(a.identity) for a in person.accounts))
 
 
 def addresses_of(person: Person) -> set[str]:
-    return {short_digest(each.email.casefold()) for each in _identities(person) if each.email}
-
-
-def _identities(person: Person) -> list[Identity]:
-    return [account.identity for account in person.accounts]
+    return {short_digest(a.identity.email.casefold()) for a in person.accounts if a.identity.email}
 
 
 def _traits(identity: Identity) -> set[str]:
@@ -129,16 +125,12 @@ def _without(entries: Iterable[Entry], keys: set[Key], removals: list[Removal]) 
             case Merge():
                 return entry if keys.isdisjoint((*entry.keep, *entry.other)) else None
             case Verdict() if entry.is_shared or entry.who not in keys:
-                heirs = (
-                    r.heirs.get(entry.assignment)
-                    for r in removals
-                    if {entry.who, entry.author} & {*r.keys}
-                )
+                theirs = (r for r in removals if {entry.who, entry.author} & {*r.keys})
+                heirs = (removal.heirs.get(entry.assignment) for removal in theirs)
                 if heir := next(filter(None, heirs), None):  # it stays with the partners' work
                     who = "" if entry.who in keys else entry.who
-                    return replace(
-                        entry, who=who, author=heir if entry.author in keys else entry.author
-                    )
+                    author = heir if entry.author in keys else entry.author
+                    return replace(entry, who=who, author=author)
             case Change() if entry.who not in keys:
                 return replace(entry, why=clean(entry.why))
         return None if getattr(entry, "who", None) in keys else entry
