@@ -1,6 +1,5 @@
 """Finds the doubts about a mark. To add one, yield it here, with a kind from doubt.py."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -14,7 +13,6 @@ from grading.record.entries import (
     Claim,
     Delivery,
     Extensions,
-    Key,
     Options,
     Score,
     Settlement,
@@ -29,10 +27,6 @@ from .mark import Assessment
 class Doubting:
     def __init__(self, coursework: Coursework) -> None:
         self._coursework = coursework
-        self._said: dict[Key, list[Settlement | Claim | Score | Change]] = defaultdict(list)
-        for entry in coursework.entries:
-            if isinstance(entry, Settlement | Claim | Score | Change):
-                self._said[entry.who].append(entry)
 
     def open_doubts(self, student: Student, counted: Assessment) -> list[Doubt]:
         found = [*_about_items(counted), *self._about_claims(student, counted)]
@@ -45,7 +39,7 @@ class Doubting:
             found += self._about_who(student)
         elif counted.attempt.handin.missing and not counted.items[CODE].is_by_teacher:
             found += self._about_absence(student)
-        settled = {each.doubt for each in self._entries(student) if isinstance(each, Settlement)}
+        settled = {each.doubt for each in student.all(Settlement)}
         return [doubt for doubt in found if doubt.key not in settled]
 
     @cached_property
@@ -63,13 +57,9 @@ class Doubting:
         }
         return [f"{some_of(names)} {what}." for what, names in ends.items() if names]
 
-    def _entries(self, student: Student) -> list[Settlement | Claim | Score | Change]:
-        found = (entry for key in student.keys for entry in self._said.get(key, ()))
-        return sorted(found, key=lambda entry: entry.id)
-
     def _about_claims(self, student: Student, counted: Assessment) -> Iterator[Doubt]:
         """A later mark of the teacher's answers it."""
-        match [each for each in self._entries(student) if isinstance(each, Claim | Score)][-1:]:
+        match [each for each in student.entries if isinstance(each, Claim | Score)][-1:]:
             case [Claim(score=None) as claim] if counted.items[CODE].is_by_teacher:
                 yield Doubt("edit", "They have a mark, but your newest table has none.", claim.id)
             case [Claim(score=str(score)) as claim] if score != f"{counted.score:g}":
@@ -77,9 +67,7 @@ class Doubting:
                 yield Doubt("edit", f"{text} The record has {counted.score:g}.", claim.id)
 
     def _about_excuse(self, student: Student) -> Iterator[Doubt]:
-        marks = (
-            e.id for e in self._entries(student) if isinstance(e, Score) and e.score is not None
-        )
+        marks = (e.id for e in student.all(Score) if e.score is not None)
         handins = (each.delivery.id for each in student.standing if each.delivery)
         if (newest := max([*marks, *handins], default="")) > student.excused_by:
             yield Doubt("excused", "They are excused, but a hand-in or a mark came later.", newest)
@@ -143,9 +131,7 @@ class Doubting:
         """Format 3 did not store it, so only a penalty that has moved by itself shows it."""
         given = Options | Delivery | Extensions
         since = max(each.id for each in self._coursework.entries if isinstance(each, given))
-        logged = (
-            e.grounds for e in self._entries(student) if isinstance(e, Change) and e.id > since
-        )
+        logged = (e.grounds for e in student.all(Change) if e.id > since)
         work, now = counted.attempt.work, f"{100 * counted.lateness.share:g}"
         if any(each and each.work == work and each.late_percent != now for each in logged):
             yield Doubt("rule", "The late penalty depends on the computer's --timezone.", now)

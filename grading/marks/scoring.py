@@ -1,7 +1,7 @@
 """Each student's mark, and whether it is final."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,20 +25,13 @@ class Scoring:
     def __init__(self, coursework: Coursework, results: Results, hold: str = "") -> None:
         """`hold` says why no mark can be final, if none can."""
         self.coursework, self.results, self._hold = coursework, results, hold
-        self._own, self._shared = defaultdict(list), defaultdict(list)
+        self._shared = defaultdict(list)
         works = {key: _works(each) for each in coursework.students.values() for key in each.keys}
         for verdict in coursework.all(Verdict):
-            self._own[verdict.who].append(verdict)
             # A comment stays with its work, also if whoever got it has no share in that after all.
             is_stray = verdict.handin not in works.get(verdict.who, ())
             if verdict.is_shared or (is_stray and isinstance(verdict, Comment)):
                 self._shared[verdict.author].append(verdict)
-        self._flags = {(flag.who, flag.notebook): flag.is_set for flag in coursework.all(Flag)}
-        self._finals = defaultdict(list)
-        for change in coursework.all(Change):
-            if change.grounds and (total := change.grounds.total) and total.is_final:
-                score, _, maximum = total.points.partition(" of ")
-                self._finals[change.who].append((float(score), float(maximum)))
         self.doubting = Doubting(coursework)
         self.notebooks = self._notebooks()
         self.maxima = {
@@ -86,6 +79,7 @@ class Scoring:
         warnings += self._loss(student, counted)
         warnings += [counted.lateness.note] if counted.lateness.needs_review else []
         warnings = [each for each in warnings if not any(each in doubt.text for doubt in doubts)]
+        flags = {(flag.who, flag.notebook): flag.is_set for flag in student.all(Flag)}
         return Mark(
             assignment=self.coursework.name,
             recipient=_recipient(student, counted.attempt, self.coursework.name),
@@ -93,13 +87,11 @@ class Scoring:
             counted=counted,
             status=status,
             doubts=doubts,
-            flags={name for (who, name), on in self._flags.items() if on and who in student.keys},
+            flags={notebook for (_, notebook), is_set in flags.items() if is_set},
             warnings=list(filter(None, dict.fromkeys(warnings))),
             is_entered=setup.is_entered,
             scale=setup.scale,
-            earlier_finals=tuple(
-                each for key in student.keys for each in self._finals.get(key, ())
-            ),
+            earlier_finals=tuple(_finals(student)),
         )
 
     def assess(self, student: Student, attempt: Attempt) -> Assessment:
@@ -116,7 +108,7 @@ class Scoring:
             for item, maximum in self.maxima.items()
         }
         known = _works(student)
-        own = [v for key in student.keys for v in self._own.get(key, []) if v.handin in known]
+        own = [verdict for verdict in student.all(Verdict) if verdict.handin in known]
         shared = [v for key in student.team_keys for v in self._shared.get(key, [])]
         for item in {verdict.item for verdict in (*own, *shared)} & items.keys():
             _fill(items[item], own, shared, student, handin)
@@ -173,6 +165,13 @@ def _says_something(verdict: Verdict) -> bool:
     if isinstance(verdict, Score):
         return verdict.is_mark
     return isinstance(verdict, Comment) and bool(verdict.text)
+
+
+def _finals(student: Student) -> Iterator[tuple[float, float]]:
+    for change in student.all(Change):
+        if change.grounds and (logged := change.grounds.total) and logged.is_final:
+            score, _, maximum = logged.points.partition(" of ")
+            yield float(score), float(maximum)
 
 
 def _works(student: Student) -> set[str]:

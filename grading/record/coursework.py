@@ -10,7 +10,7 @@ from grading.harness.language import ENGLISH
 
 from .attempts import Attempt, Sighting
 from .deadline import Deadline, Lateness
-from .entries import Account, Entry, Extensions, Groups, Key, Options, RosterRow, Setup
+from .entries import AboutAMark, Account, Entry, Extensions, Groups, Key, Options, RosterRow, Setup
 from .people.people import Person
 
 LATE_OPTIONS = ("deadline", "timezone", "late_penalty", "grace")
@@ -36,6 +36,10 @@ class Student:
     rows: list[RosterRow] = field(default_factory=list)  # of the newest rosters that have them
     is_off_the_roster: bool = False  # there is one, and it lacks them
     warnings: list[str] = field(default_factory=list)
+    entries: list[AboutAMark] = field(default_factory=list)  # under any of their keys, in order
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [entry for entry in self.entries if isinstance(entry, kind)]
 
     @property
     def is_excused(self) -> bool:

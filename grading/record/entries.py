@@ -316,3 +316,6 @@ class Change(Entry):
     after: str
     why: str
     grounds: Grounds | None = None
+
+
+AboutAMark = Verdict | Flag | Change | Claim | Settlement  # these change no person and no hand-in

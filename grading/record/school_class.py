@@ -1,6 +1,7 @@
 """The class, as a pure function of the entries: who works with whom, on what, and by when."""
 
 from bisect import insort
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,19 +9,7 @@ from pathlib import Path
 from grading.harness.errors import UserError
 
 from .coursework import Coursework, Student
-from .entries import (
-    Absence,
-    Change,
-    Claim,
-    Entry,
-    Extension,
-    Extensions,
-    Flag,
-    Merge,
-    Score,
-    Settlement,
-    Verdict,
-)
+from .entries import AboutAMark, Absence, Entry, Extension, Extensions, Merge, Score, Verdict
 from .people.directory import Directory
 from .people.people import Person
 from .people.removal import without_removed
@@ -47,19 +36,22 @@ class SchoolClass:
                 coursework.usual_language = graded[-1].language
             self._enrol(coursework)
             Teams(coursework, self.people, out).fill_in()
+            _hand_out_entries(coursework)
             self._let_go(coursework)
             self._extend(coursework)
 
     def take(self, entries: Sequence[Entry]) -> bool:
         """Add entries that leave people and hand-ins as they are. If any does not, return False."""
+        taken = []
         for entry in entries:
-            if not isinstance(entry, Verdict | Flag | Change | Claim | Settlement):
-                return False
             coursework = self.assignments.get(entry.assignment)
-            if not (coursework and coursework.student(self.people.person_of.get(entry.who))):
+            if not (coursework and isinstance(entry, AboutAMark)):
                 return False
-        for entry in entries:
-            for known in (self.entries, self.assignments[entry.assignment].entries):
+            if not (student := coursework.student(self.people.person_of.get(entry.who))):
+                return False
+            taken.append((entry, coursework, student))
+        for entry, coursework, student in taken:
+            for known in (self.entries, coursework.entries, student.entries):
                 insort(known, entry, key=lambda each: each.id)
         return True
 
@@ -107,10 +99,10 @@ class SchoolClass:
 
     def _let_go(self, coursework: Coursework) -> None:
         """Whoever has left stays only where they have work or a mark."""
-        excused, marked = self._absent(coursework.entries), {v.who for v in coursework.all(Score)}
+        excused = self._absent(coursework.entries)
         for key, student in list(coursework.students.items()):
             student.excused_by = excused.get(student.person, "")
-            if student.person in self.left and not (student.attempts or student.keys & marked):
+            if student.person in self.left and not (student.attempts or student.all(Score)):
                 del coursework.students[key]
                 for partner in filter(None, map(coursework.students.get, student.partners)):
                     partner.partners.remove(key)
@@ -131,3 +123,13 @@ class SchoolClass:
                 student.lost_extension = extension.until
             elif not student and extension.name:
                 coursework.unused_extensions.append(extension.name)
+
+
+def _hand_out_entries(coursework: Coursework) -> None:
+    owners = defaultdict(list)
+    for student in coursework.students.values():
+        for key in student.keys:
+            owners[key].append(student)
+    for entry in (each for each in coursework.entries if isinstance(each, AboutAMark)):
+        for student in owners[entry.who]:
+            student.entries.append(entry)
