@@ -113,7 +113,7 @@ def retire_old_files(out: Path, assignments: list[str]) -> None:
 
 def _copies(out: Path, round: Round, tests: str) -> dict[Path, Path]:
     """Its hand-ins and results, by where they will be."""
-    copies, layout = {}, Layout(out, round.name)
+    copies, layout = dict[Path, Path](), Layout(out, round.name)
     for handin in round.handins:
         kept = kept_files(out, round.name, handin.read())
         files = ((name, out / path) for name, path in handin.files.items())
