@@ -213,3 +213,10 @@ def test_an_assignment_is_renamed_whole_and_its_name_is_free_again(graded):
     assert graded.marks("trial") == wanted
     assert not any(b"Two_2" in data for data in contents(graded.out).values())
     assert len(list((graded.out / "handins/trial").iterdir())) == 1
+
+
+def test_a_renamed_assignment_leaves_no_report_under_its_old_name(graded):
+    assert (graded.out / "similar-letters.csv").is_file()
+    graded.run("rename", graded.out, "letters", "trial")
+    assert (graded.out / "similar-trial.csv").is_file()
+    assert not list(graded.out.glob("*letters*"))
