@@ -1,41 +1,26 @@
-"""The command check."""
+"""The command check. It imports late, so that its processes start meanwhile."""
 
 import json
 import sys
 import tempfile
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grading.harness.course import Assignment, Course
 from grading.harness.errors import UserError
-from grading.harness.language import published_language, speaking, spoken
+from grading.harness.language import spoken
 from grading.sandbox.choice import is_portable
 
-from .options import (
-    add_language_argument,
-    add_sandbox_arguments,
-    chosen_language,
-    prepare_sandbox,
-)
+from .options import prepare_sandbox, speaking_as_chosen
 
 if TYPE_CHECKING:
     from grading.record.result import Result
 
 
-def check_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("assignment", help="such as a1")
-    parser.add_argument("path", type=Path, help="a .py file is graded without the notebooks")
-    parser.add_argument("--json", action="store_true", help="print JSON in Gradescope's shape")
-    parser.add_argument("--seed", type=int, default=0, help="for `random` (default: 0, as at home)")
-    add_language_argument(parser, "the course's, else en")
-    add_sandbox_arguments(parser)
-
-
 def check_command(options: Namespace) -> int:
-    """Grade one submission: a code file, or a folder with the code and the notebooks."""
     course = Course.find()
-    with speaking(chosen_language(options, course) or published_language(course.root), course.root):
+    with speaking_as_chosen(options, course.root):
         return _check(course.assignment(options.assignment), options)
 
 

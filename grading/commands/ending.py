@@ -4,35 +4,34 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from grading.harness.text import counted, printable, some_of
-
-if TYPE_CHECKING:
-    from grading.folder import Folder
-    from grading.marks.doubt import Question
+from grading.classroom.updating import changes, mark_as_told, update, warn_of_change
+from grading.folder import Folder, changing
+from grading.harness.text import counted, some_of
+from grading.marks.doubt import Question
+from grading.outputs.terminal import one_line
 
 
 def say(notices: list[str]) -> None:
     for notice in notices:
-        print(f"Note:      {printable(notice.replace(chr(10), ' '))}")
+        print(f"Note:      {one_line(notice)}")
 
 
-def list_changes(changes: Sequence[str]) -> None:
-    print("\nFinal marks that changed:" if changes else "\nNo final mark changed.")
-    for line in changes:
-        print(f"  {printable(line.replace(chr(10), ' '))}")
+def list_changes(changed: Sequence[str]) -> None:
+    print("\nFinal marks that changed:" if changed else "\nNo final mark changed.")
+    for line in changed:
+        print(f"  {one_line(line)}")
     sys.stdout.flush()
 
 
-def list_doubts(questions: Sequence["Question"]) -> None:
+def list_doubts(questions: Sequence[Question]) -> None:
     for each in questions:
         lines = [f"{each.id}  {each.assignment}: {some_of(each.students)}", each.text, each.remedy]
         lines += [f"To settle it is to say: {each.as_it_is}"] if each.as_it_is else []
-        print("\n" + "\n    ".join(printable(line.replace("\n", " ")) for line in lines))
+        print("\n" + "\n    ".join(map(one_line, lines)))
 
 
-def count_doubts(questions: Sequence["Question"], out: Path) -> None:
+def count_doubts(questions: Sequence[Question], out: Path) -> None:
     marks = {(each.assignment, student) for each in questions for student in each.students}
     held = f"{counted(len(questions), 'open doubt')}, on {counted(len(marks), 'mark')}."
     print(
@@ -42,11 +41,8 @@ def count_doubts(questions: Sequence["Question"], out: Path) -> None:
 
 
 @contextmanager
-def amending(out: Path) -> Iterator["Folder"]:
+def amending(out: Path) -> Iterator[Folder]:
     """The folder, to add entries to. All else follows, and the teacher is told what changed."""
-    from grading.classroom.updating import changes, mark_as_told, update, warn_of_change
-    from grading.folder import changing
-
     with changing(out) as folder:
         asked = folder.questions()
         yield folder

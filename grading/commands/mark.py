@@ -1,13 +1,22 @@
 """The commands for marking by hand: mark and formgrader."""
 
+import asyncio
 import os
 import subprocess
 import sys
 import sysconfig
-from argparse import ArgumentParser, Namespace
+import threading
+import webbrowser
+from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from grading.classroom.updating import store_typed_marks
+from grading.folder import Folder
+from grading.marking.desk import Desk
+from grading.marking.server import Site
+from grading.outputs import outdated
+from grading.record.layout import Layout
 from grading.support.signals import terminable, uninterrupted
 
 from .ending import catch_up, say
@@ -16,23 +25,7 @@ _BACKUP_SECONDS = 5
 _FORMGRADER_PAGE = Path(__file__).parents[1] / "marking" / "formgrader.html.j2"
 
 
-def mark_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
-    parser.add_argument(
-        "--port", type=int, default=0, help="default: as last time, or any that is free"
-    )
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
-
-
-def mark_command(options: Namespace) -> int:
-    """Mark written answers and comment on code, in the browser."""
-    import asyncio
-    import threading
-    import webbrowser
-
-    from grading.marking.desk import Desk
-    from grading.marking.server import Site
-
+def mark_command(options: Namespace) -> None:
     def announce(address: str) -> None:
         print(
             f"Mark at {address}\nEach change is saved at once. Press Ctrl-C when done.", flush=True
@@ -50,21 +43,9 @@ def mark_command(options: Namespace) -> int:
             print("\nBringing grades.csv and the pages up to date.")
         with suppress(BrokenPipeError):  # then the next command lists what has changed
             catch_up(options.out)
-    return 0
-
-
-def formgrader_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("out", type=Path, metavar="DIR", help="the --out folder of `grade`")
-    parser.add_argument("--port", type=int, default=8888)
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
 def formgrader_command(options: Namespace) -> int:
-    """Open nbgrader's formgrader, which works on the same marks as `celltower mark`."""
-    from grading.folder import Folder
-    from grading.outputs import outdated
-    from grading.record.layout import Layout
-
     catch_up(options.out)  # makes a gradebook that was lost
     for name, coursework in Folder(options.out).school.assignments.items():
         outdated.flag(Layout(options.out, name), coursework.students)
@@ -77,8 +58,6 @@ def formgrader_command(options: Namespace) -> int:
 
 
 def _serve(options: Namespace) -> int:
-    from grading.classroom.updating import store_typed_marks
-
     command = [sys.executable, "-m", "jupyter_server", "-y", "--ip=127.0.0.1", "--allow-root"]
     command += [f"--port={options.port}", "--ServerApp.default_url=/formgrader/gradebook"]
     command += [f"--ServerApp.open_browser={not options.no_browser}"]

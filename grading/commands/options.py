@@ -1,50 +1,29 @@
-"""The options that several commands share: the language, and the sandbox."""
+"""What the options for the language and the sandbox mean."""
 
 import sys
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import Namespace
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from grading.harness.course import Assignment, Course
+from grading.harness.course import Assignment
 from grading.harness.errors import UserError
-from grading.harness.language import known
+from grading.harness.language import known, published_language, speaking
 from grading.sandbox import confine
 from grading.sandbox.choice import Unfit, is_portable
 
 
-def add_language_argument(parser: ArgumentParser, default: str) -> None:
-    parser.add_argument("--language", help=f"of what students read: de or en (default: {default})")
-
-
-def chosen_language(options: Namespace, course: Course) -> str | None:
-    language = getattr(options, "language", None)
-    return None if language is None else known(language, course.root)
-
-
-def add_sandbox_arguments(parser: ArgumentParser, is_needed: bool = True) -> None:
-    add = parser.add_argument_group("confinement").add_argument
-    add(
-        "--require-sandbox",
-        action=BooleanOptionalAction,
-        default=is_needed,
-        help="run code only where it is confined" + " (the default)" * is_needed,
-    )
-    add("--sandbox", choices=("kernel", "portable"), help="(default: the kernel's, if it has one)")
-    add_pyodide_argument(parser)
-
-
-def add_pyodide_argument(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--pyodide", type=Path, metavar="PATH", help="its folder or archive (default: fetched once)"
-    )
+def speaking_as_chosen(options: Namespace, root: Path) -> AbstractContextManager[None]:
+    if options.language is None:
+        return speaking(published_language(root), root)
+    return speaking(known(options.language, root), root)
 
 
 def chosen_sandbox(options: Namespace) -> str:
     """A command without these options runs only the teacher's own code."""
     if chosen := vars(options).get("sandbox"):
         return str(chosen)
-    return (
-        "portable" if vars(options).get("require_sandbox") and confine.unprotected() else "kernel"
-    )
+    is_required = vars(options).get("require_sandbox")
+    return "portable" if is_required and confine.unprotected() else "kernel"
 
 
 def prepare_sandbox(

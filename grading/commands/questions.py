@@ -1,33 +1,19 @@
 """The command questions."""
 
-from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from argparse import Namespace
 
+from grading.classroom.draws import KEY, SHEETS, TABLE, Draw
+from grading.folder import Folder
 from grading.harness.course import Course
 from grading.harness.errors import UserError
 from grading.harness.text import counted, printable
+from grading.questions.sheet import QUESTIONS
+from grading.questions.writing import add_sheets, write_draw
 
-from .options import add_sandbox_arguments, prepare_sandbox
-
-
-def questions_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("marks", type=Path, metavar="DIR", help="the --out folder of `grade`")
-    add("--assignment", metavar="NAME", help="if the folder holds several")
-    add("--out", type=Path, required=True, metavar="FOLDER", help="for the sheets and the key")
-    add(
-        "--draw", type=int, choices=range(1, 10), default=1, metavar="N", help="2 to 9: for a resit"
-    )
-    add_sandbox_arguments(parser)
+from .options import prepare_sandbox
 
 
-def questions_command(options: Namespace) -> int:
-    """Write a sheet of questions on each student's own code, and a key."""
-    from grading.classroom.draws import KEY, SHEETS, TABLE, Draw
-    from grading.folder import Folder
-    from grading.questions.sheet import QUESTIONS
-    from grading.questions.writing import add_sheets, write_draw
-
+def questions_command(options: Namespace) -> None:
     folder, out = Folder.graded(options.marks), options.out
     with_code = [n for n in folder.names if not folder.school.assignments[n].setup.is_entered]
     name = options.assignment or (with_code[0] if len(with_code) == 1 else None)
@@ -63,4 +49,3 @@ def questions_command(options: Namespace) -> int:
         f"  celltower enter {name}-talk {out / TABLE} --max {QUESTIONS + 1} --out {options.marks}",
     ]
     print(*map(printable, lines), sep="\n")
-    return 0

@@ -8,7 +8,7 @@ from grading.harness.report import notebook_report, report
 from grading.harness.scores import Check, NotebookResult, StepResult
 from grading.harness.text import counted, printable, shorten
 from grading.marks.mark import Mark
-from grading.record.layout import Layout
+from grading.record.layout import GRADES, Layout
 from grading.record.result import Result
 
 from .attention import reasons
@@ -19,7 +19,7 @@ def summary(
     marks: Sequence[Mark],
     newly_graded: int,
     settings: Mapping[str, object],
-    similar: int = 0,
+    similar: int,
 ) -> str:
     width = max((len(mark.student) for mark in marks), default=0)
     lines = []
@@ -41,16 +41,21 @@ def summary(
     lines += [
         "",
         f"{counted(len(marks), 'student')}, {newly_graded} graded anew, {' '.join(options)}",
-        f"Marks:     {layout.out / 'grades.csv'}",
+        f"Marks:     {layout.out / GRADES}",
         f"Class:     {layout.class_page}",
-        f"Feedback:  {layout.feedback_page('student').parent}",
+        f"Feedback:  {layout.feedback}",
     ]
     if similar:
         page = layout.out / f"similar-{layout.assignment}.html"
         lines.append(f"Alike:     {counted(similar, 'pair')}, in {page}")
     if pending := sum(mark.pending for mark in marks if mark.status == "pending"):
         lines.append(f"To mark:   {counted(pending, 'answer')}. Run: celltower mark {layout.out}")
-    return "\n".join(printable(line.replace("\n", " ")) for line in lines)
+    return "\n".join(map(one_line, lines))
+
+
+def one_line(text: str) -> str:
+    """So that a student's text cannot pose as a line of ours."""
+    return printable(text.replace("\n", " "))
 
 
 def as_text(result: Result, notes: Sequence[str]) -> str:

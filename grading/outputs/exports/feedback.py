@@ -1,39 +1,28 @@
 """The zip that takes each student's feedback back to the platform."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
 from grading.folder import Folder
 from grading.handins.platforms.base import Recipient
 from grading.harness.language import tr
 from grading.harness.report import notebook_report, report
 from grading.harness.text import printable
-from grading.marks.mark import Mark
 
 from ..feedback import feedback_page, short_summary
 from ..listing import read_listing
-from ..notebooks import Exercises, read_exercises
+from ..notebooks import read_exercises
 
 OUR_ZIP = b"Feedback from celltower"  # any other zip may be the teacher's download
 
 
-@dataclass
 class Feedback:
     """Collects the files of one assignment. Each is made from the marks as they stand."""
 
-    title: str
-    exercises: Exercises
-    language: str
-    marks: Mapping[str, Mark]  # by student
-    files: dict[str, bytes] = field(default_factory=dict)
-    remarks: list[str] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, folder: Folder, assignment: str) -> "Feedback":
+    def __init__(self, folder: Folder, assignment: str) -> None:
         coursework = folder.school.assignments[assignment]
-        exercises = read_exercises(folder.out, assignment, as_spoken=True)
-        marks = {mark.student: mark for mark in folder.marks(assignment)}
-        return cls(coursework.heading, exercises, coursework.language, marks)
+        self.title, self.language = coursework.heading, coursework.language
+        self.exercises = read_exercises(folder.out, assignment, as_spoken=True)
+        self.marks = {mark.student: mark for mark in folder.marks(assignment)}
+        self.files: dict[str, bytes] = {}
+        self.remarks: list[str] = []
 
     def page(self, to: Recipient, name: str = "") -> bytes:
         page = feedback_page(self.title, self.marks[to.student], self.exercises, name)

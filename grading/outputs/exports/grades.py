@@ -1,9 +1,9 @@
 """Which marks are final, how they are written, and their table for Excel."""
 
 import locale
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from grading.harness.text import counted
 from grading.marks.mark import Mark
@@ -42,11 +42,8 @@ class Policy:
     def grade(self, mark: Mark, maximum: float | None = None) -> str | float:
         """One that was entered as a grade stays as it is, unless another scale is asked for."""
         is_unscaled = self.scale_name == "points" and maximum in (None, mark.max_score)
-        if (
-            mark.scale
-            and (is_unscaled or self.scale_name == mark.scale)
-            and mark.status == "graded"
-        ):
+        stays = mark.scale and (is_unscaled or self.scale_name == mark.scale)
+        if stays and mark.status == "graded":
             return read_scale(mark.scale, self.round_to or "0.01", 0).grade(percent(mark))
         return self.scale(maximum or mark.max_score).grade(percent(mark))
 
@@ -65,14 +62,12 @@ class Export:
     content: bytes
     summary: str
     remarks: Sequence[str] = ()
-    written: Mapping[int, Mark] = field(default_factory=dict)  # by row
 
 
 def _reason(mark: Mark) -> str:
     if mark.doubts and mark.status != "unfinished":
-        return (
-            f"it needs another look ({' '.join(doubt.text for doubt in mark.doubts).rstrip('.')})"
-        )
+        texts = " ".join(doubt.text for doubt in mark.doubts)
+        return f"it needs another look ({texts.rstrip('.')})"
     return _NOT_FINAL.get(mark.status) or f"{counted(mark.pending, 'answer')} still to be marked"
 
 

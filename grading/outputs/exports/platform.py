@@ -4,12 +4,10 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import cast
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from grading.handins.name_columns import read_people
-from grading.handins.platforms import PLATFORMS
 from grading.handins.platforms.base import Filled, ListUpload, Rows, SheetUpload, Worksheet
 from grading.harness.errors import UserError
 from grading.harness.text import counted, some_of
@@ -29,32 +27,44 @@ _NO_MAXIMUM = "The file names no maximum. Check that the platform uses the same 
 
 def in_sheet(
     upload: SheetUpload,
-    path: Path,
-    column: str | None,
+    sheet: Worksheet,
     marks: Sequence[Mark],
     policy: Policy,
     feedback: Feedback | None,
-    compare: Callable[[Sequence[Mark], Path], Sequence[Mark]] = lambda marks, _: marks,
 ) -> Export:
-    sheet = upload.read(path, marks[0].assignment, column)
-    marks = compare(marks, path) if sheet.platform == "moodle" else marks
-    if feedback is None:
-        return fill(sheet, marks, policy)
-    export = fill(sheet, marks, policy, lambda m: "\n".join(short_summary(m, feedback.exercises)))
-    table, people, written = sheet.table, read_people(sheet.table), export.written.items()
-    upload.pack(
-        feedback, [(m.recipient, people[n], table.cell(table.rows[n], "group")) for n, m in written]
-    )
-    return export
+    table, maximum = sheet.table, _maximum(sheet)
+    remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
+    owned, strays = owners(table, marks)
+    grades: dict[int, str] = {}
+    for row, mark in sorted(owned.items()):
+        new, said = _Cell(sheet, row, mark, policy, maximum).change()
+        grades |= {} if new is None else {row: new}
+        remarks += [f"{mark.student}: {each}" for each in said if each]
+    written = {row: owned[row] for row in grades if policy.is_final(owned[row])}
+    comments = None
+    if feedback:
+        comments = {n: "\n".join(short_summary(m, feedback.exercises)) for n, m in written.items()}
+    rows = upload.rows(sheet, Filled(grades, comments), remarks)
+    for advice in (sheet.boxes, sheet.hidden):
+        for each in dict.fromkeys(advice[n] for n in written if n in advice):
+            students = [mark.student for n, mark in written.items() if advice.get(n) == each]
+            remarks.append(f"{each} That concerns {some_of(students)}.")
+    if feedback:
+        people, groups = (
+            read_people(table),
+            {n: table.cell(table.rows[n], "group") for n in written},
+        )
+        upload.pack(feedback, [(m.recipient, people[n], groups[n]) for n, m in written.items()])
+    summary = f"{counted(len(written), 'grade')} in the column {table.header[sheet.column]!r}"
+    return Export(_content(sheet, rows), summary, [*policy.held_back(marks), *strays, *remarks])
 
 
 def in_list(
     upload: ListUpload, marks: Sequence[Mark], policy: Policy, feedback: Feedback | None
 ) -> Export:
     grades = {m.student: number_or_text(policy.grade(m)) for m in marks if policy.is_final(m)}
-    rows, listed = upload.rows(
-        [mark.recipient for mark in marks], grades, remarks := policy.held_back(marks)
-    )
+    remarks = policy.held_back(marks)
+    rows, listed = upload.rows([mark.recipient for mark in marks], grades, remarks)
     if feedback:
         upload.pack(feedback, listed)
     content = (
@@ -63,88 +73,55 @@ def in_list(
     return Export(content, counted(len(listed), "grade"), remarks)
 
 
-def fill(
-    sheet: Worksheet,
-    marks: Sequence[Mark],
-    policy: Policy,
-    comment: Callable[[Mark], str] | None = None,
-) -> Export:
-    """With `comment`, the column for feedback is filled too, with that plain text."""
-    table = sheet.table
-    maximum = _maximum(sheet)
-    remarks = _check_scale(policy, maximum) if maximum else _check_items(policy, sheet, marks[0])
-    owned, strays = owners(table, marks)
-    decimal = "," if re.search(r",\d+$", sheet.maximum) else "."
-    written, withdrawn = {}, dict[int, str]()
-    for row_number, mark in sorted(owned.items()):
-        old = table.rows[row_number][sheet.column].strip()
-        if not policy.is_final(mark):
-            new, remark = _without_mark(sheet, row_number, mark, policy, maximum)
-            withdrawn |= {} if new is None else {row_number: new}
-            remarks += [f"{mark.student}: {remark}"] if remark else []
-            continue
-        grade = policy.grade(mark, maximum)
+@dataclass
+class _Cell:
+    """Where one student's grade stands in the platform's file."""
+
+    sheet: Worksheet
+    row: int
+    mark: Mark
+    policy: Policy
+    maximum: float | None
+
+    def change(self) -> tuple[str | None, list[str]]:
+        """What to write there, if anything, and what the teacher should know."""
+        old = self.sheet.table.rows[self.row][self.sheet.column].strip()
+        return self._graded(old) if self.policy.is_final(self.mark) else self._ungraded(old)
+
+    def _graded(self, old: str) -> tuple[str | None, list[str]]:
+        sheet, grade = self.sheet, self.policy.grade(self.mark, self.maximum)
+        decimal = "," if re.search(r",\d+$", sheet.maximum) else "."
         new = _as_item(grade, sheet) or (
             grade if isinstance(grade, str) else number(grade, decimal)
         )
-        if row_number in sheet.skipped:
-            remarks.append(f"{mark.student}: {new} is not written. {sheet.skipped[row_number]}")
-        elif _is_the_platforms(old, mark, policy, maximum):
-            remarks.append(f"{mark.student}: keeps the {old} that was already there.")
-        else:
-            if old and old != new and _read_number(old) != grade:
-                remarks.append(f"{mark.student}: {new} replaces {old}.")
-            if row_number in sheet.cautions:
-                remarks.append(f"{mark.student}: {sheet.cautions[row_number]}")
-            written[row_number] = new
-    comments = {number: comment(owned[number]) for number in written} if comment else None
-    upload = cast(SheetUpload, PLATFORMS[sheet.platform or "canvas"].upload)
-    rows = upload.rows(sheet, Filled(written | withdrawn, comments), remarks)
-    for advice in (sheet.boxes, sheet.hidden):
-        for each in dict.fromkeys(advice[n] for n in written if n in advice):
-            students = [owned[n].student for n in written if advice.get(n) == each]
-            remarks.append(f"{each} That concerns {some_of(students)}.")
-    summary = f"{counted(len(written), 'grade')} in the column {table.header[sheet.column]!r}"
-    content = _content(sheet, rows)
-    return Export(
-        content,
-        summary,
-        [*policy.held_back(marks), *strays, *remarks],
-        {n: owned[n] for n in written},
-    )
+        if self.row in sheet.skipped:
+            return None, [f"{new} is not written. {sheet.skipped[self.row]}"]
+        # No grade for a hand-in that we lack takes the place of one that was given there.
+        is_theirs = old not in ("", "-") and not self._is_ours(old)
+        if old.upper() == _EXCUSED or (is_theirs and self.mark.status == "missing"):
+            return None, [f"keeps the {old} that was already there."]
+        differs = old and old != new and _read_number(old) != grade
+        return new, [f"{new} replaces {old}." if differs else "", sheet.cautions.get(self.row, "")]
 
+    def _ungraded(self, old: str) -> tuple[str | None, list[str]]:
+        status, can_clear = self.mark.status, self.sheet.platform == "canvas"
+        if self.row in self.sheet.skipped or old.upper() == _EXCUSED:
+            return None, []
+        if status == "excused" and can_clear:
+            return _EXCUSED, [f"{_EXCUSED} replaces {old}."] if old else []
+        if old in ("", "-"):
+            return None, [_EXCLUDE] if status == "excused" else []
+        if can_clear and status in ("missing", "refused") and self._is_ours(old):
+            return "", [f"{old} is taken back."]
+        advice = "Delete it there if it is void."
+        return None, [f"the platform has {old}, and the record no final mark. {advice}"]
 
-def _is_ours(old: str, mark: Mark, policy: Policy, maximum: float | None) -> bool:
-    """Whether a grade on the platform is what a mark that was once final comes to."""
-    scale = policy.scale(maximum or mark.max_score)
-    grades = {scale.grade(percent_of(*each)) for each in mark.earlier_finals}
-    grades |= {score for score, _ in mark.earlier_finals if mark.scale}
-    return old in grades or _read_number(old) in grades
-
-
-def _is_the_platforms(old: str, mark: Mark, policy: Policy, maximum: float | None) -> bool:
-    """No grade for a hand-in that we lack takes the place of one that was given there."""
-    is_set = old not in ("", "-") and not _is_ours(old, mark, policy, maximum)
-    return old.upper() == _EXCUSED or (is_set and mark.status == "missing")
-
-
-def _without_mark(
-    sheet: Worksheet, row: int, mark: Mark, policy: Policy, maximum: float | None
-) -> tuple[str | None, str]:
-    """What to write in the place of a grade, if anything, and what the teacher should know."""
-    old, can_clear = sheet.table.rows[row][sheet.column].strip(), sheet.platform == "canvas"
-    if row in sheet.skipped or old.upper() == _EXCUSED:
-        return None, ""
-    if mark.status == "excused" and can_clear:
-        return _EXCUSED, f"{_EXCUSED} replaces {old}." if old else ""
-    if old in ("", "-"):
-        return None, _EXCLUDE if mark.status == "excused" else ""
-    if can_clear and mark.status in ("missing", "refused") and _is_ours(old, mark, policy, maximum):
-        return "", f"{old} is taken back."
-    return (
-        None,
-        f"the platform has {old}, and the record no final mark. Delete it there if it is void.",
-    )
+    def _is_ours(self, old: str) -> bool:
+        """Whether a grade on the platform is what a mark that was once final comes to."""
+        mark, scale = self.mark, self.policy.scale(self.maximum or self.mark.max_score)
+        grades = {scale.grade(percent_of(*each)) for each in mark.earlier_finals}
+        grades |= {score for score, _ in mark.earlier_finals if mark.scale}
+        return old in grades or _read_number(old) in grades
 
 
 def _maximum(sheet: Worksheet) -> float | None:
@@ -191,10 +168,11 @@ def _as_item(grade: str | float, sheet: Worksheet) -> str:
 
 def _check_scale(policy: Policy, maximum: float) -> list[str]:
     scale = policy.scale(maximum)
-    if isinstance(scale, Linear):
-        top: float | None = scale.top
-    else:
-        top = max((_read_number(grade) or 0 for _, grade in scale.points), default=0)
+    top = (
+        scale.top
+        if isinstance(scale, Linear)
+        else max(_read_number(g) or 0 for _, g in scale.points)
+    )
     if not top:
         return ["These grades are not numbers. The platform needs a scale with the same names."]
     mismatch = f"The scale goes up to {top:g}, but the platform's maximum is {maximum:g}."

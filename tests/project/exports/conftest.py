@@ -1,14 +1,12 @@
-import argparse
-
 import pytest
 
-from grading.commands.export import export_arguments, export_command
+from grading.commands.arguments import PARSER
+from grading.commands.export import export_command
 
 
 @pytest.fixture
 def run_export():
     def run_export(*arguments):
-        export_arguments(parser := argparse.ArgumentParser())
-        assert export_command(parser.parse_args(map(str, arguments))) == 0
+        assert not export_command(PARSER.parse_args(["export", *map(str, arguments)]))
 
     return run_export

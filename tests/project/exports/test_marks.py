@@ -55,7 +55,7 @@ def export(run_export, tmp_path, monkeypatch):
         monkeypatch.setattr(folder, "marks", lambda _: marks)
         monkeypatch.setattr(folder, "all_marks", list)
         monkeypatch.setattr(Folder, "graded", lambda _: folder)
-        monkeypatch.setattr("grading.classroom.comparing.checked_against", lambda _, m, __: m)
+        monkeypatch.setattr("grading.commands.export.checked_against", lambda _, m, __: m)
         if sheet:
             data = sheet.encode() if isinstance(sheet, str) else sheet
             (tmp_path / "sheet.csv").write_bytes(data)
