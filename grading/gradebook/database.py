@@ -1,7 +1,7 @@
 """The gradebook's file: making it, and its faults."""
 
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -10,38 +10,21 @@ from grading.support.database import is_damage, transaction, unusable
 from grading.support.files import move
 
 
-def erase_students(path: Path, students: Iterable[str]) -> bool:
-    """Leaves no trace of them in the file. Return False if it is too damaged for that."""
-    submissions = "SELECT id FROM submitted_assignment WHERE student_id = ?"
-    notebooks = f"SELECT id FROM submitted_notebook WHERE assignment_id IN ({submissions})"
-    try:
-        with closing(sqlite3.connect(path)) as db:
-            for statement in (
-                f"DELETE FROM grade WHERE notebook_id IN ({notebooks})",
-                f"DELETE FROM comment WHERE notebook_id IN ({notebooks})",
-                f"DELETE FROM submitted_notebook WHERE assignment_id IN ({submissions})",
-                "DELETE FROM submitted_assignment WHERE student_id = ?",
-                "DELETE FROM student WHERE id = ?",
-            ):
-                db.executemany(statement, [(student,) for student in students])
-            db.commit()
-            db.execute("VACUUM")
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise unusable(path, error) from None
-        return False
-    return True
+def erase_students(path: Path, _: object = ()) -> None:
+    """Leaves no trace in the file of those whose rows were deleted."""
+    _run_unless_damaged(path, "VACUUM")
 
 
 def check_writable(out: Path) -> None:
     """Before a long run, not after it."""
-    if not (path := out / GRADEBOOK).is_file():
-        return
+    if (path := out / GRADEBOOK).is_file():
+        _run_unless_damaged(path, "BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK")
+
+
+def _run_unless_damaged(path: Path, script: str) -> None:
     try:
         with closing(sqlite3.connect(path)) as db:
-            db.execute("BEGIN IMMEDIATE")
-            db.execute("PRAGMA user_version = 0")
-            db.rollback()
+            db.executescript(script)
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise unusable(path, error) from None

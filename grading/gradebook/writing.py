@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from sqlite3 import Connection
@@ -85,11 +85,8 @@ def _notebooks(scoring: Scoring) -> dict[str, list[Cell]]:
 
 
 def _shape(scoring: Scoring) -> Rows:
-    name = scoring.coursework.name
-    yield (
-        "assignment",
-        (ids.of(name), name, _utc(scoring.coursework.deadline.due), "default_course"),
-    )
+    name, due = scoring.coursework.name, scoring.coursework.deadline.due
+    yield "assignment", (ids.of(name), name, _utc(due), "default_course")
     for notebook, cells in _notebooks(scoring).items():
         parent = ids.of(name, notebook)
         yield "notebook", (parent, notebook, ids.of(name), json.dumps(KERNEL))
@@ -139,7 +136,7 @@ def _sums(db: Connection) -> dict[str, str]:
     return sums
 
 
-def _by_table(rows: Iterable[tuple[str, tuple[Any, ...]]]) -> dict[str, list[tuple[Any, ...]]]:
+def _by_table(rows: Rows) -> dict[str, list[tuple[Any, ...]]]:
     tables = defaultdict(list)
     for table, row in rows:
         tables[table].append(row)
