@@ -56,12 +56,6 @@ class Desk:
         self.notices = [*self.folder.notices, *self.folder.losses()]
         self._seen = self._others_files()
 
-    def marks(self, assignment: str) -> dict[str, Mark]:
-        """By student, as they stand now."""
-        self.refresh()
-        name = self.folder.school.coursework(assignment).name
-        return {mark.student: mark for mark in self.folder.marks(name)}
-
     def refresh(self) -> None:
         self.folder.refresh()
         if self._others_files() != self._seen:  # a run has ended, or something was typed
@@ -88,7 +82,8 @@ class Desk:
                         refused.append(f"{change.student}: {error}")
                 if not folder.pending:
                     return refused
-                marks = self._affected(changes)
+                named = sorted({(change.assignment, change.student) for change in changes})
+                marks = [mark for each in named for mark in self.team(*each)]
                 for name in {mark.assignment for mark in marks}:
                     students = {mark.student for mark in marks if mark.assignment == name}
                     outdated.flag(Layout(folder.out, name), students)
@@ -126,12 +121,11 @@ class Desk:
             return None
         return self.folder.scoring(assignment).mark(coursework.students[student])
 
-    def _affected(self, changes: list[Typed]) -> list[Mark]:
-        marks = filter(
-            None, (self.mark(*key) for key in {(c.assignment, c.student) for c in changes})
-        )
-        keys = {(m.assignment, each) for m in marks for each in (m.student, *m.partners)}
-        return [mark for key in sorted(keys) if (mark := self.mark(*key))]
+    def team(self, assignment: str, student: str) -> list[Mark]:
+        """Their mark, and those of their partners."""
+        own = self.mark(assignment, student)
+        marks = [own, *(self.mark(assignment, each) for each in own.partners)] if own else []
+        return list(filter(None, marks))
 
     def _add(self, change: Typed) -> None:
         mark = self.mark(change.assignment, change.student)
@@ -145,9 +139,8 @@ class Desk:
         if change.token and any(each.id.endswith(f"-{change.token}") for each in known):
             return
         now = mark.items[change.item].for_all(change.is_shared)
-        subject = (
-            now.subject if change.handin is None else replace(now.subject, handin=change.handin)
-        )
+        handin = now.subject.handin if change.handin is None else change.handin
+        subject = replace(now.subject, handin=handin)
         seen = replace(now, subject=subject, work=change.work, maximum=change.maximum)
         text = change.value.encode("utf-8", "replace").decode()
         new: Sequence[Verdict]

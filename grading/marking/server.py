@@ -29,6 +29,13 @@ from .desk import Desk, Typed
 
 _HERE = Path(__file__).parent
 _QUIET_SECONDS = 2  # after the last change, before the pages are written
+_VIEWS: dict[str, tuple[Callable[..., object], list[str]]] = {
+    "questions": (views.questions, []),
+    "doubts": (views.doubts, []),
+    "answers": (views.answers, ["assignment", "cell"]),
+    "team": (views.team, ["assignment", "cell", "student"]),
+    "work": (views.work, ["assignment", "cell", "student"]),
+}
 
 
 class Site:
@@ -112,18 +119,17 @@ class _Page(_Guarded):
 
 class _Data(_Guarded):
     async def get(self, name: str) -> None:
-        view, *parameters = {
-            "questions": (views.questions,),
-            "doubts": (views.doubts,),
-            "answers": (views.answers, "assignment", "cell"),
-            "team": (views.team, "assignment", "cell", "student"),
-            "work": (views.work, "assignment", "cell", "student"),
-        }.get(name, (None,))
-        if not callable(view):
+        if name not in _VIEWS:
             raise HTTPError(404)
-        texts = {name: self.get_argument(str(name)) for name in parameters}
-        arguments = (item_named(text) if name == "cell" else text for name, text in texts.items())
-        await self._answer(view, self.site.desk, *arguments)
+        view, parameters = _VIEWS[name]
+        texts = {each: self.get_argument(each) for each in parameters}
+        arguments = [item_named(text) if each == "cell" else text for each, text in texts.items()]
+
+        def look(desk: Desk) -> object:
+            desk.refresh()
+            return view(desk, *arguments)
+
+        await self._answer(look, self.site.desk)
 
     async def post(self, name: str) -> None:
         if name not in ("save", "preview", "settle"):
@@ -142,13 +148,11 @@ class _Data(_Guarded):
 
     async def _answer(self, function: Callable[..., Any], *arguments: object) -> None:
         try:
-            reply = {
-                "data": await asyncio.wrap_future(self.site.worker.submit(function, *arguments))
-            }
+            data = await asyncio.wrap_future(self.site.worker.submit(function, *arguments))
+            self.write({"data": data})
         except (UserError, OSError) as error:
             self.set_status(409)
-            reply = {"error": str(error)}
+            self.write({"error": str(error)})
         except KeyError:
             self.set_status(404)
-            reply = {"error": "The class has changed. Please reload the page."}
-        self.write(reply)
+            self.write({"error": "The class has changed. Please reload the page."})

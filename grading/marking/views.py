@@ -18,12 +18,7 @@ from grading.marks.mark import Mark
 from grading.marks.scoring import Scoring
 from grading.outputs.attention import reasons
 from grading.outputs.listing import highlighted, numbered_lines, read_listing
-from grading.outputs.notebooks import (
-    answer_pictures,
-    answer_text,
-    read_exercises,
-    whole_title,
-)
+from grading.outputs.notebooks import answer_pictures, answer_text, read_exercises, whole_title
 from grading.outputs.rendering import as_image, markdown
 from grading.record.entries import CODE, Item, Score
 from grading.record.format import item_name
@@ -33,36 +28,26 @@ from grading.record.verdicts import ItemMark
 from .desk import Desk
 
 Data = dict[str, Any]
+_KINDS = "written", "code", "test"
 
 
 def questions(desk: Desk) -> list[Data]:
     """Of every assignment: the written ones, the code, then those that tests check."""
-    desk.refresh()
     found: list[Data] = []
     for name in desk.folder.names:
         scoring, marks = desk.folder.scoring(name), desk.folder.marks(name)
         exercises = read_exercises(desk.folder.out, name)
-        for item in scoring.maxima if marks else ():
-            kind = _kind(scoring, item)
+        of_code = "Mark" if scoring.coursework.setup.is_entered else "Code"
+        for item, maximum in scoring.maxima.items() if marks else ():
             waiting = sum(is_waiting(mark, item) for mark in marks)
-            title = whole_title(exercises, item)
-            if kind == "code":
-                title = "Mark" if scoring.coursework.setup.is_entered else "Code"
-            if waiting or scoring.maxima[item] is not None:
-                question = {
-                    "assignment": name,
-                    "cell": item_name(item),
-                    "kind": kind,
-                    "title": title,
-                }
-                found.append(question | {"waiting": waiting})
-    return sorted(
-        found, key=lambda q: (q["assignment"], ["written", "code", "test"].index(q["kind"]))
-    )
+            title = of_code if item == CODE else whole_title(exercises, item)
+            place = {"assignment": name, "cell": item_name(item), "kind": _kind(scoring, item)}
+            if waiting or maximum is not None:
+                found.append(place | {"title": title, "waiting": waiting})
+    return sorted(found, key=lambda each: (each["assignment"], _KINDS.index(each["kind"])))
 
 
 def doubts(desk: Desk) -> list[Data]:
-    desk.refresh()
     return [
         vars(each) | {"id": each.id, "remedy": each.remedy, "as_it_is": each.as_it_is}
         for each in desk.folder.questions()
@@ -70,35 +55,32 @@ def doubts(desk: Desk) -> list[Data]:
 
 
 def answers(desk: Desk, assignment: str, item: Item) -> Data:
-    marks = desk.marks(assignment)
+    marks = desk.folder.marks(desk.folder.school.coursework(assignment).name)
     exercise = read_exercises(desk.folder.out, assignment).get(item, Exercise(""))
     spoken = read_exercises(desk.folder.out, assignment, as_spoken=True).get(item, exercise)
-    is_code, first = item == CODE, next(iter(marks.values())).items[item]
+    is_code, first = item == CODE, marks[0].items[item]
     return {
         "question_html": "" if is_code else markdown(spoken.question),
         "model_html": markdown(_as_markdown(exercise.model_answer)),
         "scheme_html": markdown(exercise.scheme),
         "model": _output(Layout(desk.folder.out, assignment).model, item, with_code=is_code),
         "rubric": next(
-            ([*m.result.code.rubric.items()] for m in marks.values() if m.result and is_code), []
+            ([*m.result.code.rubric.items()] for m in marks if m.result and is_code), []
         ),
         "maximum": first.maximum or 0,
         "limit": desk.limit(assignment, first),
-        "answers": [_answer(item, mark) for mark in marks.values()],
+        "answers": [_answer(item, mark) for mark in marks],
     }
 
 
 def team(desk: Desk, assignment: str, item: Item, student: str) -> list[Data]:
     """One answer as it stands now, and those of the partners."""
-    desk.refresh()
-    marks = (desk.mark(assignment, each) for each in _mark(desk, assignment, student).partners)
-    return [_answer(item, each) for each in (_mark(desk, assignment, student), *marks) if each]
+    return [_answer(item, each) for each in _team(desk, assignment, student)]
 
 
 def work(desk: Desk, assignment: str, item: Item, student: str) -> Data:
     """The part of an answer that is too large to send for the whole class."""
-    desk.refresh()
-    mark, (notebook, name) = _mark(desk, assignment, student), item
+    mark, (notebook, name) = _team(desk, assignment, student)[0], item
     shown: Data = {"answer": _answer(item, mark)}
     results = Layout(desk.folder.out, assignment).results / mark.counted.result_name
     shown |= _output(results, item)
@@ -148,9 +130,9 @@ def _as_markdown(model: str) -> str:
     return f"````\n{text}\n````" if text != model and syntax_tree(as_python(text)) else text
 
 
-def _mark(desk: Desk, assignment: str, student: str) -> Mark:
-    if mark := desk.mark(assignment, student):
-        return mark
+def _team(desk: Desk, assignment: str, student: str) -> list[Mark]:
+    if marks := desk.team(assignment, student):
+        return marks
     raise KeyError(student)
 
 
@@ -190,7 +172,6 @@ def _answer(item: Item, mark: Mark) -> Data:
         "tested": mark.result.code.score if mark.result else 0,
         "automatic": own.automatic if mark.handin.has_work else None,
         "score": _typed(own.own, own),
-        "comment": own.text,
         "scores": [{"id": each.id, "value": _typed(each, own)} for each in own.scores],
         "remarks": [{"id": each.id, "value": each.text} for each in own.remarks],
         "lines": [
