@@ -89,8 +89,8 @@ def add_deadline_arguments(parser: ArgumentParser) -> None:
 
 
 def _command(place: str, description: str) -> _Parser:
-    """The command at `record.merge` is called merge, and is run by merge_command in record.py."""
-    parser = _commands.add_parser(place.split(".")[1], help=description, description=description)
+    """The command at `record:merge` is called merge, and is run by merge_command in record.py."""
+    parser = _commands.add_parser(place.split(":")[1], help=description, description=description)
     parser.set_defaults(run=f"{__package__}.{place}_command")
     return parser
 
@@ -100,7 +100,7 @@ PARSER.add("--version", action=_Version, nargs=0, help="show the version")
 _commands = PARSER.add_subparsers(required=True, metavar="COMMAND")
 
 check = _command(
-    "check.check", "Grade one submission: a code file, or a folder with the code and the notebooks."
+    "check:check", "Grade one submission: a code file, or a folder with the code and the notebooks."
 )
 check.add("assignment", help="such as a1")
 check.add("path", type=Path, help="a .py file is graded without the notebooks")
@@ -110,7 +110,7 @@ check.add_language()
 check.add_sandbox()
 
 grade = _command(
-    "grade.grade",
+    "grade:grade",
     "Add hand-ins to a class's record, and grade them. Only what has changed is graded anew.",
 )
 grade.epilog = (
@@ -148,13 +148,13 @@ grade.add_language("as before in this folder, else en")
 grade.add_sandbox()
 add_deadline_arguments(grade)
 
-mark = _command("mark.mark", "Mark written answers and comment on code, in the browser.")
+mark = _command("mark:mark", "Mark written answers and comment on code, in the browser.")
 mark.add_folder()
 mark.add("--port", type=int, default=0, help="default: as last time, or any that is free")
 mark.add("--no-browser", action="store_true", help="only print the address")
 
 settle = _command(
-    "record.settle",
+    "record:settle",
     "List the open doubts. Of those that you name, say that the marks are right as they are.",
 )
 settle.add_folder()
@@ -163,7 +163,7 @@ settle.add("--assignment", help="only in this one")
 settle.add("--student", action="append", default=[], metavar="WHO", help="only for them")
 
 ask = _command(
-    "questions.questions", "Write a sheet of questions on each student's own code, and a key."
+    "questions:questions", "Write a sheet of questions on each student's own code, and a key."
 )
 ask.add("marks", type=Path, metavar="DIR", help=_OUT_FOLDER)
 ask.add("--assignment", metavar="NAME", help="if the folder holds several")
@@ -174,7 +174,7 @@ ask.add(
 ask.add_sandbox()
 
 enter = _command(
-    "record.enter", "Take marks from elsewhere, such as an exam's, from a CSV or Excel table."
+    "record:enter", "Take marks from elsewhere, such as an exam's, from a CSV or Excel table."
 )
 enter.add("name", metavar="NAME", help="such as exam; `export term --weights` takes this name")
 enter.add("table", type=Path, metavar="TABLE", help="a row for each student, with their points")
@@ -185,7 +185,7 @@ enter.add("--column", metavar="TITLE", help="the heading of the points, if there
 enter.add("--out", type=Path, required=True, metavar="DIR", help=_OUT_FOLDER)
 
 export = _command(
-    "export.export",
+    "export:export",
     "Write marks and feedback for a platform, a table of grades, or a Gradescope autograder.",
 )
 export.set_defaults(feedback=None, column=None)
@@ -210,7 +210,7 @@ for target in targets.choices.values():
     target.add("--out", type=Path, required=True, metavar="FILE", help="to write")
 
 withdraw = _command(
-    "grade.withdraw",
+    "grade:withdraw",
     "Withdraw the hand-in that counts for a student. An earlier one then counts, if any.",
 )
 withdraw.add_folder()
@@ -219,33 +219,33 @@ withdraw.add("who", metavar="WHO", help=_PERSON)
 withdraw.add_sandbox()
 withdraw.set_defaults(jobs=None)
 
-merge = _command("record.merge", "Say that two students in a class's record are the same person.")
+merge = _command("record:merge", "Say that two students in a class's record are the same person.")
 merge.add_folder()
 merge.add("keep", metavar="WHO", help="the one whose id stays")
 merge.add("other", metavar="OTHER", help="the one whose work and marks they get")
 
 excuse = _command(
-    "record.excuse", "Excuse students from one assignment. Their term grade is made of the others."
+    "record:excuse", "Excuse students from one assignment. Their term grade is made of the others."
 )
 excuse.add_folder()
 excuse.add("assignment", help="such as a1")
 excuse.add_people()
 
 leave = _command(
-    "record.leave", "Say that students have left the class. They keep their marks, and get no more."
+    "record:leave", "Say that students have left the class. They keep their marks, and get no more."
 )
 leave.add_folder()
 leave.add_people()
 
 rename = _command(
-    "record.rename", "Give an assignment another name in a class's record. Its marks stay."
+    "record:rename", "Give an assignment another name in a class's record. Its marks stay."
 )
 rename.add_folder()
 rename.add("old", metavar="NAME", help="of an assignment in the record")
 rename.add("new", metavar="NEW", help="its name from now on")
 
 omit = _command(
-    "record.omit",
+    "record:omit",
     "Leave an assignment, such as a trial, out of the term. Its marks stay in the record.",
 )
 omit.add_folder()
@@ -253,14 +253,14 @@ omit.add("name", metavar="NAME", help="of an assignment in the record")
 omit.add("--undo", action="store_true", help="let it count again")
 
 remove = _command(
-    "record.remove",
+    "record:remove",
     "Remove a person from a class's record, with all their work, marks and pages, for good.",
 )
 remove.add_folder()
 remove.add("who", metavar="WHO", help=_PERSON)
 
 formgrader = _command(
-    "mark.formgrader",
+    "mark:formgrader",
     "Open nbgrader's formgrader, which works on the same marks as `celltower mark`.",
 )
 formgrader.add_folder()
@@ -268,7 +268,7 @@ formgrader.add("--port", type=int, default=8888)
 formgrader.add("--no-browser", action="store_true", help="only print the address")
 
 publish = _command(
-    "publish.publish", "Give assignments to students, as tags in a git repository or as a zip."
+    "publish:publish", "Give assignments to students, as tags in a git repository or as a zip."
 )
 publish.add(
     "target", metavar="TARGET", help="a folder, created if missing, a git remote, or a .zip"
@@ -282,14 +282,14 @@ publish.add(
     "--dry-run", action="store_true", help="run the checks and list the files, but send nothing"
 )
 
-site = _command("publish.site", "Write a web site on which students work with nothing to install.")
+site = _command("publish:site", "Write a web site on which students work with nothing to install.")
 site.add("folder", metavar="FOLDER", type=Path, help="a new one, or the site's own to update it")
 site.add_choice_of_assignments()
 site.add_pyodide()
 site.add_language("as before, else the course's")
 
 adopt = _command(
-    "course.import", "Make an assignment from your own solution, or from a folder of nbgrader's."
+    "course:import", "Make an assignment from your own solution, or from a folder of nbgrader's."
 )
 adopt.add("name", metavar="NAME", help="of the new assignment, in the course in the current folder")
 adopt.add("folder", metavar="FOLDER", type=Path, nargs="?", help="such as source/ps1")
@@ -307,20 +307,20 @@ adopt.add_language()
 adopt.add_sandbox(is_needed=False)  # the code is the teacher's own
 
 new = _command(
-    "course.new",
+    "course:new",
     "Write a small working assignment to start from, in the course in the current folder.",
 )
 new.add("name", metavar="NAME", help="such as a4; students will edit NAME.py")
 new.add_language()
 
 build = _command(
-    "course.build",
+    "course:build",
     "Derive the stubs, the sheets' points and the released notebooks, and check for slips.",
 )
 build.add("--check", action="store_true", help="write nothing; fail if any is stale")
 
 translate = _command(
-    "course.translate",
+    "course:translate",
     "Bring a language's catalogues up to date with the English, and list what is to translate.",
 )
 translate.add("language", help="such as de or fr; a new one gets empty catalogues")
