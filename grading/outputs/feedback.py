@@ -39,18 +39,9 @@ def state(mark: Mark) -> str:
 def teachers_words(mark: Mark, listing: Listing, exercises: Exercises) -> list[tuple[str, str]]:
     """Each remark but the line comments, with what it is about."""
     words = [("", mark.code.remark)] if mark.code.remark else []
-    words += [
-        (
-            tr(
-                "Your earlier {file}, line {line}, “{code}”",
-                file=line.file,
-                line=line.number,
-                code=line.quotation,
-            ),
-            comment,
-        )
-        for line, comment in listing.earlier
-    ]
+    for line, comment in listing.earlier:
+        place = {"file": line.file, "line": line.number, "code": line.quotation}
+        words.append((tr("Your earlier {file}, line {line}, “{code}”", **place), comment))
     return words + [
         (whole_title(exercises, item), each.text)
         for item, each in mark.items.items()

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 
 from grading.harness.language import ENGLISH, speaking, tr
 from grading.harness.text import read_text
@@ -32,12 +31,8 @@ def flag(layout: Layout, students: Collection[str], is_a_run: bool = False) -> N
         with suppress(PermissionError):  # it is open in Excel, as the command will say
             write_csv(path, columns, [[row[column] for column in columns] for row in rows])
     for page in (layout.class_page, *map(layout.feedback_page, () if is_a_run else students)):
-        if page.is_file() and not is_stale(page):
-            write_atomically(page, _flagged(page.read_bytes()), durable=False)
-
-
-def is_stale(page: Path) -> bool:
-    return page.is_file() and bool(_BANNER.search(page.read_bytes()))
+        if page.is_file() and not _BANNER.search(content := page.read_bytes()):
+            write_atomically(page, _flagged(content), durable=False)
 
 
 def _flagged(page: bytes) -> bytes:

@@ -29,11 +29,8 @@ _COLUMNS = [
 
 
 def write_assignment_pages(folder: Folder, name: str, similar: int) -> None:
-    coursework, marks, layout = (
-        folder.school.assignments[name],
-        folder.marks(name),
-        Layout(folder.out, name),
-    )
+    coursework, marks = folder.school.assignments[name], folder.marks(name)
+    layout = Layout(folder.out, name)
     with speaking(coursework.language):
         exercises = read_exercises(folder.out, name, as_spoken=True)
         common = stamp(coursework.heading, coursework.language, exercises)
@@ -45,9 +42,8 @@ def write_assignment_pages(folder: Folder, name: str, similar: int) -> None:
         people = {key: student.person.id for key, student in coursework.students.items()}
         asked = [each for each in folder.questions() if each.assignment == name]
         page = partial(class_page, title, layout, marks, similar, people, asked)
-        _write_page(
-            layout.class_page, page, common, title, similar, people, asked, [m.stamp for m in marks]
-        )
+        stamps = [mark.stamp for mark in marks]
+        _write_page(layout.class_page, page, common, title, similar, people, asked, stamps)
 
 
 def write_tables_and_histories(folder: Folder) -> None:

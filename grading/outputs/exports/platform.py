@@ -50,10 +50,8 @@ def in_sheet(
             students = [mark.student for n, mark in written.items() if advice.get(n) == each]
             remarks.append(f"{each} That concerns {some_of(students)}.")
     if feedback:
-        people, groups = (
-            read_people(table),
-            {n: table.cell(table.rows[n], "group") for n in written},
-        )
+        people = read_people(table)
+        groups = {n: table.cell(table.rows[n], "group") for n in written}
         upload.pack(feedback, [(m.recipient, people[n], groups[n]) for n, m in written.items()])
     summary = f"{counted(len(written), 'grade')} in the column {table.header[sheet.column]!r}"
     return Export(_content(sheet, rows), summary, [*policy.held_back(marks), *strays, *remarks])
@@ -91,9 +89,8 @@ class _Cell:
     def _graded(self, old: str) -> tuple[str | None, list[str]]:
         sheet, grade = self.sheet, self.policy.grade(self.mark, self.maximum)
         decimal = "," if re.search(r",\d+$", sheet.maximum) else "."
-        new = _as_item(grade, sheet) or (
-            grade if isinstance(grade, str) else number(grade, decimal)
-        )
+        plain = grade if isinstance(grade, str) else number(grade, decimal)
+        new = _as_item(grade, sheet) or plain
         if self.row in sheet.skipped:
             return None, [f"{new} is not written. {sheet.skipped[self.row]}"]
         # No grade for a hand-in that we lack takes the place of one that was given there.

@@ -47,12 +47,8 @@ def owners(table: Table, marks: Sequence[Mark]) -> tuple[dict[int, Mark], list[s
         else:
             why = "the name is not unique" if index in matches else "the file has no such student"
             remarks.append(f"{mark.student}: not exported, {why}.")
-    if (
-        not matches
-        and platform
-        and platform.has_lasting_ids
-        and any(m.recipient.identity.is_anonymous for m in marks)
-    ):
+    is_anonymous = any(mark.recipient.identity.is_anonymous for mark in marks)
+    if not matches and is_anonymous and platform and platform.has_lasting_ids:
         raise UserError(ANONYMOUS)
     if not (matches or of_groups) or (len(renamed) > max(1, len(owned) / 2) and not may_be_groups):
         raise UserError(
@@ -73,16 +69,10 @@ def owners(table: Table, marks: Sequence[Mark]) -> tuple[dict[int, Mark], list[s
 
 def _as_listed(mark: Mark, table: Table, beside_groups: Sequence[Identity]) -> Identity:
     """An id counts only on its own platform, and only if it cannot be a group's."""
-    identity = mark.recipient.identity
-    is_elsewhere = mark.recipient.platform and platform_of(table) not in (
-        "",
-        mark.recipient.platform,
-    )
-    if is_elsewhere or (
-        beside_groups and not any(is_folder_of(identity, p) for p in beside_groups)
-    ):
-        return replace(identity, platform_id="")
-    return identity
+    identity, platform = mark.recipient.identity, mark.recipient.platform
+    is_elsewhere = platform and platform_of(table) not in ("", platform)
+    may_be_a_groups = beside_groups and not any(is_folder_of(identity, p) for p in beside_groups)
+    return replace(identity, platform_id="") if is_elsewhere or may_be_a_groups else identity
 
 
 def _is_unlike(known: Identity, listed: Identity) -> bool:

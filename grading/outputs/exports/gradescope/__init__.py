@@ -31,21 +31,17 @@ packages = ["grading"]
 
 
 def autograder_zip(assignment: Assignment) -> bytes:
-    files = {n: each.encode() if isinstance(each, str) else each for n, each in _files(assignment)}
+    # Read as text, because a checkout on Windows has line endings that break a script.
+    texts = {name: (_HERE / file).read_text(encoding="utf-8") for name, file in _SCRIPTS.items()}
+    texts["assignment.txt"] = assignment.name
+    texts["python-version.txt"] = f"{sys.version_info.major}.{sys.version_info.minor}"
+    texts["grader/pyproject.toml"] = _project(assignment)
+    files = {name: text.encode() for name, text in texts.items()}
+    files.update(_folder(_PACKAGE, "grader/grading", without="bundled"))
+    files.update(_folder(assignment.root / "assignments", "course/assignments"))
+    files.update(_folder(assignment.root / "solutions", "course/solutions"))
+    files.update(_folder(assignment.root / "tests", "course/tests", without="project"))
     return zipped(files, programs=_SCRIPTS)
-
-
-def _files(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
-    for name, source in _SCRIPTS.items():
-        # Read as text, because a checkout on Windows has line endings that break a script.
-        yield name, (_HERE / source).read_text(encoding="utf-8")
-    yield "assignment.txt", assignment.name
-    yield "python-version.txt", f"{sys.version_info.major}.{sys.version_info.minor}"
-    yield "grader/pyproject.toml", _project(assignment)
-    yield from _folder(_PACKAGE, "grader/grading", without="bundled")
-    yield from _folder(assignment.root / "assignments", "course/assignments")
-    yield from _folder(assignment.root / "solutions", "course/solutions")
-    yield from _folder(assignment.root / "tests", "course/tests", without="project")
 
 
 def _project(assignment: Assignment) -> str:
