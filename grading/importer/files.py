@@ -37,10 +37,7 @@ class Solution:
         self.path, self.stub, self.tree = path, stub, parsed(path)
         self.words = set(names_in(self.tree))
         self.helpers = _helpers([path], [path, stub], path.name)
-        self._modules = {
-            m for each in [path, *self.helpers] for m in imports_in({"it.py": each.read_bytes()})
-        }
-        self._modules -= {each.stem for each in self.helpers}
+        self._modules = _imports([path, *self.helpers])
         refuse_missing_packages(path, self._modules)
 
     def placed(self, empty: Assignment, gives_helpers: bool = True) -> Assignment:
@@ -76,9 +73,7 @@ class TeachersFiles:
         self._root, self.file_at, self.tests_at = self._layout(package)
         _require_importable(self.file)
         self._given = self._helpers([solution, *filter(None, [stub])])
-        self.packages = packages_for(
-            set(imported_by(self.tree)) - {path.stem for path in self._given}
-        )
+        self.packages = packages_for(_imports([solution, *self._given]))
 
     def files(self, name: str) -> tuple[Tree, list[str]]:
         """With the paths of those that the manifest must list as given."""
@@ -194,6 +189,10 @@ def refuse_missing_packages(path: Path, modules: set[str]) -> None:
                 f"Nothing was imported: {path} imports {module}, which is neither installed nor "
                 f"beside it. If it is a package, run: python -m pip install {module}"
             )
+
+
+def _imports(files: list[Path]) -> set[str]:
+    return imports_in({f"{path.stem}.py": path.read_bytes() for path in files})
 
 
 def _helpers(files: list[Path], others: Sequence[Path | None], own: str) -> list[Path]:

@@ -111,6 +111,14 @@ def test_what_cannot_work_is_named_and_nothing_is_left(mine, capsys, addition, w
     assert list(Path().iterdir()) == []
 
 
+def test_a_package_is_found_behind_a_dot_and_in_a_helper(mine):
+    (mine / "taxes.py").write_text("import networkx", encoding="utf-8")
+    imports = "import taxes\nfrom numpy.linalg import norm\n"
+    (mine / "answer.py").write_text(imports + SOLUTION, encoding="utf-8")
+    assert main(IMPORT) == 0
+    assert Course(Path.cwd()).assignment("shop").packages == ("networkx", "numpy")
+
+
 def test_nothing_is_overwritten(mine, capsys):
     Path("shop.py").write_text("# mine", encoding="utf-8")
     assert main(IMPORT) == 2
