@@ -62,11 +62,12 @@ class Examples:
             raise UserError(
                 f"{path} is no file of at most 100 kB. Give one with a call on each line."
             )
-        text, before = read_text(path).translate(_TYPOGRAPHY), len(self.calls)
+        text, before = read_text(path).translate(_TYPOGRAPHY), len(self.calls) + len(self.runs)
         if path.suffix == ".py" and (tree := syntax_tree(text)):
             self._add(node for node in ast.walk(tree) if isinstance(node, ast.stmt))
             return
-        statements, self.runs, begun = list[ast.stmt](), [[]], ""
+        statements, begun = list[ast.stmt](), ""
+        self.runs.append([])
         for number, line in enumerate(text.splitlines(), 1):
             code = begun + re.sub(r"^\s*(>>>|\.\.\.)?\s*", "", line)
             found, begun = _statements(re.sub(r"\s(->|=>|→)\s", " == ", code)), ""
@@ -86,9 +87,9 @@ class Examples:
                 )
         self._add(statements)
         self.runs = list(filter(None, self.runs))
-        if len(self.calls) + len(self.runs) > MOST_EXAMPLES:
+        if (now := len(self.calls) + len(self.runs)) > MOST_EXAMPLES:
             raise UserError(f"{path} has more than {MOST_EXAMPLES} examples. A few are enough.")
-        if len(self.calls) == before and not self.runs:
+        if now == before:
             raise UserError(
                 f"{path} holds no example. Write one, such as {self.line_for(self.names[:1])}."
             )

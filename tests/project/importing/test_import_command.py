@@ -1,5 +1,6 @@
 """`celltower import`, and the commands that follow it."""
 
+import ast
 import csv
 import json
 import shutil
@@ -13,6 +14,7 @@ import pytest
 
 from grading.commands import main
 from grading.harness.course import Course
+from grading.importer.examples import Examples
 from grading.publish.contents import release_tree
 
 SOLUTION = '''
@@ -117,6 +119,13 @@ def test_a_package_is_found_behind_a_dot_and_in_a_helper(mine):
     (mine / "answer.py").write_text(imports + SOLUTION, encoding="utf-8")
     assert main(IMPORT) == 0
     assert Course(Path.cwd()).assignment("shop").packages == ("networkx", "numpy")
+
+
+def test_every_file_of_examples_counts(tmp_path):
+    paths = [tmp_path / "3", tmp_path / "4"]
+    for path in paths:
+        path.write_text(path.name, encoding="utf-8")
+    assert Examples(ast.parse("print(input())"), paths).runs == [["3"], ["4"]]
 
 
 def test_nothing_is_overwritten(mine, capsys):
