@@ -23,7 +23,9 @@ def derived_files(assignment: Assignment) -> dict[Path, str]:
     if (language := published_language(assignment.root)) != ENGLISH:
         with speaking(language, assignment.root):
             stub_file = {path: translated_code(text, tr) for path, text in stub_file.items()}
-    return stub_file | sheets(assignment) | released_notebooks(assignment)
+    paths = (assignment.folder / name for name in ("README.md", "README.de.md"))
+    sheets = {path: _filled(path, assignment) for path in paths if path.is_file()}
+    return stub_file | sheets | released_notebooks(assignment)
 
 
 def stale_files(course: Course) -> list[Path]:
@@ -57,17 +59,12 @@ def _compiled_catalogues(course: Course) -> dict[Path, bytes]:
     return {p: mo for p, mo in compiled.items() if not p.is_file() or p.read_bytes() != mo}
 
 
-def sheets(assignment: Assignment) -> dict[Path, str]:
-    """Each sheet, with the table filled in between <!-- points --> and <!-- /points -->."""
-    paths = (assignment.folder / name for name in ("README.md", "README.de.md"))
-    return {path: _filled(path, assignment) for path in paths if path.is_file()}
-
-
 def empty_table(language: str) -> str:
     return f"<!-- points -->\n{_HEADINGS.get(language, '')}\n<!-- /points -->\n"
 
 
 def _filled(path: Path, assignment: Assignment) -> str:
+    """The sheet, with the table filled in between <!-- points --> and <!-- /points -->."""
     text = read_text(path)
     is_german = path.name == "README.de.md" or published_language(assignment.root) == "de"
     is_german |= _HEADINGS["de"] in text

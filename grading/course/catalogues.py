@@ -16,6 +16,8 @@ from grading.harness.course import MANIFEST, Assignment, Course
 from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
 from grading.harness.notebooks.cells import UNANSWERED
+from grading.harness.suite import is_test_file
+from grading.harness.syntax import is_test
 from grading.harness.text import read_text
 
 from .hidden import visible_files
@@ -68,10 +70,8 @@ class Catalogue:
 
     def updated(self) -> Catalog:
         """With today's messages. One whose English has changed is marked as fuzzy."""
-        template, find = (
-            Catalog(),
-            _course_messages if self.domain == "course" else _grader_messages,
-        )
+        template = Catalog()
+        find = _course_messages if self.domain == "course" else _grader_messages
         for path, key in find(self.course):
             template.add(key, locations=[(path.relative_to(self.course.root).as_posix(), 0)])
         catalog = self.read()
@@ -111,9 +111,8 @@ def _problem(message: Message) -> str:
         return "has changed since it was translated."
     may_lack = {"{count}"} if message.pluralizable else set()
     blanks = [set(_BLANK.findall(text or "")) - may_lack for text in (english[-1], *ours)]
-    return (
-        "" if all(each == blanks[0] for each in blanks) else "has other blanks in its translation."
-    )
+    is_alike = all(each == blanks[0] for each in blanks)
+    return "" if is_alike else "has other blanks in its translation."
 
 
 def _grader_messages(course: Course) -> Found:
@@ -143,11 +142,10 @@ def _titles(assignment: Assignment) -> Found:
     titles = [assignment.title, *(s.title for s in assignment.steps if s.title_de == s.title)]
     yield from ((assignment.folder / MANIFEST, title) for title in titles)
     visible = visible_files(assignment)
-    for path in sorted({*assignment.tests.glob("test_*.py"), *assignment.tests.glob("*_test.py")}):
-        for node in ast.walk(ast.parse(visible.get(path, read_text(path)))):
-            if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
-                first_line = (ast.get_docstring(node) or "").splitlines()[:1]
-                yield from ((path, title) for title in first_line)
+    for path in sorted(p for p in assignment.tests.glob("*.py") if is_test_file(p.name)):
+        for test in filter(is_test, ast.walk(ast.parse(visible.get(path, read_text(path))))):
+            first_line = (ast.get_docstring(test) or "").splitlines()[:1]
+            yield from ((path, title) for title in first_line)
 
 
 def _prose(assignment: Assignment) -> Found:

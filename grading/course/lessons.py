@@ -7,11 +7,7 @@ from pathlib import Path
 from grading.handins.starter import Starter
 from grading.harness.course import Assignment, Course
 from grading.harness.language import available, current, speaking, tr
-from grading.harness.notebooks.cells import (
-    Cell,
-    as_cell,
-    parse_cells,
-)
+from grading.harness.notebooks.cells import Cell, as_cell, parse_cells
 
 from .markers import HIDDEN_TESTS, blocks
 from .notebooks import read_source, released_notebooks

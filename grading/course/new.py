@@ -20,16 +20,8 @@ _FILES = {
     "assignments/$name/hints.md": "hints.txt",
     "tests/$name/test_$name.py": "tests.txt",
 }
-TAKEN = {
-    "assignments",
-    "solutions",
-    "tests",
-    "grading",
-    "toolkit",
-    "project",
-    "conftest",
-    "pytest",
-}
+_PACKAGES = ("assignments", "solutions", "tests")
+TAKEN = {*_PACKAGES, "grading", "toolkit", "project", "conftest", "pytest"}
 
 
 def write_assignment(root: Path, name: str) -> list[Path]:
@@ -38,14 +30,8 @@ def write_assignment(root: Path, name: str) -> list[Path]:
         raise UserError(f"{name!r} cannot name a Python file. Use small letters, digits and _.")
     if name in sys.stdlib_module_names | TAKEN:
         raise UserError(f"{name} is the name of a module or a folder already. Choose another.")
-    places = [
-        f"assignments/{name}",
-        f"tests/{name}",
-        f"solutions/{name}.py",
-        f"solutions/{name}",
-        f"{name}.py",
-    ]
-    refuse_taken(root, places)
+    folders = [f"{package}/{name}" for package in _PACKAGES]
+    refuse_taken(root, [*folders, f"solutions/{name}.py", f"{name}.py"])
     order, is_new = next_order(root), not Course(root).assignments()
     blanks = {
         "name": name,
@@ -67,7 +53,7 @@ def write_assignment(root: Path, name: str) -> list[Path]:
 
 
 def begin_course(root: Path, language: str) -> None:
-    for package in ("assignments", "solutions", "tests"):
+    for package in _PACKAGES:
         (root / package).mkdir(exist_ok=True)
         (root / package / "__init__.py").touch()
     if language != ENGLISH:

@@ -13,10 +13,8 @@ jupytext and nbgrader are slow to import, so they are imported where they are us
 
 from __future__ import annotations
 
-import hashlib
 import math
 import re
-import tempfile
 import warnings
 from collections import Counter
 from functools import lru_cache
@@ -29,7 +27,8 @@ from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.notebooks.cells import FROM_NBGRADER, FROM_TASK
 from grading.harness.stubs import STUB
-from grading.harness.text import read_text, shorten
+from grading.harness.text import decode, read_text, shorten
+from grading.support.files import digest
 
 from .markers import check_cell
 
@@ -42,6 +41,7 @@ _ROLES = ("given", "answer", "test")
 _OPENING = re.compile(
     r"""^ *(?:``|~~~|<!--).*\b(given|answer|test) *= *["']?([^"'\n]*).*""", re.MULTILINE
 )
+_CONTENT = ("cell_type", "source", "metadata", "attachments")
 _LAYOUT = ("tags", "lines_to_next_cell", "region_name")  # metadata that says nothing of a role
 
 
@@ -65,7 +65,7 @@ def read_source(path: Path, text: str | None = None) -> NotebookNode:
     return notebook
 
 
-def refuse_reserved_name(assignment: Assignment) -> None:
+def _refuse_clashing_names(assignment: Assignment) -> None:
     for path, following in pairwise(assignment.notebook_sources):
         if path.stem == following.stem:
             raise UserError(f"{path} and {following.name} are sources of one notebook. Keep one.")
@@ -78,56 +78,35 @@ def refuse_reserved_name(assignment: Assignment) -> None:
 
 def released_notebooks(assignment: Assignment) -> dict[Path, str]:
     """The text of each student version, by the path where it belongs."""
-    refuse_reserved_name(assignment)
-    sources = tuple((path, path.read_bytes()) for path in assignment.notebook_sources)
-    return {assignment.notebook_folder / name: text for name, text in _released(sources)}
+    _refuse_clashing_names(assignment)
+    return {
+        assignment.notebook_folder / f"{path.stem}.ipynb": _released(path, path.read_bytes())
+        for path in assignment.notebook_sources
+    }
 
 
-@lru_cache(maxsize=4)
-def _released(sources: tuple[tuple[Path, bytes], ...]) -> list[tuple[str, str]]:
-    """Each source comes with its content, so that a changed one is not taken from the cache."""
+@lru_cache(maxsize=16)
+def _released(path: Path, content: bytes) -> str:
+    """As nbgrader would write it. Given the `content`, the cache knows when that has changed."""
     import nbformat
+    from nbgrader.converters import GenerateAssignment
+    from traitlets.config import Config
 
-    if not sources:
-        return []
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        (root / "source" / "notebooks").mkdir(parents=True)
-        for path, _ in sources:
-            nbformat.write(read_source(path), root / "source" / "notebooks" / f"{path.stem}.ipynb")
-        _generate_assignment(root, "notebooks")
-        return [
-            (path.name, _without_unused_attachments(path.read_text(encoding="utf-8")))
-            for path in sorted((root / "release" / "notebooks").glob("*.ipynb"))
-        ]
-
-
-def _without_unused_attachments(text: str) -> str:
-    """nbgrader takes out a solution or a marking scheme, but leaves its pictures in the cell."""
-    import nbformat
-
-    notebook = nbformat.reads(text, as_version=4)
+    config = Config()
+    config.SaveCells.enabled = False
+    config.InstantiateTests.enabled = False  # importing has done that
+    config.ClearMarkScheme.check_attachment_leakage = False  # they are taken out below
+    config.ClearSolutions.code_stub = {"python": STUB}
+    notebook = read_source(path, decode(content))
+    for step in GenerateAssignment.preprocessors.default():
+        notebook, _ = step(config=config)(notebook, {})
+    # nbgrader takes out a solution or a marking scheme, but leaves its pictures in the cell.
     for cell in notebook.cells:
         shown = f"{cell.source}\n{unquote(cell.source)}"
         for name in list(cell.get("attachments", ())):
             if not re.search(rf"attachment:{re.escape(name)}(?![\w.-])", shown):
                 del cell.attachments[name]
     return str(nbformat.writes(notebook)).strip() + "\n"
-
-
-def _generate_assignment(root: Path, name: str) -> None:
-    from nbgrader.converters import GenerateAssignment
-    from nbgrader.coursedir import CourseDirectory
-    from traitlets.config import Config
-
-    config = Config()
-    config.GenerateAssignment.no_database = True
-    config.SaveCells.enabled = False
-    config.InstantiateTests.enabled = False  # importing has done that
-    config.ClearMarkScheme.check_attachment_leakage = False  # they are taken out afterwards
-    config.ClearSolutions.code_stub = {"python": STUB}
-    course = CourseDirectory(root=str(root), assignment_id=name)
-    GenerateAssignment(coursedir=course, config=config).start()
 
 
 def read_ipynb(text: str) -> list[NotebookNode]:
@@ -137,22 +116,17 @@ def read_ipynb(text: str) -> list[NotebookNode]:
     try:
         with warnings.catch_warnings(action="ignore"):
             notebook = nbformat.reads(text, as_version=4)
-        cells = [
-            nbformat.from_dict(
-                {
-                    key: cell[key]
-                    for key in ("cell_type", "source", "metadata", "attachments")
-                    if key in cell
-                }
-                | ({"outputs": [], "execution_count": None} if cell.cell_type == "code" else {})
-            )
-            for cell in notebook.cells
-        ]
+        cells = [nbformat.from_dict(_without_output(cell)) for cell in notebook.cells]
     except Exception:  # nbformat passes on whatever goes wrong
         raise ValueError("it is no notebook; open it in Jupyter, and save it there") from None
     if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")) != "python":
         raise ValueError(f"it is in {language}, and only Python can be graded")
     return cells
+
+
+def _without_output(cell: NotebookNode) -> dict[str, Any]:
+    kept = {key: cell[key] for key in _CONTENT if key in cell}
+    return kept | ({"outputs": [], "execution_count": None} if cell.cell_type == "code" else {})
 
 
 def _read_cells(text: str) -> list[NotebookNode]:
@@ -189,16 +163,15 @@ def _adopt(cell: NotebookNode, seen: Counter[str]) -> None:
     marks = cell.metadata.get("nbgrader", {})
     roles = {"task": "task", "solution": "answer", "grade": "test", "locked": "given"}
     role = next((role for key, role in roles.items() if marks.get(key)), None)
+    if not role:
+        _describe(cell, None, None, None, seen)
+        return
     points = marks.get("points") if marks.get("grade") or role == "task" else None
-    if role and not re.fullmatch(r"[\w-]+", name := str(marks.get("grade_id", "")), re.A):
+    if not re.fullmatch(r"[\w-]+", name := str(marks.get("grade_id", "")), re.A):
         raise ValueError("give it an id of a-z, A-Z, 0-9, _ and -")
-    if role:
-        _check_points(points, role, cell.cell_type)
-    _describe(cell, role, name if role else None, points, seen)
-    if role:
-        cell.id = (FROM_TASK if role == "task" else FROM_NBGRADER) + hashlib.sha256(
-            name.encode()
-        ).hexdigest()[:12]
+    _check_points(points, role, cell.cell_type)
+    _describe(cell, role, name, points, seen)
+    cell.id = (FROM_TASK if role == "task" else FROM_NBGRADER) + digest(name.encode())[:12]
 
 
 def _describe(
@@ -216,9 +189,9 @@ def _describe(
         # With this tag, JupyterLab's "Run All" goes on after an exercise that is still wrong.
         cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
     if role is None:
-        digest = hashlib.sha256(cell.source.encode()).hexdigest()[:12]
-        seen[digest] += 1
-        cell.id = f"{digest}-{seen[digest]}"
+        start = digest(cell.source.encode())[:12]
+        seen[start] += 1
+        cell.id = f"{start}-{seen[start]}"
         return
     cell.id = name
     if seen[cell.id]:

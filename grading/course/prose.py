@@ -80,11 +80,7 @@ def _literal(node: ast.Constant | ast.JoinedStr, translate: Translate, is_docstr
     """The translated string as code, or "" if it stays as it is."""
     text = node.value if isinstance(node, ast.Constant) else _template(node)
     is_docstring = is_docstring and isinstance(node, ast.Constant)
-    if (
-        not isinstance(text, str)
-        or not text.strip()
-        or not (is_docstring or _SENTENCE.search(text))
-    ):
+    if not (isinstance(text, str) and text.strip() and (is_docstring or _SENTENCE.search(text))):
         return ""
     text = inspect.cleandoc(text) if is_docstring else text
     if (new := translate(text)) == text:

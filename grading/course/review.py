@@ -1,7 +1,6 @@
 """Finds an author's slips before students or a class run do. Each names its file and the fix."""
 
 import ast
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -24,19 +23,19 @@ def review(course: Course) -> list[str]:
     assignments = course.assignments()
     if faults := [fault for assignment in assignments for fault in _faults(assignment)]:
         raise UserError("\n".join(faults))
-    return [doubt for assignment in assignments for doubt in _doubts(assignment, assignments)]
+    return [doubt for n, each in enumerate(assignments) for doubt in _doubts(each, assignments[:n])]
 
 
 def _faults(assignment: Assignment) -> Iterator[str]:
     manifest = _shown(assignment, assignment.folder / MANIFEST)
     listed = [test for step in assignment.steps for test in step.tests]
+    known = {name.rpartition("::")[2] for name in listed}
     files = sorted(assignment.tests.glob("*.py"))
     for path in (path for path in files if is_test_file(path.name)):
-        for test in _unlisted(path, listed):
+        for test in sorted(name for name in tests_in(parsed(path)) - known if "::" not in name):
             yield (
                 f"{_shown(assignment, path)} has {test}, which has no points. "
-                f"Add `tests.{json.dumps(test) if ':' in test else test} = 1` "
-                f"to a step in {manifest}."
+                f"Add `tests.{test} = 1` to a step in {manifest}."
             )
     visible_files(assignment)  # refuses markers that do not pair up
     for name in assignment.given:
@@ -52,12 +51,7 @@ def _faults(assignment: Assignment) -> Iterator[str]:
         parsed(assignment.reference)
 
 
-def _unlisted(path: Path, listed: list[str]) -> list[str]:
-    known = {name.rpartition("::")[2] for name in listed}
-    return sorted(name for name in tests_in(parsed(path)) - known if "::" not in name)
-
-
-def _doubts(assignment: Assignment, course: list[Assignment]) -> Iterator[str]:
+def _doubts(assignment: Assignment, earlier: list[Assignment]) -> Iterator[str]:
     manifest, name = _shown(assignment, assignment.folder / MANIFEST), assignment.name
     if assignment.steps and not (assignment.tests / "__init__.py").is_file():
         yield f"Add an empty tests/{name}/__init__.py, or tests of two assignments can clash."
@@ -65,16 +59,12 @@ def _doubts(assignment: Assignment, course: list[Assignment]) -> Iterator[str]:
         yield f"assignments/{name}/README.md is missing, so students get no sheet. Write one."
     if Path(assignment.file).stem in sys.stdlib_module_names:
         yield f"{manifest}: {assignment.file} would hide a module of Python's. Choose another file."
-    if assignment.file and any(
-        other.file == assignment.file for other in course[: course.index(assignment)]
-    ):
+    if assignment.file and assignment.file in (each.file for each in earlier):
         yield (
             f"{manifest}: an earlier assignment has the file {assignment.file} too. Choose another."
         )
-    if (
-        sum(path.stat().st_size for path in assignment.data.rglob("*"))
-        > _MAX_DATA_MEGABYTES * 2**20
-    ):
+    megabytes = sum(path.stat().st_size for path in assignment.data.rglob("*")) / 2**20
+    if megabytes > _MAX_DATA_MEGABYTES:
         yield (
             f"assignments/{name}/data/ is copied for every student. "
             f"Keep it under {_MAX_DATA_MEGABYTES} MB."
@@ -90,11 +80,9 @@ def _doubts_about_the_reference(assignment: Assignment, manifest: str) -> Iterat
     except UserError as error:
         yield str(error)
         return
-    for module in (module for module in imported_by(tree) if module not in allowed):
-        if not (
-            assignment.reference.with_name(f"{module}.py").is_file()
-            or f"{module}.py" in assignment.given
-        ):
+    for module in imported_by(tree):
+        is_beside = assignment.reference.with_name(f"{module}.py").is_file()
+        if not (module in allowed or is_beside or f"{module}.py" in assignment.given):
             yield (
                 f'{reference} imports {module}. Allow it with `packages = ["{module}"]` at the '
                 f"top of {manifest}."
@@ -113,10 +101,8 @@ def parsed(path: Path) -> ast.Module:
     try:
         return ast.parse(read_text(path))
     except (SyntaxError, ValueError) as error:
-        place = f"line {getattr(error, 'lineno', 1)}"
-        raise UserError(
-            f"Please correct {path}, {place}: {getattr(error, 'msg', error)}."
-        ) from None
+        line, problem = getattr(error, "lineno", 1), getattr(error, "msg", error)
+        raise UserError(f"Please correct {path}, line {line}: {problem}.") from None
 
 
 def _shown(assignment: Assignment, path: Path) -> str:

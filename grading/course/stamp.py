@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from grading.harness.course import MANIFEST, Assignment
@@ -20,15 +21,8 @@ def tests_stamp(assignment: Assignment, seed: int) -> str:
     files += [*assignment.notebook_sources, *_test_files(assignment)]
     files += [root / name for name in assignment.given]
     files += [assignment.reference] if assignment.file else []
-    manifest = assignment.file, assignment.steps, assignment.limits, assignment.packages
-    rules = (
-        assignment.follow_through,
-        assignment.tests_at,
-        assignment.file_at,
-        assignment.rubric,
-        assignment.typed,
-    )
-    return stamp(sys.version, is_portable(), seed, current(), manifest, rules, *files)
+    rules = replace(assignment, root=Path(), name="", title="", order=0, stub_may_score=False)
+    return stamp(sys.version, is_portable(), seed, current(), rules, *files)
 
 
 def _test_files(assignment: Assignment) -> list[Path]:

@@ -4,8 +4,9 @@ import ast
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import permutations, product
 from typing import Any
@@ -25,6 +26,16 @@ class Example:
     @property
     def size(self) -> int:
         return len(self.code) + sum(len(line) + 2 for line in self.typed)
+
+
+class Inliner(ast.NodeTransformer):
+    """Puts values in the place of their names, so that an example can stand alone."""
+
+    def __init__(self, known: dict[str, ast.expr]) -> None:
+        self._known = known
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return deepcopy(self._known.get(node.id, node)) if isinstance(node.ctx, ast.Load) else node
 
 
 def _flat(rows: Any) -> list[Any]:
@@ -102,7 +113,8 @@ class _Parts:
             is_number = re.fullmatch(r"-?(0|[1-9]\d{,15})(\.\d+)?", line)
             self.values["typed", number] = ast.literal_eval(line) if is_number else line
 
-    def example(self, values: Sequence[Any]) -> Example:
+    def example(self, changes: dict[Place, Any]) -> Example:
+        values = list((self.values | changes).values())
         for (holder, key), value in zip(self._nodes, values, strict=False):
             holder[key] = ast.Name(_spelled(value))
         typed = tuple(map(str, values[len(self._nodes) :]))
@@ -110,7 +122,7 @@ class _Parts:
 
     def facts(self) -> Iterator[tuple[Place, bool]]:
         """Each rule at each place, and whether it holds."""
-        for place, value in (each for item in self.values.items() for each in _within(*item)):
+        for place, value in _within(self.values.items()):
             yield from (((place, rule), _holds(rule, value)) for rule in _RULES)
         arguments = [item for item in self.values.items() if item[0][0] != "typed"]
         for (place, one), (other_place, other) in permutations(arguments[:5], 2):
@@ -140,10 +152,10 @@ def _items(place: Place, value: Any) -> list[tuple[Place, Any]]:
     return [((*place, n if _is_record(place, value) else "item"), it) for n, it in enumerate(items)]
 
 
-def _within(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
-    yield place, value
-    for item in _items(place, value):
-        yield from _within(*item)
+def _within(values: Iterable[tuple[Place, Any]]) -> Iterator[tuple[Place, Any]]:
+    for place, value in values:
+        yield place, value
+        yield from _within(_items(place, value))
 
 
 class Variants:
@@ -154,9 +166,7 @@ class Variants:
         facts = [fact for each in parts for fact in each.facts()]
         self._usual = {rule for rule, _ in facts} - {rule for rule, holds in facts if not holds}
         self._seen: dict[Place, list[Any]] = defaultdict(list)
-        for place, value in (
-            v for each in parts for it in each.values.items() for v in _within(*it)
-        ):
+        for place, value in _within(item for each in parts for item in each.values.items()):
             self._seen[place].append(value)
 
     def found(self, count: int, longest: int) -> list[Example]:
@@ -166,11 +176,14 @@ class Variants:
             is_near = self._chance.random() < 0.3
             parent = self._chance.choice(self._originals if is_near else parents)
             parts, is_long = _Parts(parent), parent.size > longest
-            if not parts.values or len(found) >= count:
+            if len(found) >= count:
+                break
+            if not parts.values:
                 continue
-            values, place = dict(parts.values), self._chance.choice(list(parts.values))
-            values[place] = self._varied(place, values[place], values, is_long)
-            variant = parts.example([*values.values()])
+            place = self._chance.choice(list(parts.values))
+            beside = [value for _, value in _within(parts.values.items())]
+            new = self._varied(place, parts.values[place], beside, is_long)
+            variant = parts.example({place: new})
             if variant in found or variant in self._originals:
                 continue
             if is_long and longest < variant.size < parent.size:
@@ -187,8 +200,7 @@ class Variants:
             for place, value in parts.values.items():
                 is_count = any((place, other, _is_a_count) in self._usual for other in parts.values)
                 if is_count or (type(value) in _SEQUENCES and not _is_record(place, value)):
-                    values = parts.values | {place: type(value)()}
-                    found.setdefault((place, type(value)), parts.example([*values.values()]))
+                    found.setdefault((place, type(value)), parts.example({place: type(value)()}))
         keeps = (e for e in found.values() if self._is_usual(e, only=[_is_a_count, _is_an_index]))
         return [each for each in dict.fromkeys(keeps) if each not in self._originals]
 
@@ -198,8 +210,8 @@ class Variants:
         for step, limit, (place, value) in product((0, -1, 1), limits, parts.values.items()):
             if type(value) in (int, float):
                 low, high = self._range(place, value)
-                values = parts.values | {place: type(value)(limit + step)}
-                found += [parts.example([*values.values()])] * (low <= limit <= high)
+                if low <= limit <= high:
+                    found.append(parts.example({place: type(value)(limit + step)}))
         return [e for e in dict.fromkeys(found) if self._is_usual(e) and e not in self._originals]
 
     def other_lengths(self) -> list[Example]:
@@ -214,12 +226,12 @@ class Variants:
 
     def backwards(self, example: Example) -> Example:
         """With its items, or its words, in the other order. Numbers that are always sorted stay."""
-        parts, values = _Parts(example), []
+        parts, changes = _Parts(example), {}
         for place, value in parts.values.items():
             is_numbers = all(type(each) in (int, float) for _, each in _items(place, value))
-            stays = is_numbers and (place, _is_sorted) in self._usual
-            values.append(value if stays else _reversed(place, value))
-        return parts.example(values)
+            if not (is_numbers and (place, _is_sorted) in self._usual):
+                changes[place] = _reversed(place, value)
+        return parts.example(changes)
 
     def _range(self, place: Place, value: float) -> tuple[float, float]:
         """The reference may take long on numbers far beyond those that it was given."""
@@ -230,21 +242,15 @@ class Variants:
         broken = (fact for fact, holds in _Parts(variant).facts() if not holds)
         return not any(fact in self._usual and (not only or fact[-1] in only) for fact in broken)
 
-    def _varied(self, place: Place, value: Any, beside: dict[Place, Any], is_long: bool) -> Any:
+    def _varied(self, place: Place, value: Any, beside: list[Any], is_long: bool) -> Any:
         chance = self._chance
         if isinstance(value, bool):
             return not value
-        if isinstance(value, int | float | str):
-            near = (
-                v for item in beside.items() for _, v in _within(*item) if type(v) is type(value)
-            )
-            if isinstance(value, str):
-                return (
-                    value[: chance.randint(6, 12)]
-                    if is_long
-                    else self._text(place, value, list[Any](near))
-                )
-            return self._number(place, value, [*near])
+        near = [each for each in beside if type(each) is type(value)]
+        if isinstance(value, str):
+            return value[: chance.randint(6, 12)] if is_long else self._text(place, value, near)
+        if isinstance(value, int | float):
+            return self._number(place, value, near)
         if not (pairs := _items(place, value)):
             return value
         items, at, luck = [item for _, item in pairs], chance.randrange(len(pairs)), chance.random()
@@ -272,9 +278,8 @@ class Variants:
         seen = {n for n in self._seen[place] if type(n) in (int, float)}
         if len(seen) > 1 and float in map(type, seen):  # a measure, such as a height
             margin, places = (max(seen) - min(seen)) / 4, max(map(_decimals, seen))
-            return type(value)(
-                round(chance.uniform(min(seen) - margin, max(seen) + margin), places)
-            )
+            measure = chance.uniform(min(seen) - margin, max(seen) + margin)
+            return type(value)(round(measure, places))
         edges = [n for n in self._constants if type(n) in (int, float)]
         new = chance.choice(
             [
@@ -298,11 +303,8 @@ class Variants:
         if is_choice or value.isdecimal() or not value or chance.random() < 0.15:
             return chance.choice(alike if value.isdecimal() or len(place) < 4 else seen or [value])
         parts = value.split(" ") if " " in value and chance.random() < 0.6 else list(value)
-        glue, at, luck = (
-            " " * (len(parts) < len(value)),
-            chance.randrange(len(parts)),
-            chance.random(),
-        )
+        glue = " " if len(parts) < len(value) else ""
+        at, luck = chance.randrange(len(parts)), chance.random()
         if not glue and not parts[at].isalnum():
             return value
         if luck < 0.3:
