@@ -7,13 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
+from typing import Any
 
-from grading.course.variants import Example, Variants
+from grading.course.variants import Example, Inliner, Variants
 from grading.harness.answer import Call, Mistake
 from grading.harness.course import Assignment
 from grading.harness.execution.student import Student
 from grading.harness.judging.grader import Grader
-from grading.harness.suite import Suite
+from grading.harness.suite import Suite, names_in
+from grading.harness.syntax import variables
 from grading.run.code import as_published, run_pytest
 from grading.run.confinement import confinement
 from grading.run.reaching import needs_one_process
@@ -46,7 +48,8 @@ def examples_of(assignment: Assignment) -> list[list[Example]]:
         groups: dict[frozenset[str], dict[Example, None]] = defaultdict(dict)
         for call in calls:
             for example in _spelled_out(call):
-                if (names := _mentioned(example.code) & own) or not example.code:
+                names = {name.lstrip(".") for name in names_in(ast.parse(example.code))} & own
+                if names or not example.code:
                     groups[frozenset(names)][example] = None
         found = (_valid(reference, with_variants(list(group))) for group in groups.values())
         return list(filter(None, found))
@@ -67,15 +70,12 @@ def _calls_of_plain_tests(suite: Suite) -> Iterator[Call]:
         for node in (node for tree in suite.trees.values() for node in ast.walk(tree)):
             with suppress(ValueError, TypeError, SyntaxError):
                 value = ast.literal_eval(node) if isinstance(node, ast.List | ast.Constant) else []
-                if typed := tuple(
-                    value.splitlines() if isinstance(value, str) else map(str, value)
-                ):
+                lines = value.splitlines() if isinstance(value, str) else map(str, value)
+                if typed := tuple(lines):
                     yield Call("", "", 0, typed=typed, is_program=True)
     tests = (name for step in assignment.steps for name in step.tests)
-    names = [name for name in tests if not needs_one_process(suite, name)]
-    names = [
-        name for name in names if not (suite.uses_fixture and "student" in suite.reached_by(name))
-    ]
+    plain = (n for n in tests if not (suite.uses_fixture and "student" in suite.reached_by(n)))
+    names = [name for name in plain if not needs_one_process(suite, name)]
     reference = Student(assignment, assignment.reference, 0, confinement(assignment))
     for testimony in testimonies(reference, suite, names, MOST_REQUESTS).values():
         for lines in testimony.stories:
@@ -90,48 +90,31 @@ def _spelled_out(call: Call) -> Iterator[Example]:
     if call.is_program:
         yield Example("", typed)
         return
-    code = f"{call.setup}\n{call.code}"
     with suppress(SyntaxError, ValueError, RecursionError):
-        tree = _Inliner(call.variables).visit(ast.parse(code))
+        tree = ast.parse(f"{call.setup}\n{call.code}")
+        used = variables(tree) & call.variables.keys()
+        Inliner({name: _cut(call.variables[name]) for name in used}).visit(tree)
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(args=[ast.Starred(ast.Tuple(arguments))]):
+                    node.args = arguments
         calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
         for node in [tree, *(each for each in calls if isinstance(each.func, ast.Name))]:
             yield Example(ast.unparse(node), typed)
 
 
-class _Inliner(ast.NodeTransformer):
-    def __init__(self, variables: dict[str, object]) -> None:
-        self._variables = variables
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        if node.id not in self._variables or not isinstance(node.ctx, ast.Load):
-            return node
-        value = self._variables[node.id]
-        return ast.parse(repr(_cut(value)), mode="eval").body
-
-    def visit_Call(self, node: ast.Call) -> ast.Call:
-        self.generic_visit(node)
-        match node.args:
-            case [ast.Starred(ast.Tuple(arguments))]:
-                node.args = arguments
-        return node
-
-
-def _cut(value: object) -> object:
+def _cut(value: Any) -> ast.expr:
     """A word list would take long to parse. Sets have no order that lasts until tomorrow."""
+    if type(value) in (list, tuple):
+        items = list(map(_cut, value[:20]))
+        return ast.List(items) if type(value) is list else ast.Tuple(items)
     if isinstance(value, set | frozenset) and value:
-        return _Spelled(f"{{{repr(sorted(value, key=repr)[:20])[1:-1]}}}")
-    if type(value) in (list, tuple) and isinstance(value, list | tuple):
-        return type(value)(map(_cut, value[:20]))
-    return value
+        return ast.Set([_written(each) for each in sorted(value, key=repr)[:20]])
+    return _written(value)
 
 
-class _Spelled(str):
-    __repr__ = str.__str__
-
-
-def _mentioned(code: str) -> set[str]:
-    nodes = ast.walk(ast.parse(code))
-    return {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
+def _written(value: object) -> ast.expr:
+    return ast.parse(repr(value), mode="eval").body
 
 
 def _valid(reference: Student, examples: list[Example]) -> list[Example]:

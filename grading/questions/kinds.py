@@ -3,12 +3,13 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from grading.course.variants import Example
 from grading.harness.language import tr, translatable
+from grading.harness.syntax import parameters
 from grading.harness.worker.copies import plain
 
 from .listing import Excerpt
@@ -54,11 +55,6 @@ class Topic:
         return {n: by_line[n][0] for n in sorted(self.own) if len(by_line[n]) == 1}
 
     @cached_property
-    def parameters(self) -> set[str]:
-        nodes = ast.walk(ast.parse(self.listing.text))
-        return {node.arg for node in nodes if isinstance(node, ast.arg)}
-
-    @cached_property
     def plain_lines(self) -> list[int]:
         """Nobody would argue about when these run, as one might with a loop's first line."""
         kinds = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
@@ -94,14 +90,13 @@ class Topic:
 def variable(subject: Topic, run: Run) -> Iterator[Question]:
     """Only about one that has changed by then, or that took some work to make."""
     histories, earlier = defaultdict(set), defaultdict(list)
+    given = parameters(ast.parse(subject.listing.text))
     for place in run.visits(*subject.listing.lines):
         line, _, variables = run.notes[place]
         earlier[line].append(place)
         for name, value in variables.items():
             histories[name].add(value)
-            is_simple = len(histories[name]) < (
-                1 + (name in subject.parameters) if value[3:] else 3
-            )
+            is_simple = len(histories[name]) < (1 + (name in given) if value[3:] else 3)
             if is_simple or line not in subject.plain_lines or earlier[line][len(_NTH) :]:
                 continue
             blanks = {"name": name, "line": line, "nth": tr(_NTH[len(earlier[line]) - 1])}
@@ -178,13 +173,7 @@ def result(subject: Topic, run: Run) -> Iterator[Question]:
         yield Question("result", text, run.result, steps, (), effort, run.example)
 
 
-KINDS: list[Callable[[Topic, Run], Iterator[Question]]] = [
-    variable,
-    expression,
-    count,
-    order,
-    result,
-]
+KINDS = [variable, expression, count, order, result]
 
 
 def change(subject: Topic, run: Run, changed: Run, line: int, new: str) -> Iterator[Question]:
@@ -210,9 +199,8 @@ def difference(pairs: list[tuple[Run, Run]], line: int, new: str) -> Iterator[Qu
     known = [
         (a, b) for a, b in known if not (a.example.typed or a.prints or "\n" in a.example.code)
     ]
-    same, other = (
-        [(a, b) for a, b in known if (a.result == b.result) is is_same] for is_same in (True, False)
-    )
+    same = [(a, b) for a, b in known if a.result == b.result]
+    other = [(a, b) for a, b in known if a.result != b.result]
     if same[1:] and other:
         chosen = sorted([*same[:2], other[0]], key=lambda pair: pair[0].example.code[::-1])
         text = tr(

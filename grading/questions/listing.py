@@ -3,12 +3,13 @@
 import ast
 import io
 import tokenize
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 
+from grading.harness import syntax
 from grading.harness.language import tr, translatable
 from grading.harness.source.file import PythonFile
-from grading.harness.syntax import Import, bound
 
 from .observer import KNOWN_MODULES
 
@@ -54,9 +55,9 @@ def listing_for(code: str, file: PythonFile) -> Excerpt:
         unused = _unused(node, names) if code else []
         numbers -= {n for each in unused for n in _span(each) if _begins_its_line(each, file)}
         nodes += [each for each in ast.iter_child_nodes(node) if each not in unused]
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        if isinstance(node, ast.stmt) and syntax.is_inert(node):
             numbers -= set(_span(node)) if _begins_its_line(node, file) else set()
-        elif isinstance(node, Import):
+        elif isinstance(node, syntax.Import):
             modules = [each.name for each in node.names]
             for module in [node.module or ""] if isinstance(node, ast.ImportFrom) else modules:
                 if module.partition(".")[0] not in KNOWN_MODULES:
@@ -73,27 +74,22 @@ def listing_for(code: str, file: PythonFile) -> Excerpt:
 
 def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
     """The top-level statements that the code reaches, and all the names in them."""
-    names = _mentions(ast.parse(code), set())
-    defined = {n.name: _mentions(n, set()) for n in tree.body if isinstance(n, _DEFINITIONS)}
+    names = _mentions(ast.parse(code))
+    defined = {n.name: _mentions(n) for n in tree.body if isinstance(n, _DEFINITIONS)}
     called = names & defined.keys()
-    variables = {
-        name
-        for node in tree.body
-        if isinstance(node, ast.Assign | ast.AnnAssign)
-        for name in _mentions(node, set())
-        if name in bound(node)
-    }
+    assignments = (node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign))
+    stored = {name for node in assignments for name in _mentions(node) & syntax.bound(node)}
 
     def is_needed(node: ast.stmt) -> bool:
         if isinstance(node, _DEFINITIONS):
             return node.name in names
-        if _is_main_block(node):
+        if syntax.is_main_block(node):
             return False
-        mentioned = _mentions(node, set())
+        mentioned = _mentions(node)
         for _ in defined:  # on through functions such as set_up(), but not through a demo's
             mentioned = mentioned.union(*(defined[n] for n in mentioned & defined.keys() - called))
-        may_fill = mentioned & names & variables and not mentioned & called
-        return bool(may_fill) or bool(names & _mentions(node, set()) & bound(node))
+        may_fill = mentioned & names & stored and not mentioned & called
+        return bool(may_fill) or bool(names & _mentions(node) & syntax.bound(node))
 
     while True:
         parts = list(filter(is_needed, tree.body))
@@ -102,43 +98,33 @@ def _needed(code: str, tree: ast.Module) -> tuple[list[ast.stmt], set[str]]:
         names = reached
 
 
-def _mentions(node: ast.AST, reached: set[str]) -> set[str]:
+def _mentions(node: ast.AST, reached: Container[str] = ()) -> set[str]:
     """Leaves out annotations, a function's own variables, and methods that are not `reached`."""
     if isinstance(node, ast.alias):
-        return {node.asname or node.name.partition(".")[0]}
+        return {syntax.imported_as(node)}
     left_out = [getattr(node, "annotation", None), getattr(node, "returns", None)]
     left_out += _unused(node, reached)
     inner = (each for each in ast.iter_child_nodes(node) if each not in left_out)
     names = set[str]().union(*(_mentions(each, reached) for each in inner))
     if isinstance(node, ast.FunctionDef):
-        names -= _locals(node)
+        shared = {name for n in ast.walk(node) if isinstance(n, ast.Global) for name in n.names}
+        names -= (syntax.assigned(node) | syntax.parameters(node)) - shared
     if isinstance(node, ast.Attribute):
         return names | {f".{node.attr}"}
     return names | {node.id} if isinstance(node, ast.Name) else names
 
 
-def _locals(function: ast.FunctionDef) -> set[str]:
-    nodes = list(ast.walk(function))
-    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    shared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
-    return (stored | {n.arg for n in nodes if isinstance(n, ast.arg)}) - shared
-
-
-def _unused(owner: ast.AST, names: set[str]) -> list[ast.stmt]:
+def _unused(owner: ast.AST, names: Container[str]) -> list[ast.stmt]:
     """What cannot run. After a slip of indentation, that may be the given code below."""
     if isinstance(owner, ast.ClassDef):
         methods = [each for each in owner.body if isinstance(each, ast.FunctionDef)]
         return [m for m in methods if f".{m.name}" not in names and not m.name.startswith("__")]
     if not isinstance(owner, ast.FunctionDef):
         return []
-    used = {node.id for node in ast.walk(owner) if isinstance(node, ast.Name)}
+    used = syntax.variables(owner)
     inner = [n for n in owner.body if isinstance(n, _DEFINITIONS) and n.name not in used]
     end = next((i for i, n in enumerate(owner.body, 1) if isinstance(n, ast.Return)), None)
-    return [*inner, *filter(_is_main_block, owner.body), *(owner.body[end:] if end else [])]
-
-
-def _is_main_block(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and "__name__" in _mentions(node.test, set())
+    return [*inner, *filter(syntax.is_main_block, owner.body), *(owner.body[end:] if end else [])]
 
 
 def _span(node: ast.stmt) -> range:

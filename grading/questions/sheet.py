@@ -41,11 +41,10 @@ def sheet_for(
     found, reasons = list[Candidate](), list[str]()
     for group in examples:
         drawn = chance.sample(group, len(group))
-        name = (
-            drawn[0].code.splitlines()[-1].partition("(")[0] if drawn[0].code else tr("The program")
-        )
+        code = drawn[0].code
+        name = code.splitlines()[-1].partition("(")[0] if code else tr("The program")
         try:
-            listing = listing_for(drawn[0].code, file)
+            listing = listing_for(code, file)
             own = {n for n, line in listing.lines.items() if line.strip() not in given}
             if not own:
                 raise Unfit(translatable("{name} has no line of the student's."))
@@ -86,10 +85,8 @@ def _questions(
             questions.append(purpose(subject, line, run, changed))
     short = [run for run in runs if run.result and len(run.notes) <= _MOST_EFFORT // 3][:6]
     for line, new in chance.sample(changes, min(len(changes), 4)) if short[2:] else ():
-        pairs = [
-            (run, runner.run(subject.listing.with_line(line, new), run.example)) for run in short
-        ]
-        questions += difference(pairs, line, new)
+        listing = subject.listing.with_line(line, new)
+        questions += difference([(r, runner.run(listing, r.example)) for r in short], line, new)
     questions = [each for each in questions if _is_fair(each)]
     yield from questions
     if questions:
