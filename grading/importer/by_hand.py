@@ -12,11 +12,9 @@ from grading.harness.source.file import imported_by
 from grading.harness.text import read_text, shorten
 from grading.support.files import write_tree
 
-from .examples import Examples
 from .files import Solution
-from .importing import Imported
+from .importing import Imported, Rubric
 
-Rubric = tuple[tuple[str, float], ...]
 _ROW = re.compile(
     r"[-*\s\"]*(.+?)[\"\s]*[:=;,\t(|]\s*\"?(\d{1,4}(?:[.,]\d{1,2})?)\"?\s*(?:[Pp]\w*\.?)?\)?[;,]*"
 )
@@ -30,11 +28,8 @@ def read_rubric(path: Path) -> Rubric:
         )
     found: dict[str, float] = {}
     for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1):
-        if (
-            not line.strip(";,\x1a")
-            or line.startswith("#")
-            or (number == 1 and not re.search(r"\d", line))
-        ):
+        is_a_heading = line.startswith("#") or (number == 1 and not re.search(r"\d", line))
+        if is_a_heading or not line.strip(";,\x1a"):
             continue
         if not (row := _ROW.fullmatch(line)) or row[1] in found:
             problem = (
@@ -56,26 +51,22 @@ def main_file(paths: list[Path]) -> Path:
         for file in (sorted(path.glob("[!.]*.py")) if path.is_dir() else [path])
         if file.suffix == ".py"
     ]
-    imported = {module for file in files if file.is_file() for module in imported_by(parsed(file))}
+    imports = {file: imported_by(parsed(file)) if file.is_file() else [] for file in files}
+    imported = {module for modules in imports.values() for module in modules}
     if not (tops := [file for file in files if file.stem not in imported]):
         raise UserError(
             f"There is no Python file to start from in {paths[0]}. Give it as --solution."
         )
-    return max(
-        tops,
-        key=lambda file: (file.stem == "main", file.is_file() and len(imported_by(parsed(file)))),
-    )
+    return max(tops, key=lambda file: (file.stem == "main", len(imports[file])))
 
 
-def by_hand(
-    solution: Solution, rubric: Rubric, example_files: list[Path], empty: Assignment
-) -> Imported:
+def by_hand(solution: Solution, rubric: Rubric, empty: Assignment) -> Imported:
     rubric = rubric or (
         (tr("It does what the task asks"), 4),
         (tr("It is divided into sensible parts"), 2),
         (tr("It is easy to read"), 2),
     )
-    typed = tuple(line for run in Examples(solution.tree, example_files).runs[:1] for line in run)
+    typed = tuple(line for run in solution.examples.runs[:1] for line in run)
     assignment = replace(solution.placed(empty, gives_helpers=False), rubric=rubric, typed=typed)
     if not solution.stub:
         comment = tr("Write your program here.")
@@ -84,6 +75,6 @@ def by_hand(
     report = [
         "\nYou will mark this by hand:",
         *(f"  {name} ({points:g})" for name, points in rubric),
+        f"To change that, edit [rubric] in assignments/{empty.name}/{MANIFEST}.",
     ]
-    report.append(f"To change that, edit [rubric] in assignments/{empty.name}/{MANIFEST}.")
     return Imported(assignment, report=report)

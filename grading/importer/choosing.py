@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.text import read_text
 
-from .by_hand import Rubric, by_hand, main_file, read_rubric
-from .examples import Examples
+from .by_hand import by_hand, main_file, read_rubric
 from .files import Solution, TeachersFiles
-from .importing import Imported, Maker, from_exercise
-from .model import FromModel
+from .importing import Maker
+from .model import from_model
 from .nbgrader import from_nbgrader
 from .plain_notebook import FromNotebook
+from .survey import from_tests
 
 
 @dataclass
@@ -31,12 +30,9 @@ class Material:
 
 def maker_for(given: Material) -> Maker:
     others = given.tests or given.examples or given.stub or given.rubric or given.is_exact
-    if given.folder and not given.solution and not any(given.folder.glob("*.ipynb")):
-        given = (
-            replace(given, folder=None, solution=[given.folder])
-            if any(given.folder.glob("*.py"))
-            else given
-        )
+    is_code = (folder := given.folder) and any(folder.glob("*.py"))
+    if folder and is_code and not given.solution and not any(folder.glob("*.ipynb")):
+        given = replace(given, folder=None, solution=[folder])
     if (given.solution or others) if given.folder else not given.solution:
         raise UserError("Give either a folder of nbgrader's, or --solution.")
     if given.folder:
@@ -50,19 +46,15 @@ def maker_for(given: Material) -> Maker:
             raise UserError(
                 "--examples and --exact are for a solution without tests. Leave them out."
             )
-        return partial(_with_rubric, TeachersFiles(main, given.tests, given.stub), rubric)
-    solution = Solution(main, given.stub, examples := [*given.examples, *given.tests])
-    own, found = Examples(solution.tree).calls, Examples(solution.tree, examples)
-    is_a_project = more or first.is_dir() or (solution.helpers and not (examples or own))
-    if (is_a_project and found.calls == own) or (rubric and not examples):
-        return partial(by_hand, solution, rubric, examples)
-    return FromModel(solution, examples, given.is_exact, rubric)
+        return partial(from_tests, TeachersFiles(main, given.tests, given.stub), rubric)
+    solution = Solution(main, given.stub, files := [*given.examples, *given.tests])
+    examples = solution.examples
+    is_a_project = more or first.is_dir() or (solution.helpers and not (files or examples.own))
+    if (is_a_project and examples.calls == examples.own) or (rubric and not files):
+        return partial(by_hand, solution, rubric)
+    return partial(from_model, solution, rubric, given.is_exact)
 
 
 def _has_bare_asserts(path: Path) -> bool:
     text = read_text(path) if path.is_file() else ""
     return bool(re.search(r"(?m)^assert\b", text)) and not re.search(r"def test|TestCase", text)
-
-
-def _with_rubric(files: TeachersFiles, rubric: Rubric, empty: Assignment) -> Imported:
-    return Imported(replace(from_exercise(files, empty).assignment, rubric=rubric))

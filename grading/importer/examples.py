@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from grading.course.variants import Example
+from grading.course.variants import Example, Inliner
 from grading.harness.errors import UserError
 from grading.harness.suite import names_in
 from grading.harness.syntax import (
@@ -27,23 +26,20 @@ from grading.harness.text import read_text, shorten
 
 MAX_BYTES, MOST_EXAMPLES = 100_000, 200
 _Testable = ast.FunctionDef | ast.ClassDef  # an example cannot await
+_HARMLESS = {"len", "sorted", "list", "tuple", "set", "str", "round", "abs", "sum", "range", "repr"}
 # What a word processor or a spreadsheet makes of a line.
 _TYPOGRAPHY = str.maketrans("“”„‘’\N{NO-BREAK SPACE}−–", '"""\'\' --', "\ufeff\u200b\x1a\0")
 
 
-@dataclass
 class Examples:
-    solution: ast.Module
-    files: Sequence[Path] = ()
-    calls: list[Example] = field(default_factory=list)  # `expected` is what the teacher wrote
-    runs: list[list[str]] = field(default_factory=list)  # each the lines for one run, or for more
-    trials: list[ast.stmt] = field(default_factory=list)  # the solution's own, at its top level
-
-    def __post_init__(self) -> None:
-        body = self.solution.body
+    def __init__(self, solution: ast.Module, files: Sequence[Path] = ()) -> None:
+        self.solution, body = solution, solution.body
+        self.calls: list[Example] = []  # `expected` is what the teacher wrote
+        self.runs: list[list[str]] = []  # each the lines for one run, or for more
+        self.trials: list[ast.stmt] = []  # the solution's own, at its top level
         self.names = [each.name for each in body if isinstance(each, _Testable)]
         self._known: dict[str, ast.expr] = {}
-        for node in (each for each in ast.walk(self.solution) if isinstance(each, _Testable)):
+        for node in (each for each in ast.walk(solution) if isinstance(each, _Testable)):
             with suppress(ValueError):
                 found = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
                 self._add(s for e in found if not e.exc_msg for s in _statements(e.source))
@@ -53,7 +49,8 @@ class Examples:
         self.has_program = not all(
             isinstance(e, _Testable | Import) or _only_stores(e) for e in rest
         )
-        for path in self.files:
+        self.own = list(self.calls)  # those that stand in the solution
+        for path in files:
             self._read(path)
 
     def _read(self, path: Path) -> None:
@@ -83,23 +80,21 @@ class Examples:
             elif not text.splitlines()[max(number - 2, 0)].lstrip().startswith(">>>") or mentions:
                 raise UserError(
                     f"{path}, line {number}: {shorten(code, 60)!r} is no call of your solution. "
-                    f"Write one call on each line, such as {self.line_for(self.names[:1])}."
+                    f"Write one call on each line, such as {self.line_for()}."
                 )
         self._add(statements)
         self.runs = list(filter(None, self.runs))
         if (now := len(self.calls) + len(self.runs)) > MOST_EXAMPLES:
             raise UserError(f"{path} has more than {MOST_EXAMPLES} examples. A few are enough.")
         if now == before:
-            raise UserError(
-                f"{path} holds no example. Write one, such as {self.line_for(self.names[:1])}."
-            )
+            raise UserError(f"{path} holds no example. Write one, such as {self.line_for()}.")
 
-    def line_for(self, names: Iterable[str]) -> str:
-        """What an example looks like."""
+    def line_for(self, name: str = "") -> str:
+        """What an example looks like: of that function or class, else of the first."""
         for node in self.solution.body:
-            if isinstance(node, ast.FunctionDef) and node.name in names:
+            if isinstance(node, ast.FunctionDef) and name in ("", node.name):
                 return f"{node.name}({', '.join(f'<{each.arg}>' for each in node.args.args)})"
-            if isinstance(node, ast.ClassDef) and node.name in names:
+            if isinstance(node, ast.ClassDef) and name in ("", node.name):
                 return f"it = {node.name}(...); it.method(...); it.attribute"
         return "the lines that are typed"
 
@@ -120,7 +115,7 @@ class Examples:
         """An object is made and changed by the statements before the one that asks it."""
         story: list[ast.stmt] = []
         for original in statements:
-            statement = _Inliner(self._known).visit(deepcopy(original))
+            statement = Inliner(self._known).visit(deepcopy(original))
             objects = assigned(*story)
             if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
                 self._known.pop(name := statement.targets[0].id, None)
@@ -150,17 +145,6 @@ class Examples:
     def _is_example(self, expression: ast.expr, objects: set[str]) -> bool:
         names, ours = variables(expression) - assigned(expression), {*self.names, *objects}
         return bool(names & ours) and names <= ours | _HARMLESS
-
-
-_HARMLESS = {"len", "sorted", "list", "tuple", "set", "str", "round", "abs", "sum", "range", "repr"}
-
-
-class _Inliner(ast.NodeTransformer):
-    def __init__(self, known: dict[str, ast.expr]) -> None:
-        self._known = known
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        return deepcopy(self._known.get(node.id, node)) if isinstance(node.ctx, ast.Load) else node
 
 
 def _asked(statement: ast.Expr | ast.Assert) -> Iterator[tuple[ast.expr, str]]:

@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from importlib.metadata import packages_distributions
@@ -16,10 +16,11 @@ from grading.course.review import parsed
 from grading.harness.course import Assignment
 from grading.harness.errors import UserError
 from grading.harness.source.file import imported_by
-from grading.harness.suite import is_test_file, names_in
+from grading.harness.suite import is_test_file
 from grading.harness.text import read_text
-from grading.support.files import Tree, write_tree
+from grading.support.files import write_tree
 
+from .examples import Examples
 from .skeleton import skeleton
 
 _SOLVED = "muster|lo?e?ö?sung(?:en)?|solutions?|reference|model_answer|example"
@@ -28,17 +29,16 @@ _SOLVED = "muster|lo?e?ö?sung(?:en)?|solutions?|reference|model_answer|example"
 class Solution:
     """A model solution that comes without tests."""
 
-    def __init__(self, path: Path, stub: Path | None, naming: Sequence[Path] = ()) -> None:
-        """`naming` are more files, such as examples, that may name its data."""
+    def __init__(self, path: Path, stub: Path | None, example_files: Sequence[Path]) -> None:
         _require_python([path, stub])
-        texts = (read_text(each) for each in naming if each.is_file())
+        texts = (read_text(each) for each in example_files if each.is_file())
         names = {name for text in texts for name in re.findall(r"[\"']([\w .-]+\.\w+)[\"']", text)}
         self._data = {name: file for name in names if (file := path.parent / name).is_file()}
         self.path, self.stub, self.tree = path, stub, parsed(path)
-        self.words = set(names_in(self.tree))
         self.helpers = _helpers([path], [path, stub], path.name)
         self._modules = _imports([path, *self.helpers])
         refuse_missing_packages(path, self._modules)
+        self.examples = Examples(self.tree, example_files)
 
     def placed(self, empty: Assignment, gives_helpers: bool = True) -> Assignment:
         """Writes it into the course. Students' file gets its name, unless that says "solution"."""
@@ -47,16 +47,12 @@ class Solution:
         file = f"{stem if is_fit else empty.name.replace('-', '_')}.py"
         _require_importable(file)
         own = {f"solutions/{file}": self.path, f"solutions/stubs/{file}": self.stub}
-        given = self._data | _data([self.path, *self.helpers], None, None, "")
-        for helper in self.helpers:
-            (given if gives_helpers else own)[
-                f"{'' if gives_helpers else 'solutions/'}{helper.name}"
-            ] = helper
-        tree = {place: read_text(path).encode() for place, path in own.items() if path}
-        write_tree(empty.root, tree | {place: path.read_bytes() for place, path in given.items()})
-        return replace(
-            empty, file=file, given=tuple(sorted(given)), packages=packages_for(self._modules)
-        )
+        given = self._data | _data([self.path, *self.helpers])
+        if gives_helpers:
+            given |= {helper.name: helper for helper in self.helpers}
+        else:
+            own |= {f"solutions/{helper.name}": helper for helper in self.helpers}
+        return _written(replace(empty, file=file, packages=packages_for(self._modules)), own, given)
 
 
 class TeachersFiles:
@@ -69,38 +65,47 @@ class TeachersFiles:
         self.words = set(re.findall(r"\w+", self._text))
         self.tree = parsed(solution)
         *package, module = self._module().split(".")
-        self.file = f"{module}.py"
-        self._root, self.file_at, self.tests_at = self._layout(package)
-        _require_importable(self.file)
-        self._given = self._helpers([solution, *filter(None, [stub])])
-        self.packages = packages_for(_imports([solution, *self._given]))
+        self._file = f"{module}.py"
+        self._root, self._file_at, self._tests_at = self._layout(package)
+        _require_importable(self._file)
 
-    def files(self, name: str) -> tuple[Tree, list[str]]:
-        """With the paths of those that the manifest must list as given."""
-        own = {f"solutions/{self.file}": self._solution, f"solutions/stubs/{self.file}": self._stub}
-        beside = (folder / "conftest.py" for folder in self._folders(self._tests[0]))
+    def placed(self, empty: Assignment) -> Assignment:
+        """Writes them into the course."""
+        solution, file, folder = self._solution, self._file, f"tests/{empty.name}"
+        named = [solution, self._stub, *self._tests]
+        given = _helpers([solution, *filter(None, [self._stub])], named, file)
+        beside = (each / "conftest.py" for each in self._folders(self._tests[0]))
         conftests = [path for path in beside if path.is_file()][:1]
-        helpers = [p for p in self._helpers([*self._tests, *conftests]) if p not in self._given]
-        own |= {f"tests/{name}/{path.name}": path for path in [*helpers, *conftests]}
+        helpers = [p for p in _helpers([*self._tests, *conftests], named, file) if p not in given]
+        own = {f"solutions/{file}": solution, f"solutions/stubs/{file}": self._stub}
+        own |= {f"{folder}/{n}": path for n, path in self._test_files(helpers + conftests).items()}
+        data = {path.name: path for path in given} | self._data([solution])
+        testing = [*self._tests, *conftests, *helpers]
+        data |= self._data(testing, self._root) if self._tests_at != "." else {}
+        for place, path in self._data(testing).items():
+            data[f"{folder}/{place}" if "__file__" in self.words else place] = path
+        assignment = replace(empty, file=file, file_at=self._file_at, tests_at=self._tests_at)
+        packages = packages_for(_imports([solution, *given]))
+        assignment = _written(replace(assignment, packages=packages), own, data)
+        made = {f"{folder}/__init__.py": b""}
+        if not (self._stub or blocks(read_text(solution), SOLUTION)):
+            made[f"solutions/stubs/{file}"] = skeleton(self.tree, self.words).encode()
+        write_tree(empty.root, made)
+        return assignment
+
+    def _test_files(self, helpers: list[Path]) -> dict[str, Path]:
+        """With the packages beside them that they import, by their place in the folder of tests."""
+        found = {path.name: path for path in helpers}
         for module in set(re.findall(r"(?m)^\s*(?:from|import) +(\w+)", self._text)):
             package = self._tests[0].with_name(module)
             is_theirs = self._solution.resolve().is_relative_to(package.resolve())
             for path in () if is_theirs else package.rglob("*.py"):
-                own[f"tests/{name}/{path.relative_to(package.parent).as_posix()}"] = path
+                found[path.relative_to(package.parent).as_posix()] = path
         for path in self._tests:
-            place = f"tests/{name}/{'' if is_test_file(path.name) else 'test_'}{path.stem}.py"
-            if own.setdefault(place, path).resolve() != path.resolve():  # type: ignore[union-attr]
+            place = f"{'' if is_test_file(path.name) else 'test_'}{path.stem}.py"
+            if found.setdefault(place, path).resolve() != path.resolve():
                 raise UserError(f"Two files of tests are named {path.name}. Rename one.")
-        tree = {place: read_text(path).encode() for place, path in own.items() if path}
-        if not (self._stub or blocks(read_text(self._solution), SOLUTION)):
-            tree[f"solutions/stubs/{self.file}"] = skeleton(self.tree, self.words).encode()
-        data = {path.name: path for path in self._given} | self._data([self._solution], False)
-        testing = [*self._tests, *conftests, *helpers]
-        data |= self._data(testing, from_root=True) if self.tests_at != "." else {}
-        for place, path in self._data(testing, from_root=False).items():
-            data[f"tests/{name}/{place}" if "__file__" in self.words else place] = path
-        tree |= {place: path.read_bytes() for place, path in data.items()}
-        return tree | {f"tests/{name}/__init__.py": b""}, sorted(data)
+        return found
 
     def _module(self) -> str:
         """What the tests import the solution as, with its package, or start it as."""
@@ -111,9 +116,7 @@ class TeachersFiles:
         for test in self._tests:
             for node in ast.walk(parsed(test)):
                 if isinstance(node, ast.ImportFrom):
-                    package = (
-                        _packages_around(test)[: -node.level + 1 or None] if node.level else []
-                    )
+                    package = _packages_around(test)[: 1 - node.level or None] if node.level else []
                     module = ".".join([*package, *filter(None, [node.module])])
                     fits[module] = sum(alias.name in defined for alias in node.names)
                     inner = (each.name for each in node.names if each.name in {*named} - defined)
@@ -137,10 +140,9 @@ class TeachersFiles:
     def _layout(self, package: list[str]) -> tuple[Path, str, str]:
         """Where the teacher runs pytest, and from there the folders of the file and the tests."""
         home, root = self._tests[0].resolve().parent, self._solution.resolve().parent
-        if not package and root.name in self.words and not home.is_relative_to(root):
-            package = (
-                [root.name] if self._solution.name == self.file and root.name.isidentifier() else []
-            )
+        is_named = root.name in self.words and root.name.isidentifier()
+        if is_named and self._solution.name == self._file and not home.is_relative_to(root):
+            package = package or [root.name]
         if package and list(root.parts[-len(package) :]) == package:
             root = root.parents[len(package) - 1]
         elif package or not home.is_relative_to(root):
@@ -148,24 +150,25 @@ class TeachersFiles:
         if not home.is_relative_to(root):
             root = home
         place = home.relative_to(root).as_posix()
-        return (
-            root,
-            "/".join(package),
-            place if re.fullmatch(r"\.|(?!solutions)\w[\w/ -]*", place) else ".",
-        )
+        is_fit = re.fullmatch(r"\.|(?!solutions)\w[\w/ -]*", place)
+        return root, "/".join(package), place if is_fit else "."
 
     def _folders(self, test: Path) -> list[Path]:
         """From its own up to the root."""
-        return [
-            test.parent,
-            *(p for p in test.resolve().parents[1:] if p.is_relative_to(self._root)),
-        ]
+        above = (path for path in test.resolve().parents[1:] if path.is_relative_to(self._root))
+        return [test.parent, *above]
 
-    def _helpers(self, files: list[Path]) -> list[Path]:
-        return _helpers(files, [self._solution, self._stub, *self._tests], self.file)
+    def _data(self, files: list[Path], root: Path | None = None) -> dict[str, Path]:
+        return _data(files, root, self._tests[0], self._text)
 
-    def _data(self, files: list[Path], from_root: bool) -> dict[str, Path]:
-        return _data(files, self._root if from_root else None, self._tests[0], self._text)
+
+def _written(
+    assignment: Assignment, code: Mapping[str, Path | None], given: Mapping[str, Path]
+) -> Assignment:
+    """Each file is at its place in the course. Students get those that are `given`."""
+    tree = {place: read_text(path).encode() for place, path in code.items() if path}
+    write_tree(assignment.root, tree | {place: path.read_bytes() for place, path in given.items()})
+    return replace(assignment, given=tuple(sorted(given)))
 
 
 def _require_python(paths: Sequence[Path | None]) -> None:
@@ -208,7 +211,9 @@ def _helpers(files: list[Path], others: Sequence[Path | None], own: str) -> list
     return found
 
 
-def _data(files: list[Path], root: Path | None, test: Path | None, text: str) -> dict[str, Path]:
+def _data(
+    files: list[Path], root: Path | None = None, test: Path | None = None, text: str = ""
+) -> dict[str, Path]:
     """Whatever lies beside these files, or in the root, and is named in one of them.
 
     From the folder of the `test`, only what its `text` names.

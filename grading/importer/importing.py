@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,16 +14,17 @@ from grading.course.build import build, derived_files, empty_table
 from grading.course.lessons import lessons
 from grading.course.manifest import manifest_text
 from grading.course.new import TAKEN, begin_course, next_order, refuse_taken
-from grading.harness.course import MANIFEST, Assignment, Course, Limits
+from grading.harness.course import MANIFEST, Assignment, Course, Limits, Step
 from grading.harness.errors import UserError
+from grading.harness.execution.student import Student
 from grading.harness.language import current, published_language, tr
 from grading.harness.text import counted, decode
+from grading.run.confinement import confinement
 from grading.run.reference import check_solved, check_untouched, placed_checks, single_witnessed
 from grading.support.files import Tree, write_tree, zipped
 
 from .again import merged
-from .files import TeachersFiles, plain_files
-from .survey import surveyed
+from .files import plain_files
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Imported:
     report: Sequence[str] = ()  # for the teacher
 
 
+Rubric = tuple[tuple[str, float], ...]
 Maker = Callable[[Assignment], Imported]  # it writes the teacher's files into the course
 
 
@@ -64,28 +66,31 @@ def adopt(root: Path, name: str, make: Maker, is_again: bool = False) -> Iterato
         yield from imported.report
 
 
-def from_exercise(exercise: TeachersFiles, empty: Assignment) -> Imported:
-    tree, given = exercise.files(empty.name)
-    write_tree(empty.root, tree)
-    assignment = replace(empty, file=exercise.file, given=tuple(given), packages=exercise.packages)
-    assignment = replace(assignment, file_at=exercise.file_at, tests_at=exercise.tests_at)
-    assignment = surveyed(assignment, exercise.tree, exercise.words)
-    return Imported(replace(assignment, follow_through=True))
+def steps_of(points: dict[str, dict[str, float]], other: str) -> tuple[Step, ...]:
+    """One for each function that has tests. Those of no function get the `other` title."""
+    tested = (function for function, tests in points.items() if tests)
+    return tuple(
+        Step(number, function, function or other, function or other, points[function], False)
+        for number, function in enumerate(tested, 1)
+    )
+
+
+def running_reference(assignment: Assignment) -> closing[Student]:
+    return closing(Student(assignment, assignment.reference, 0, confinement(assignment)))
 
 
 def _finished(imported: Imported) -> Assignment:
     """Raises UserError unless the solution earns full marks."""
-    _write_pages(assignment := imported.assignment, imported.examples)
+    assignment = imported.assignment
+    _write_pages(assignment, imported.examples)
     build(Course(assignment.root))
     for _, check in placed_checks(assignment, check_solved(assignment)):
         if check.status != "passed":
             cause = check.secret or check.message
             raise UserError(f"Nothing was imported: your solution fails {check.name}.\n{cause}")
     untouched = check_untouched(assignment, lessons(assignment))
-    _write_pages(
-        assignment := replace(assignment, stub_may_score=bool(untouched.score)), imported.examples
-    )
-    build(Course(assignment.root))
+    assignment = replace(assignment, stub_may_score=bool(untouched.score))
+    write_tree(assignment.folder, {MANIFEST: manifest_text(assignment).encode()})
     return assignment
 
 
@@ -130,9 +135,7 @@ def _copy(assignment: Assignment, root: Path, is_again: bool) -> list[str]:
         files[name] = content
     if is_again and note not in there:  # what the teacher has edited is not known
         files |= {f"{name}.bak": there[name] for name in files.keys() & there.keys()}
-    made = {
-        folder for name in files for folder in Path(name).parents if not (root / folder).exists()
-    }
+    made = {above for name in files for above in Path(name).parents if not (root / above).exists()}
     try:
         write_tree(root, files)
     except BaseException:

@@ -4,41 +4,39 @@ import ast
 import math
 import re
 from collections import Counter
-from contextlib import closing
 from dataclasses import replace
 
 from grading.harness.answer import Mistake
 from grading.harness.course import Assignment, Step
 from grading.harness.errors import UserError
-from grading.harness.execution.student import Student
 from grading.harness.judging.witness import Case, FirstWitness
 from grading.harness.language import tr
 from grading.harness.suite import Suite
-from grading.run.confinement import confinement
+from grading.harness.syntax import Definition
+
+from .files import TeachersFiles
+from .importing import Imported, Rubric, running_reference, steps_of
 
 _PATIENCE = 60  # seconds for a call of the solution
 _MARGIN = 10  # a student's code may be so many times slower
 
 
-def surveyed(assignment: Assignment, solution: ast.Module, words: set[str]) -> Assignment:
+def from_tests(files: TeachersFiles, rubric: Rubric, empty: Assignment) -> Imported:
     """With a step for each function, and limits that the solution keeps with ease."""
-    kinds = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+    assignment = files.placed(empty)
     nodes = [
         node
-        for top in solution.body
+        for top in files.tree.body
         for node in [top, *(top.body if isinstance(top, ast.ClassDef) else [])]
-        if isinstance(node, kinds)
+        if isinstance(node, Definition)
     ]
     names = list(dict.fromkeys(node.name for node in nodes))
-    is_script = words.isdisjoint(set(names) - {"main"})
+    is_script = files.words.isdisjoint(set(names) - {"main"})
     errors = {
         n.name for n in nodes if getattr(n, "bases", []) and re.search("(Error|Exception)$", n.name)
     }
-    patient = replace(assignment, limits=replace(assignment.limits, seconds_per_call=_PATIENCE))
-    patient = _with_step(patient, "" if is_script else "all", {})
-    suite = Suite(
-        patient := _with_step(patient, patient.steps[0].function, points := _tests(patient))
-    )
+    points = _tests(_on_trial(assignment, is_script, {}))
+    suite = Suite(_on_trial(assignment, is_script, points))
     groups: dict[str, dict[str, float]] = {name: {} for name in [*names, ""]}
     for test, worth in points.items():
         reached = {name.lstrip(".") for name in suite.reached_by(test)}
@@ -49,32 +47,29 @@ def surveyed(assignment: Assignment, solution: ast.Module, words: set[str]) -> A
         used = [name for name in names if name in reached - errors and suite.preloads]
         named = [name for name in used or names if name.lower() in test.lower().rpartition("::")[2]]
         groups[max(named, key=len, default="") or "".join(used[-1:])][test] = worth
-    steps: list[Step] = []
-    for function, tests in ((function, tests) for function, tests in groups.items() if tests):
-        title = function or (tr("The program") if is_script else tr("Other tests"))
-        steps.append(Step(len(steps) + 1, function, title, title, tests, False))
+    steps = steps_of(groups, tr("The program") if is_script else tr("Other tests"))
     seconds = max(assignment.limits.seconds_per_call, math.ceil(_MARGIN * _slowest(suite)))
     limits = replace(assignment.limits, seconds_per_call=min(seconds, _PATIENCE))
-    return replace(assignment, steps=tuple(steps), limits=limits)
+    assignment = replace(assignment, steps=steps, limits=limits, rubric=rubric, follow_through=True)
+    return Imported(assignment)
 
 
-def _with_step(assignment: Assignment, function: str, tests: dict[str, float]) -> Assignment:
-    return replace(assignment, steps=(Step(1, function, "", "", tests, False),))
-
-
-def _reference(assignment: Assignment) -> closing[Student]:
-    return closing(Student(assignment, assignment.reference, 0, confinement(assignment)))
+def _on_trial(assignment: Assignment, is_script: bool, tests: dict[str, float]) -> Assignment:
+    """With all tests in one step, and time to spare."""
+    steps = (Step(1, "" if is_script else "all", "", "", tests, False),)
+    limits = replace(assignment.limits, seconds_per_call=_PATIENCE)
+    return replace(assignment, steps=steps, limits=limits)
 
 
 def _slowest(suite: Suite) -> float:
-    with _reference(suite.assignment) as reference:
+    with running_reference(suite.assignment) as reference:
         (witness := FirstWitness(reference, suite)).run(suite.assignment.steps[0].tests)
     return max((each.cost.seconds for runs in witness.runs.values() for _, each in runs), default=0)
 
 
 def _tests(assignment: Assignment) -> dict[str, float]:
     """By the shortest names that tell them apart. One that the teacher has switched off earns 0."""
-    with _reference(assignment) as reference:
+    with running_reference(assignment) as reference:
         witness = FirstWitness(reference, Suite(assignment))
         try:
             cases, failure = witness.cases(), witness.load_failure()
@@ -90,12 +85,11 @@ def _tests(assignment: Assignment) -> dict[str, float]:
     for case in cases:
         found.setdefault(tuple(case.path), []).append(case)
     ends = Counter(path[-length:] for path in found for length in range(1, len(path) + 1))
-    return {
-        "::".join(next(path[-n:] for n in range(1, len(path) + 1) if ends[path[-n:]] == 1)): (
-            _points(found[path])
-        )
-        for path in found
-    }
+    points = {}
+    for path in found:
+        shortest = next(path[-n:] for n in range(1, len(path) + 1) if ends[path[-n:]] == 1)
+        points["::".join(shortest)] = _points(found[path])
+    return points
 
 
 def _points(cases: list[Case]) -> float:

@@ -39,13 +39,10 @@ class Wording:
 
     def labels(self) -> list[str]:
         """The words that always stand around the values, if there are several values."""
-        words = (
-            each.casefold() for each in tokens_in(self.cases[0].printed) if each in self._always
-        )
-        has_several = any(self.values(case)[1:] for case in self.cases)
-        return [
-            each for each in dict.fromkeys(words) if each.isalpha() and each[3:] and has_several
-        ]
+        if not any(self.values(case)[1:] for case in self.cases):
+            return []
+        words = (w.casefold() for w in tokens_in(self.cases[0].printed) if w in self._always)
+        return [each for each in dict.fromkeys(words) if each.isalpha() and each[3:]]
 
     def values(self, case: Seen) -> list[Value]:
         lines = _lines(case)
@@ -109,6 +106,6 @@ def _given(case: Seen) -> list[Value]:
 
 
 def _value(token: str) -> Value:
-    return (
-        (int(token) if token.lstrip("-").isdigit() else float(token)) if is_number(token) else token
-    )
+    if not is_number(token):
+        return token
+    return int(token) if token.lstrip("-").isdigit() else float(token)

@@ -58,23 +58,21 @@ class Cases:
         lines, pictures = list[str](), dict[str, str]()
         for case in self.visible:
             call = f">>> {case.example.code}\n" if case.example.code else ""
+            shown = case.result or "\n".join(case.answer.dialogue.lines).rstrip()
+            if call or shown:
+                lines.append(f"````\n{call}{shown}\n````\n".replace("\n\n`", "\n`"))
             if case.kind == "drawing":
                 name = f"{self.function or 'program'}_{len(pictures) + 1}.svg"
                 pictures[name] = picture(shapes_of(case.answer.drawn))
-            shown = case.result or "\n".join(case.answer.dialogue.lines).rstrip()
-            lines += (
-                [f"````\n{call}{shown}\n````\n".replace("\n\n`", "\n`")] if call or shown else []
-            )
-            lines += [f"![]({name})\n"] if case.kind == "drawing" else []
-        if self.wording and self.wording.words and self.visible[0].kind == "values":
-            words = ", ".join(f"`{each}`" for each in self.wording.words)
-            lines.append(tr("Use these words where the examples do: {words}.", words=words) + "\n")
+                lines.append(f"![]({name})\n")
         if self.wording and self.visible[0].kind == "values":
+            if words := ", ".join(f"`{each}`" for each in self.wording.words):
+                advice = tr("Use these words where the examples do: {words}.", words=words)
+                lines.append(f"{advice}\n")
             lines.append(tr("Your words may differ, but print no other results.") + "\n")
         title = f"`{self.function}`" if self.function else tr("The program")
-        return "\n".join([f"## {title}\n", *lines]).replace(
-            "\n````\n\n````\n>>>", "\n>>>"
-        ), pictures
+        text = "\n".join([f"## {title}\n", *lines])
+        return text.replace("\n````\n\n````\n>>>", "\n>>>"), pictures
 
     def _test(self, name: str, title: str, points: float, body: str) -> str:
         self.points[name] = points
@@ -88,10 +86,8 @@ class Cases:
             return "\n".join(f"{self._run(e)}.expect_printed({e.printed!r})" for e in cases)
         rows = ""
         for each in cases:
-            given, harmless = (
-                each.example.code or [*each.example.typed],
-                self.wording.harmless(each),
-            )
+            given = each.example.code or [*each.example.typed]
+            harmless = self.wording.harmless(each)
             rows += f"    {(given, self.wording.values(each), *[harmless] * bool(harmless))},\n"
         options = {"words": self.wording.words, "labels": self.wording.labels()}
         options["without"] = list(self.without)
