@@ -47,7 +47,7 @@ def from_model(solution: Solution, rubric: Rubric, is_exact: bool, empty: Assign
             raise UserError(
                 f"Nothing was imported: your solution cannot be run.\n{mistake}"
             ) from None
-        left_out = [*observer.dropped, *_untested(solution.examples, found)]
+        left_out = [*observer.dropped, *_untested(solution.examples, observer.without)]
         if not found:
             lines = ["Nothing was imported: there is nothing to test.", *left_out]
             raise UserError("\n".join([*lines, "Or mark it by hand, with --rubric."]))
@@ -127,12 +127,12 @@ def _cases(function: str, around: Around, more: list[Seen], is_exact: bool) -> C
     return Cases(function, visible, hidden, None if is_exact else wording, without, is_exact)
 
 
-def _untested(examples: Examples, found: Sequence[Cases]) -> list[str]:
+def _untested(examples: Examples, with_examples: Sequence[str]) -> list[str]:
     return [
         f"{name} has no example, so it earns nothing by itself. To test it, add this line to "
         f"a file for --examples: {examples.line_for(name)}"
         for name in examples.names
-        if name not in {each.function for each in found} and name != "main"
+        if name not in (*with_examples, "main")
     ]
 
 

@@ -128,6 +128,14 @@ def test_every_file_of_examples_counts(tmp_path):
     assert Examples(ast.parse("print(input())"), paths).runs == [["3"], ["4"]]
 
 
+def test_a_function_with_no_variant_is_named_once(mine, capsys):
+    code = "def size(name):\n    return len(open(name).read())\nprint(size('rate.txt'))"
+    (mine / "answer.py").write_text(code, encoding="utf-8")
+    assert main(IMPORT[:4]) == 2
+    said = capsys.readouterr().err
+    assert "no variant of it works" in said and "has no example" not in said
+
+
 def test_nothing_is_overwritten(mine, capsys):
     Path("shop.py").write_text("# mine", encoding="utf-8")
     assert main(IMPORT) == 2
