@@ -99,7 +99,7 @@ def _leftovers(folder: Folder) -> list[Path]:
     out, draws = folder.out.resolve(), _draws(folder)
     ours = {"grades.csv", "changes.csv", "nbgrader.csv"}
     ours |= {f"{page}-{name}.html" for page in ("class", "similar") for name in folder.names}
-    ours |= {f"similar-{name}.csv" for name in folder.names}
+    ours |= {Layout(folder.out, name).similar_table.name for name in folder.names}
     paths = {path for ending in ("csv", "html", "zip") for path in out.glob(f"*.{ending}")}
     paths |= {Path(read_text(note)) for note in (out / EXPORTS).glob("*.txt")}
     for place in _places(folder, draws):

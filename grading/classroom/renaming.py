@@ -8,7 +8,6 @@ from grading.folder import Folder
 from grading.record.adding.scores import check_name
 from grading.record.entries import Renaming
 from grading.record.layout import TOLD, Layout
-from grading.similarity.comparing import delete_report
 from grading.support.files import write_atomically
 
 
@@ -33,5 +32,5 @@ def rename(folder: Folder, old: str, new: str) -> None:
         layout.forget(student)
     for top in tops:
         shutil.rmtree(top / old, ignore_errors=True)
-    layout.class_page.unlink(missing_ok=True)
-    delete_report(out, old)
+    for page in (layout.class_page, layout.similar_page, layout.similar_table):
+        page.unlink(missing_ok=True)

@@ -72,7 +72,7 @@ def write_gradebook(folder: Folder, only: Sequence[Mark] | None = None) -> None:
             return
         has_lost_students = write_all(db, scorings, folder.all_marks())
     if has_lost_students:
-        database.erase_students(path, [])  # from the file's unused pages too
+        database.erase_deleted_rows(path)
 
 
 def store_typed_marks(out: Path) -> None:

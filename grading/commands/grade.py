@@ -20,7 +20,6 @@ from grading.record.entries import Grounds
 from grading.record.layout import Layout
 from grading.run.batch import cores
 
-from .arguments import add_deadline_arguments as add_deadline_arguments
 from .ending import count_doubts, list_changes, list_doubts, say
 from .options import prepare_sandbox
 

@@ -10,8 +10,8 @@ from grading.support.database import is_damage, transaction, unusable
 from grading.support.files import move
 
 
-def erase_students(path: Path, _: object = ()) -> None:
-    """Leaves no trace in the file of those whose rows were deleted."""
+def erase_deleted_rows(path: Path) -> None:
+    """They would stay in the file's unused pages."""
     _run_unless_damaged(path, "VACUUM")
 
 

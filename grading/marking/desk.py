@@ -29,8 +29,7 @@ class Typed:
     assignment: str
     student: str
     cell: str  # the item's name
-    # "comment" is the remark and the line comments in one text, as the formgrader has them.
-    field: Literal["score", "remark", "line", "comment"]
+    field: Literal["score", "remark", "line"]
     value: str  # as typed. An empty score goes back to the automatic one.
     # What the teacher had in front of them. If a run has changed that since, they are asked again.
     maximum: float
@@ -153,8 +152,6 @@ class Desk:
             is_torn = replace(now, scores=[]).conflict and change.replaces is not None
             if change.work == now.work and not is_torn:  # it confirms the comments
                 new = [*new, *(each for each in now.confirmed() if isinstance(each, Comment))]
-        elif change.field == "comment":
-            new = seen.rewritten(text)
         else:
             line = change.line if change.field == "line" else None
             here = [each for each in now.comments if each.line == line]

@@ -46,7 +46,7 @@ def summary(
         f"Feedback:  {layout.feedback}",
     ]
     if similar:
-        page = layout.out / f"similar-{layout.assignment}.html"
+        page = layout.similar_page
         lines.append(f"Alike:     {counted(similar, 'pair')}, in {page}")
     if pending := sum(mark.pending for mark in marks if mark.status == "pending"):
         lines.append(f"To mark:   {counted(pending, 'answer')}. Run: celltower mark {layout.out}")

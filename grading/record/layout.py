@@ -83,6 +83,14 @@ class Layout:
     def class_page(self) -> Path:
         return self.out / f"class-{self.assignment}.html"
 
+    @property
+    def similar_page(self) -> Path:
+        return self.out / f"similar-{self.assignment}.html"
+
+    @property
+    def similar_table(self) -> Path:
+        return self.similar_page.with_suffix(".csv")
+
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:

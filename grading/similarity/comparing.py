@@ -23,8 +23,8 @@ MOST_ROWS = 100
 def compare(folder: Folder, name: str, given: str | None = None) -> int:
     """Return the number of pairs. `given` is the stub's text. It is kept for later calls."""
     coursework, marks = folder.school.assignments[name], folder.marks(name)
-    scratch = Layout(folder.out, name).scratch
-    table, page = (folder.out / f"similar-{name}.{ending}" for ending in ("csv", "html"))
+    layout = Layout(folder.out, name)
+    scratch, table, page = layout.scratch, layout.similar_table, layout.similar_page
     if (cache := Cache.open(scratch / "similar", given)) is None:
         table.unlink(missing_ok=True)
         page.unlink(missing_ok=True)

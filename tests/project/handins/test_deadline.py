@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grading.commands.grade import add_deadline_arguments
+from grading.commands.arguments import add_deadline_arguments
 from grading.handins.handin import Handin, Time
 from grading.harness.errors import UserError
 from grading.record.coursework import LATE_OPTIONS

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from grading.marking.desk import Desk, Typed
+from grading.record.entries import Line
 
 from .term import DEADLINE, ON_TIME, contents
 
@@ -21,9 +22,10 @@ def letters(term, **passes):
     return term.download(work)
 
 
-def say(term, who, field, value):
+def say(term, who, field, value, line=None):
     cell = (desk := Desk(term.out)).mark("letters", who).code
-    assert desk.save([Typed("letters", who, "code/code", field, value, 10, cell.work)]) == []
+    typed = Typed("letters", who, "code/code", field, value, 10, cell.work, line=line)
+    assert desk.save([typed]) == []
 
 
 def test_the_newest_of_a_pair_counts(term):
@@ -89,7 +91,7 @@ def test_a_backup_that_is_put_back_undoes_nothing(term):
 def test_a_comment_stays_with_its_work(term, commented):
     term.grade("letters", letters(term, mistaken=1))
     term.grade("letters", letters(term, alone=2), "--groups", term.file("p.csv", "alone,mistaken"))
-    say(term, commented, "comment", "letters.py:1 `def first(w): return w[0]` Secret.")
+    say(term, commented, "line", "Secret.", Line("letters.py", 1, "def first(w): return w[0]"))
     term.grade("letters", "--groups=")
     page = text_of(term, "feedback/letters/mistaken.html")
     assert "Secret" not in page and "alone" not in page and "w[0]" not in page
