@@ -19,5 +19,6 @@ def spare_the_libraries() -> None:
 
 
 def import_less() -> None:
-    """Jupyter's jsonschema would spend over a second on an optional URL grammar."""
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    """Jupyter's jsonschema would spend over a second on optional grammars for URLs."""
+    for grammar in ("rfc3987_syntax", "rfc3986_validator"):
+        sys.modules.setdefault(grammar, None)  # type: ignore[arg-type]

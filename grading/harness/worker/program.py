@@ -125,7 +125,7 @@ class Program:
         """A test patches Python's own, so there the student's code cannot have a copy."""
         own = {"__import__": self._import, "exit": sys.exit, "quit": sys.exit}
         own = own if self._witness else {}
-        before = {name: value for name, value in vars(builtins).items() if name in own}
+        before = {name: vars(builtins)[name] for name in own if name in vars(builtins)}
         vars(builtins).update(own)
         try:
             yield
