@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,10 +16,8 @@ from grading.course.manifest import manifest_text
 from grading.course.new import TAKEN, begin_course, next_order, refuse_taken
 from grading.harness.course import MANIFEST, Assignment, Course, Limits, Step
 from grading.harness.errors import UserError
-from grading.harness.execution.student import Student
 from grading.harness.language import current, published_language, tr
 from grading.harness.text import counted, decode
-from grading.run.confinement import confinement
 from grading.run.reference import check_solved, check_untouched, placed_checks, single_witnessed
 from grading.support.files import Tree, write_tree, zipped
 
@@ -73,10 +71,6 @@ def steps_of(points: dict[str, dict[str, float]], other: str) -> tuple[Step, ...
         Step(number, function, function or other, function or other, points[function], False)
         for number, function in enumerate(tested, 1)
     )
-
-
-def running_reference(assignment: Assignment) -> closing[Student]:
-    return closing(Student(assignment, assignment.reference, 0, confinement(assignment)))
 
 
 def _finished(imported: Imported) -> Assignment:

@@ -16,11 +16,12 @@ from grading.harness.execution.student import Student
 from grading.harness.language import tr
 from grading.harness.suite import names_in
 from grading.harness.text import read_text
+from grading.run.confinement import running_reference
 from grading.support.files import write_tree
 
 from .examples import Examples
 from .files import Solution
-from .importing import Imported, Rubric, running_reference, steps_of
+from .importing import Imported, Rubric, steps_of
 from .observing import Around, Observer, Seen
 from .skeleton import skeleton
 from .wording import Wording

@@ -13,9 +13,10 @@ from grading.harness.judging.witness import Case, FirstWitness
 from grading.harness.language import tr
 from grading.harness.suite import Suite
 from grading.harness.syntax import Definition
+from grading.run.confinement import running_reference
 
 from .files import TeachersFiles
-from .importing import Imported, Rubric, running_reference, steps_of
+from .importing import Imported, Rubric, steps_of
 
 _PATIENCE = 60  # seconds for a call of the solution
 _MARGIN = 10  # a student's code may be so many times slower

@@ -5,7 +5,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -17,9 +17,9 @@ from grading.harness.judging.grader import Grader
 from grading.harness.suite import Suite, names_in
 from grading.harness.syntax import variables
 from grading.run.code import as_published, run_pytest
-from grading.run.confinement import confinement
+from grading.run.confinement import confinement, running_reference
 from grading.run.reaching import needs_one_process
-from grading.run.second_witness import MOST_REQUESTS, testimonies
+from grading.run.second_witness import references_testimonies
 
 _ENOUGH = 80  # of one function, so that two students seldom meet the same
 _LONGEST = 72  # characters
@@ -42,8 +42,7 @@ def examples_of(assignment: Assignment) -> list[list[Example]]:
         if suite.uses_fixture:
             run_pytest(listener, published, root)
         calls = [*listener.calls.values(), *_calls_of_plain_tests(suite)]
-    reference = Student(assignment, assignment.reference, 0, confinement(assignment))
-    with closing(reference):
+    with running_reference(assignment) as reference:
         own = {each.name for each in reference.source.definitions} if reference.source else set()
         groups: dict[frozenset[str], dict[Example, None]] = defaultdict(dict)
         for call in calls:
@@ -76,8 +75,7 @@ def _calls_of_plain_tests(suite: Suite) -> Iterator[Call]:
     tests = (name for step in assignment.steps for name in step.tests)
     plain = (n for n in tests if not (suite.uses_fixture and "student" in suite.reached_by(n)))
     names = [name for name in plain if not needs_one_process(suite, name)]
-    reference = Student(assignment, assignment.reference, 0, confinement(assignment))
-    for testimony in testimonies(reference, suite, names, MOST_REQUESTS).values():
+    for testimony in references_testimonies(suite, names).values():
         for lines in testimony.stories:
             for number, line in enumerate(lines):
                 needed = [each for each in lines[:number] if re.match(r"\w+( = |[.[])", each)]

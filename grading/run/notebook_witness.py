@@ -12,7 +12,7 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import chdir, closing, redirect_stderr, redirect_stdout, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from grading.course.lessons import Lesson
@@ -30,7 +30,7 @@ from grading.harness.syntax import Definition, Import, bound, is_literal, syntax
 
 from .confinement import confinement
 from .reaching import reach_of, sharing
-from .second_witness import MOST_REQUESTS, Testimony, remembered, testimony
+from .second_witness import MOST_REQUESTS, Testimony, obstacles, remembered, testimony
 
 
 class NotebookWitness:
@@ -72,21 +72,13 @@ class NotebookWitness:
         )
 
     def _tried(self) -> dict[str, str]:
-        beyond = {name: why for name, test in self._tests.items() if (why := self._obstacle(test))}
+        known = {name: self._obstacle(test) for name, test in self._tests.items()}
         script = [(self._solved(c), c) for c in self._lesson.cells if c.kind == "code"]
         assignment = self.assignment
         runner = NotebookRunner(assignment, assignment.reference, 0, confinement(assignment))
         with closing(runner):
-            while rest := self._tests.keys() - beyond.keys():
-                heard = NotebookWitness(self._lesson, runner)._testimonies(
-                    script, rest, MOST_REQUESTS
-                )
-                if not (
-                    failed := {n: each.obstacle for n, each in heard.items() if each.share < 1}
-                ):
-                    break
-                beyond |= failed  # the others may have counted on these
-        return beyond
+            witness = NotebookWitness(self._lesson, runner)
+            return obstacles(known, partial(witness._testimonies, script, most=MOST_REQUESTS))
 
     def _testimonies(
         self, script: Script, names: Collection[str], most: float = float("inf")

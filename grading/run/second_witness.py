@@ -31,7 +31,7 @@ from grading.harness.worker.runner import Runner, path_of
 from grading.sandbox.choice import is_portable
 from grading.support.stamps import recall, remember, stamp
 
-from .confinement import confinement
+from .confinement import running_reference
 from .reaching import needs_one_process, reach_of
 
 MOST_REQUESTS = 1000  # of one test to the reference. More would slow every hand-in down.
@@ -114,7 +114,7 @@ def beyond_reach(assignment: Assignment) -> dict[str, str]:
     return remembered(assignment, "code", partial(_tried, suite, names), state)
 
 
-def testimonies(
+def _testimonies(
     student: Student, suite: Suite, names: Collection[str], most: float = float("inf")
 ) -> dict[str, Testimony]:
     """With at `most` so many requests in a test."""
@@ -167,19 +167,29 @@ def _heard(
     other = student.variant(source, Student, limits)
     other.assignment = replace(student.assignment, limits=limits)
     with speaking(ENGLISH, student.assignment.root):
-        return testimonies(other, suite, names)
+        return _testimonies(other, suite, names)
 
 
-def _tried(suite: Suite, names: list[str]) -> dict[str, str]:
-    assignment = suite.assignment
-    beyond = {name: why for name in names if (why := needs_one_process(suite, name))}
-    while rest := [name for name in names if name not in beyond]:
-        reference = Student(assignment, assignment.reference, 0, confinement(assignment))
-        heard = testimonies(reference, suite, rest, MOST_REQUESTS)
-        if not (failed := {name: each.obstacle for name, each in heard.items() if each.share < 1}):
+def references_testimonies(suite: Suite, names: Collection[str]) -> dict[str, Testimony]:
+    with running_reference(suite.assignment) as reference:
+        return _testimonies(reference, suite, names, MOST_REQUESTS)
+
+
+def obstacles(
+    known: dict[str, str], hear: Callable[[list[str]], dict[str, Testimony]]
+) -> dict[str, str]:
+    """`known` is empty for each test that is worth a try. They are heard with the reference."""
+    beyond = {name: why for name, why in known.items() if why}
+    while rest := [name for name in known if name not in beyond]:
+        if not (failed := {n: each.obstacle for n, each in hear(rest).items() if each.share < 1}):
             break
         beyond |= failed  # the others may have counted on these
     return beyond
+
+
+def _tried(suite: Suite, names: list[str]) -> dict[str, str]:
+    known = {name: needs_one_process(suite, name) for name in names}
+    return obstacles(known, partial(references_testimonies, suite))
 
 
 def _is_demo(statement: ast.stmt) -> bool:

@@ -10,11 +10,11 @@ from ..language import tr, translatable
 from ..outcome import Outcome
 from ..source.source import Source
 from ..text import shorten
-from .names import misplaced  # first, since a hidden name is behind many other errors
+from .names import hidden_name, imported_from, misplaced, missing_import, missing_self
 from .scene import Scene, name_the_slip
 
-from . import loops, positions, wrong_types  # isort: skip  # noqa: F401 - they fill the table of slips
-from .names import hidden_name, imported_from, missing_import, missing_self
+# They fill the table of slips after names.py, since a hidden name is behind many other errors.
+from . import loops, positions, wrong_types  # isort: skip  # noqa: F401
 
 _ADVICE = {  # where no slip is recognised
     "IndexError": translatable(

@@ -51,13 +51,7 @@ def misplaced(name: str, source: Source, wanted_in_class: bool) -> str:
                 owner=parent.name,
                 place=place,
             )
-    if close := _closest(name, (node.name for node in source.definitions)):
-        return tr(
-            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
-            name=name,
-            close=close,
-        )
-    return ""
+    return _misspelt(name, (node.name for node in source.definitions))
 
 
 @slip("AttributeError|NameError")
@@ -124,9 +118,9 @@ def missing_self(scene: Scene) -> str | None:
 def missing_import(scene: Scene) -> str | None:
     name = scene.name
     if any(text(node.value) == name for node in scene.nodes(ast.Attribute)):
-        is_module = name in sys.stdlib_module_names and not _closest(name, scene.variables)
+        is_module = name in sys.stdlib_module_names and not _misspelt(name, scene.variables)
         return tr("Write `import {name}` at the top of the file.", name=name) if is_module else None
-    is_called = any(text(node.func) == name for node in scene.nodes(ast.Call))
+    is_called = _is_called(name, scene)
     for module in (module for module, names in _MODULES.items() if hasattr(names, name)):
         if is_called and not any(node.name == name for node in scene.source.definitions):
             return tr(
@@ -165,14 +159,10 @@ def unknown_name(scene: Scene) -> str | None:
     owners = [
         n.name for n in source.definitions if isinstance(n, ast.FunctionDef) and _binds(n, name)
     ]
-    close = _closest(name, scene.variables) or _closest(name, known)  # one with a value first
-    close = close or _closest(name, dir(builtins) if _is_called(name, scene) else [])
-    if close:
-        return tr(
-            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
-            name=name,
-            close=close,
-        )
+    pythons = dir(builtins) if _is_called(name, scene) else []
+    for names in (scene.variables, known, pythons):  # one with a value first
+        if advice := _misspelt(name, names):
+            return advice
     if owners:
         return tr(
             "`{name}` is a variable of `{function}`, and exists only there. "
@@ -250,12 +240,8 @@ def unknown_attribute(scene: Scene) -> str | None:
         return advice
     known = dir(_MODULES.get(kind) or getattr(builtins, kind, None))
     known += [*getattr(value, "attributes", {}), *(node.name for node in scene.source.definitions)]
-    if close := _closest(name, known):
-        return tr(
-            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
-            name=name,
-            close=close,
-        )
+    if advice := _misspelt(name, known):
+        return advice
     if owner == "self":
         return tr("`self.{name}` has not been given a value anywhere before this line.", name=name)
     return None
@@ -273,10 +259,15 @@ def _not_a_method(name: str, source: Source) -> str:
     return ""
 
 
-def _closest(name: str, known: Iterable[str]) -> str:
+def _misspelt(name: str, known: Iterable[str]) -> str:
     others = {other.lower(): other for other in known if other != name and other[:1] != "_"}
-    close = get_close_matches(name.lower(), others, 1, 0.74)
-    return others[close[0]] if close else ""
+    for close in get_close_matches(name.lower(), others, 1, 0.74):
+        return tr(
+            "There is no `{name}`, but there is `{close}`. The two must be spelt the same.",
+            name=name,
+            close=others[close],
+        )
+    return ""
 
 
 def _binds(node: ast.AST, name: str) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from unittest import SkipTest
 
 import pytest
 
@@ -22,7 +21,7 @@ from ..importing.stand_in import StandIn
 from ..language import tr
 from ..scores import Check, StepResult
 from ..suite import Suite
-from ..worker.runner import path_of
+from ..worker.runner import LEFT_OUT, path_of
 from .asserts import from_assert
 from .items import Witnessed
 from .scorecard import Scorecard
@@ -97,8 +96,8 @@ class Graded:
         error = self.link.spoiled or error
         if error is None or isinstance(error, Mistake):
             return error
-        is_left_out = isinstance(error, pytest.skip.Exception | pytest.xfail.Exception | SkipTest)
-        if (is_left_out or item.get_closest_marker("xfail")) and not self.find(item)[1].points:
+        is_left_out = isinstance(error, LEFT_OUT) or item.get_closest_marker("xfail")
+        if is_left_out and not self.find(item)[1].points:
             return None
         # pytest-timeout ends a test through pytest.fail too, but that is not the student's doing.
         is_ours = re.search("pytest-timeout|async def functions|Unexpected success", str(error))

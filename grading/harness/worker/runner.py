@@ -9,6 +9,8 @@ from unittest import SkipTest
 
 import pytest
 
+LEFT_OUT = pytest.skip.Exception, pytest.xfail.Exception, SkipTest
+
 
 @dataclass
 class Verdict:
@@ -19,7 +21,7 @@ class Verdict:
 
     @property
     def is_left_out(self) -> bool:
-        return isinstance(self.error, pytest.skip.Exception | pytest.xfail.Exception | SkipTest)
+        return isinstance(self.error, LEFT_OUT)
 
 
 class Runner:
