@@ -13,7 +13,9 @@ from grading.harness.syntax import syntax_tree
 Version = tuple[int, int]
 _NEWER_SYNTAX = re.compile(r"(?m)^-:(\d+):.*syntax was added in Python 3\.(\d+)")
 _NEWER_NAME = re.compile(r"(?m)^[^:]*:(\d+):\d*:[^:]*:3\.(\d+):(.*)")
-_BEYOND_32_BITS = re.compile(r"(?<![\d.])\d{10}|int32|[oO]verflow")
+# An overflow need not show in the result. So a number whose square overflows is a sign too.
+_LARGE = re.compile(r"(?<![\d.])(?<!seed\()\d{5}|int32|[oO]verflow")
+_GROWING = re.compile(r"prod\(|power\(|<<|\*\*(?! *(2|0?\.\d+)\b)")
 _RUFF = "-m ruff check --isolated --no-cache --select=E902 --output-format=concise -"
 _SECONDS = 60
 
@@ -24,12 +26,11 @@ def doubt_failures(
     """`texts` is the student's code, by where it stands. Python of version `parser` has read it."""
     if failed := [each for each in checks if each.status == "failed" and not each.doubt]:
         why = next(_reasons(texts, parser, surroundings), "")
-        is_narrow = surroundings.word_bits < 64 and "numpy" in "".join(texts.values())
+        code, narrow = "".join(texts.values()), _lacking("gives NumPy's integers 32 bits")
+        is_narrow = surroundings.word_bits < 64 and "numpy" in code
         for check in failed:
-            may_overflow = is_narrow and _BEYOND_32_BITS.search(check.message)
-            check.doubt = why or (
-                _lacking("gives NumPy's integers 32 bits") if may_overflow else ""
-            )
+            may_overflow = is_narrow and (_GROWING.search(code) or _LARGE.search(check.message))
+            check.doubt = why or (narrow if may_overflow else "")
 
 
 def _reasons(

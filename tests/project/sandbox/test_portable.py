@@ -12,9 +12,12 @@ import pytest
 from grading.commands import main
 from grading.harness.execution.process import PYTHON
 from grading.harness.notebooks.kernel import Kernel
+from grading.harness.scores import Check
 from grading.pyodide import image, server
+from grading.pyodide.sandbox import Portable
 from grading.run.code import check_code
 from grading.run.confinement import confinement
+from grading.run.other_python import doubt_failures
 from grading.sandbox import confine
 from grading.sandbox.choice import using
 from grading.support.files import write_tree
@@ -193,6 +196,21 @@ def test_an_overflow_of_numpys_narrow_integers_is_a_doubt(digits):
     code = f"import numpy\n{RIGHT}def square(n):\n    return int(numpy.array([n])[0] ** 2)"
     first = checked(replace(digits, packages=("numpy",)), code).checks[0]
     assert first.status == "failed" and "32 bits" in first.doubt
+
+
+@pytest.mark.parametrize(
+    ("code", "message", "is_a_doubt"),
+    [
+        ("numpy.arange(1, n).prod() % 7", "f(20) returned 3", True),
+        ("(numpy.array(n) ** k).sum() > 0", "f(9, 11) returned False", True),
+        ("(numpy.array(n) ** 2).mean()", "f([50000]) returned -1.7", True),
+        ("(numpy.array(n) ** 2) ** 0.5", "f([3]) returned 0.123456. random.seed(123456)", False),
+    ],
+)
+def test_an_overflow_that_does_not_show_is_a_doubt_too(digits, code, message, is_a_doubt):
+    check = Check("test", "", 1, "failed", message)
+    doubt_failures([check], {"it.py": code}, (3, 11), Portable(digits))
+    assert ("32 bits" in check.doubt) == is_a_doubt
 
 
 def test_a_damaged_image_is_made_anew(tmp_path):
