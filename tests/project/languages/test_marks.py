@@ -10,6 +10,7 @@ from grading.course.notebooks import read_source
 from grading.course.prose import translated_notebook
 from grading.harness.language import speaking, tr
 from grading.harness.report import report
+from grading.harness.text import read_text
 from grading.run.code import check_code
 from grading.run.submission import check_submission
 from solutions.samples import points_lost, samples
@@ -26,10 +27,11 @@ A1 = COURSE.assignment("a1")
 )
 def test_a_sample_in_german(sample, tmp_path):
     with speaking("de", COURSE.root):
-        result = check_code(sample.assignment, sample.write(tmp_path))
+        result = check_code(sample.assignment, file := sample.write(tmp_path))
         feedback = report(result)
     assert points_lost(result) == sample.loses, feedback
-    assert english_in(feedback) == []
+    quoted = read_text(file)  # the student's own lines stay as they are
+    assert [line for line in english_in(feedback) if line.strip() not in quoted] == []
 
 
 def in_german(text):
