@@ -118,6 +118,7 @@ def _names_in(path: Path) -> set[str]:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             text = "\n".join(archive.namelist())
+        text += "\n" + text.replace("_", "/")  # platforms join a name to its ids like this
     else:
         text = read_text(path)
     cells = re.split(r'(?:[,;\t\n"<>/·]|\.html|_assignsubmission)+', text.casefold())

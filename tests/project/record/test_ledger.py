@@ -7,6 +7,7 @@ import pytest
 
 from grading.marking.desk import Desk, Typed
 from grading.record.entries import Line
+from grading.support.files import zipped
 
 from .term import DEADLINE, ON_TIME, contents
 
@@ -285,6 +286,20 @@ def test_a_copy_that_names_a_removed_person_is_named(term):
     term.grade("letters", letters(term, leaver=1, other=1))
     shutil.copy(term.out / "grades.csv", term.out / "grades (conflicted copy).csv")
     assert "(conflicted copy).csv still names" in term.run("remove", term.out, "leaver", status=2)
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "Leaves Early_7_assignsubmission_file/feedback.html",
+        "earlyleaves_7_81_letters.py",
+        "Early_Leaves_le7_7/feedback.html",
+    ],
+)
+def test_a_zip_of_feedback_that_names_a_removed_person_is_listed(term, member):
+    term.grade("letters", letters(term, **{"Leaves Early": 1, "other": 1}))
+    (term.out / "back.zip").write_bytes(zipped({member: b""}))
+    assert "back.zip still names" in term.run("remove", term.out, "Leaves Early", status=2)
 
 
 def test_a_dash_is_no_group_and_case_makes_none(term):
