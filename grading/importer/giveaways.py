@@ -3,45 +3,65 @@
 import ast
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 _PARAGRAPH = re.compile(r"(?ms)^```.*?^```|^#.*?$|\S.*?(?=\n\s*\n|\n```|\Z)")
-_NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,](\d+))?")
+_SENTENCES = re.compile(r"(?<=[.?!])\s+(?=[A-ZÄÖÜ])")
+_ASKS = re.compile(r"(?is)\W*(\w\)|(hint|tipp?|hinweis|task|aufgabe)\b)|.*\?")
+_NUMBER = re.compile(r"(?<![\w.,])(\d+(?:[.,'’]\d+)*)( ?%)?")
 
 
-def withhold(cells: Sequence[Any], code: Sequence[ast.stmt], values: Sequence[str]) -> list[str]:
-    """Take each paragraph that shows the code or a value out of its cell, and return them.
+def withhold(
+    cells: Sequence[Any], code: Sequence[ast.stmt], values: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Take what shows the code or a value out of its cell. Return it, and what may show one.
 
-    The first one is the question. What that says, or the code spells out, is no result.
+    The first sentence is the question. What that says, or the code spells out, is no result.
     """
-    found = [(cell, text) for cell in cells for text in _PARAGRAPH.findall(cell.source)]
-    prose = [(cell, text) for cell, text in found if not text.startswith("#")]
-    is_asked_in_a_heading = any(text.endswith("?") for _, text in found[:1])
-    question = [] if is_asked_in_a_heading else [p for p in prose[:1] if not p[1].startswith("`")]
-    known = " ".join(text for _, text in question) + " ".join(map(ast.unparse, code))
-    results = [value for value in values if value and not _shows(known, value)]
+    parts = _parts(cells)
+    question = parts[:1] if parts and not parts[0][1].startswith("`") else []
+    known = " ".join([*(text for _, text in question), *map(ast.unparse, code)])
+    results = [v for v in values if _digits_shown(known, v) < min(3, len(v.removesuffix(".0")))]
     lines = {_squeezed(line) for each in code for line in ast.unparse(each).splitlines()}
     lines = {line for line in lines if "(" in line and not line.startswith(("def", "print("))}
-    taken = []
-    for cell, text in prose[len(question) :]:
-        if any(line in _squeezed(text) for line in lines) or any(_shows(text, v) for v in results):
+    taken, doubtful = [], []
+    for cell, text in parts[len(question) :]:
+        digits = max((_digits_shown(text, value) for value in results), default=0)
+        if digits > 2 or any(line in _squeezed(text) for line in lines):
             cell.source = cell.source.replace(text, "").strip()
             taken.append(text)
-    return taken
+        elif digits and not _ASKS.match(text):  # a small number may be there by chance
+            doubtful.append(text)
+    return taken, doubtful
 
 
-def _shows(text: str, value: str) -> bool:
-    with suppress(ValueError):
-        number = abs(float(value))
-        return any(
-            float(each[0].replace(",", ".")) == round(number, len(each[1] or ""))
-            and (each[0][1:] or number.is_integer())  # one digit says too little
-            for each in _NUMBER.finditer(text)
-        )
-    if value.isalpha():
-        return bool(re.search(rf"\b{value}\b", text))
-    return _squeezed(value) in _squeezed(text)
+def _parts(cells: Sequence[Any]) -> list[tuple[Any, str]]:
+    """The sentences of the first paragraph, then the others. A heading counts if it asks."""
+    found = [(cell, text) for cell in cells for text in _PARAGRAPH.findall(cell.source)]
+    found = [(cell, text) for cell, text in found if text[0] != "#" or text.endswith("?")]
+    first = [(cell, each) for cell, text in found[:1] for each in _SENTENCES.split(text)]
+    return found if not first or first[0][1].startswith(("#", "`")) else first + found[1:]
+
+
+def _digits_shown(text: str, value: str) -> int:
+    """How much of the value the text shows, if it has all its numbers, or its words."""
+    if not (numbers := re.findall(r"(?<![\w.])\d+(?:\.\d+)?", value)):
+        return len(value) * bool(re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text))
+    shown = [_digits_of(float(number), text) for number in numbers]
+    return sum(shown) if all(shown) else 0
+
+
+def _digits_of(number: float, text: str) -> int:
+    found = [0]
+    for written, percent in _NUMBER.findall(text):
+        # A comma or a point may begin the decimals, or only group the thousands.
+        digits, decimals = re.sub(r"\D", "", written), re.search(r"[.,](\d+)$", written)
+        for places in {0, len(decimals[1]) if decimals else 0}:
+            sizes = [number, 100 * number] if percent else [number]
+            is_telling = digits[1:] or number.is_integer()
+            if is_telling and int(digits) in (round(size * 10**places) for size in sizes):
+                found.append(len(digits))
+    return max(found)
 
 
 def _squeezed(text: str) -> str:

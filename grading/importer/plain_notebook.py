@@ -38,6 +38,10 @@ _ANSWER = re.compile(
 )
 _SORTS = re.compile(r"sort|nlargest|nsmallest")
 _READ_IT = "Students get the text above a question's code. Read their copy once."
+_MAY_TELL = (
+    "Nothing was imported: text above the code has the number that students are to find. "
+    "If it is the answer, begin it with `Answer:`. If students need it, with `Hint:` or `Task:`."
+)
 _SETS_UP = re.compile(
     r"import |from |\w+ = [\w.]*(read_\w+|load\w*|open)\(|[\w.]+\.(head|info)\(|pass$"
 )
@@ -85,7 +89,8 @@ class _Section:
 class FromNotebook:
     def __init__(self, path: Path) -> None:
         self._path, self._cells, self._names = path, list[Any](), ["checking"]
-        self._report, self._withheld = ["\nThis will be checked:"], list[str]()
+        self._report = ["\nThis will be checked:"]
+        self._withheld, self._doubtful = list[str](), list[str]()
 
     def __call__(self, empty: Assignment) -> Imported:
         import nbformat
@@ -123,6 +128,9 @@ class FromNotebook:
                 self._convert(section, is_opening=number == 0 and bool(sections[1:]))
         if len(self._report) == 1:
             raise UserError(f"{self._path} has no question. Put a heading above each.")
+        if self._doubtful:
+            texts = (f"  {shorten(text, 70)!r}" for text in self._doubtful)
+            raise UserError("\n".join([_MAY_TELL, *texts]))
         if (
             first := next(
                 (n for n, c in enumerate(self._cells) if "fingerprint(" in c.source), None
@@ -138,7 +146,8 @@ class FromNotebook:
         ]
         name = f"solutions/notebooks/{empty.name}/{self._path.name}"
         write_tree(empty.root, {name: nbformat.v4.writes(notebook).encode()})
-        report = [*self._report, f"To change that, edit {name}.", *self._withheld, _READ_IT]
+        left_out = (f"Students do not get {shorten(text, 60)!r}." for text in self._withheld)
+        report = [*self._report, f"To change that, edit {name}.", *left_out, _READ_IT]
         return Imported(assignment, report=report)
 
     def _run(self, source: str) -> list[CellRun]:
@@ -155,6 +164,7 @@ class FromNotebook:
 
     def _convert(self, section: _Section, is_opening: bool) -> None:
         told = [cell.source for cell in section.cells if cell.cell_type == "answer"]
+        above = sum(cell.cell_type == "answer" for cell in section.question)
         section.cells = [cell for cell in section.cells if cell.cell_type != "answer"]
         is_given = all(_SETS_UP.match(ast.unparse(each)) for each in section.statements)
         has_work = bool(section.code) and not (is_given or is_opening)
@@ -163,7 +173,8 @@ class FromNotebook:
         answers = [
             c.source for c in section.cells[start:] if c.cell_type == "markdown" and asks_text
         ]
-        answers += filter(None, told)
+        explained = told[: above * has_work]  # it explains the code, and answers nothing else
+        answers += filter(None, told[len(explained) :])
         name = self._name_for(section)
         self._cells += section.cells[: start if asks_text else 0]
         for cell in () if asks_text else section.cells:
@@ -175,7 +186,7 @@ class FromNotebook:
             else:
                 self._cells.append(cell)
         if has_work:
-            self._add_code(section, name)
+            self._add_code(section, name, explained)
         if answers:
             self._cells.append(
                 _marked("markdown", "\n\n".join(answers), f"{name}_text", "answer", 1)
@@ -189,7 +200,7 @@ class FromNotebook:
         self._names.append(name)
         return name if name and self._names.count(name) == 1 else f"{name}-{len(self._names)}"
 
-    def _add_code(self, section: _Section, name: str) -> None:
+    def _add_code(self, section: _Section, name: str, explained: list[str]) -> None:
         source = "\n".join(cell.source for cell in section.code)
         asked = [] if self._run(source)[0].pictures else list(_results(section.statements))
         checks, lines, kinds, values = {}, [source], {}, []
@@ -202,11 +213,10 @@ class FromNotebook:
             if seen := self._fingerprint(storing, target, options):
                 (checks[target], kinds[target]), lines = seen.split(), [*lines, *storing]
                 values.append(self._run(f"print({target})")[0].printed.strip())
-        for text in withhold(section.question, section.statements, values):
-            lines += [f"# {line}" for line in text.splitlines()]
-            self._withheld.append(
-                f"Students do not get {shorten(text, 60)!r}, which gives an answer away."
-            )
+        taken, doubtful = withhold(section.question, section.statements, values)
+        lines += [f"# {line}" for text in [*explained, *taken] for line in text.splitlines()]
+        self._withheld += taken
+        self._doubtful += doubtful
         stored = ", ".join(f"{each} ({kinds[each]})" for each in checks if each.isidentifier())
         task = [tr("Store your result in {names}.", names=stored)] * bool(stored)
         for function in (
@@ -282,10 +292,18 @@ def _results(statements: list[ast.stmt]) -> Iterator[str]:
         elif value is getattr(statements[-1], "value", None):
             shown.append(value)
     stored = [t for each in statements if isinstance(each, ast.Assign) for t in each.targets]
-    found = [each for each in shown if not isinstance(each, ast.Constant)]
+    found = [_unrounded(each) for each in shown if not isinstance(each, ast.Constant)]
     yield from dict.fromkeys(
         map(ast.unparse, found or [t for t in stored if isinstance(t, ast.Name)][-1:])
     )
+
+
+def _unrounded(shown: ast.expr) -> ast.expr:
+    """The task asks for the variable, however the teacher prints it."""
+    match shown:
+        case ast.Call(ast.Name("round" | "str" | "format"), [inner, *_]):
+            return name if isinstance(name := _unrounded(inner), ast.Name) else shown
+    return shown
 
 
 def _is_a_trial(expression: str, section: _Section) -> bool:

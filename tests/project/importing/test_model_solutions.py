@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 import zipfile
 
 import nbformat
@@ -253,17 +252,18 @@ def test_a_plain_notebook(teacher):
         new_markdown_cell("# Rain"),
         new_code_cell("import csv\nrain = [3, 0, 12]"),
         new_markdown_cell("## How much fell?\n**Answer:** Quite a lot."),
-        new_markdown_cell("We get 15 mm."),
-        new_code_cell("total = sum(rain)\nprint(total)"),
+        new_markdown_cell("We get 15.0 mm."),
+        new_code_cell("total = sum(rain)\nprint(round(total, 1))"),
         new_markdown_cell("## What do you notice?"),
         new_markdown_cell("Most of it fell on the last day."),
         new_markdown_cell("### Lösung\nA lot on one day."),
     ]
     teacher.bring(nbformat.writes(new_notebook(cells=cells)), file="rain.ipynb")
     given = (teacher.course / "assignments/it/notebooks/rain.ipynb").read_text(encoding="utf-8")
-    assert "sum(rain)" not in given and "last day" not in given and "15" not in given.split()
+    assert "sum(rain)" not in given and "last day" not in given and "15.0" not in given
 
     assert " lot" not in given and "total (int)" in given and "How-much-fell_check" in given
+    assert "How-much-fell_text" not in given and "What-do-you-notice_text" in given
 
     def answered(code):
         notebook = json.loads(given)
@@ -279,21 +279,28 @@ def test_a_plain_notebook(teacher):
 
 
 @pytest.mark.parametrize(
-    ("text", "value", "kept"),
+    ("text", "value", "fate"),
     [
-        ("## Mean\nWork it out.\n\nIt is 4,67 mm.\n\nHint: 3 days.", "4.6666", "Hint: 3 days."),
-        ("## What is the mean?\nAbout 4.7.", "4.6666", "mean?"),
-        ("## Mean\nWork it out.\n```\nx = 1\n\nmean=sum(rain)/3\n```", "1.5", "it out."),
-        ("## Day\nName the wettest.\n\nThat is Monday.", "Monday", "wettest."),
-        ("## Mean\nShow that it is 5.\n\nCompare with 5.", "5.0", "Compare with 5."),
-        ("## Mean\nWork it out.\n\nDivide by 3, with `sum`.", "3", "with `sum`."),
+        ("\n\nIt is 4,67 mm.", "4.6666", "taken"),
+        (" It is 17.83 hours.", "17.8333", "taken"),
+        ("\n\nAbout CHF 2,687.83.", "2687.8327", "taken"),
+        ("\n\nThat is 13.1 %.", "0.13084", "taken"),
+        ("\n\nThey are 71 and 64.", "[71, 64]", "taken"),
+        ("\n\nThat is Monday.", "Monday", "taken"),
+        ("\n```\nx = 1\n\nmean=sum(rain)/3\n```", "1.5", "taken"),
+        ("\n\nIt takes 24 years.", "24", "doubtful"),
+        ("\n\nHint: 4 lines are enough.", "4", "kept"),
+        ("\n\nb) Add a day of 33 km.", "33", "kept"),
+        ("\n\nCompare with 512.", "512.0", "kept"),
+        ("\n\nDivide by 3, with `sum`.", "3", "kept"),
+        ("\n\nUse 5 days.", "4.6666", "kept"),
     ],
 )
-def test_text_above_the_code_gives_no_answer_away(text, value, kept):
-    cell = new_markdown_cell(text)
-    taken = withhold([cell], ast.parse("mean = sum(rain) / 3").body, [value])
-    assert cell.source.endswith(kept) and bool(taken) == (cell.source != text)
-    assert not re.search(r"4[.,]\d|sum\(|Monday", cell.source)
+def test_text_above_the_code_gives_no_answer_away(text, value, fate):
+    cell = new_markdown_cell((question := "## Mean\nWork it out for 512 days of 18 hours.") + text)
+    taken, doubtful = withhold([cell], ast.parse("mean = sum(rain) / 3").body, [value])
+    assert ("taken" if taken else "doubtful" if doubtful else "kept") == fate
+    assert cell.source == question + ("" if taken else text)
 
 
 @pytest.mark.exhaustive
