@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import combinations, permutations
 from typing import Any
 
+from ..syntax import variables
 from .blocks import Block
 from .edit import (
     CALL,
@@ -224,6 +225,7 @@ def _off_by_one(node: ast.AST, parent: ast.AST) -> Proposals:
     if isinstance(parent, ast.Call) and node in parent.args:
         counts = ast.unparse(parent.func).endswith(("range", "randint", "enumerate", "min", "max"))
     is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
+    counts = counts and "input" not in variables(node)  # what is typed is never one off
     if counts and is_read and isinstance(node, ast.Name | ast.Attribute | ast.BinOp | ast.Call):
         yield from ((NUMBER, ast.BinOp(node, op, ast.Constant(1))) for op in (ast.Add(), ast.Sub()))
 

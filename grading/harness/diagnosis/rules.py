@@ -70,7 +70,7 @@ def an_edit_that_passes(case: Case) -> Mistake | None:
     best = sorted(case.repairs, key=lambda each: (each.edit.adds_one, each.edit.rank))
     if best[0].edit.kind == NUMBER and not best[0].edit.adds_one:  # others only make up for it
         best = [each for each in best if not each.edit.adds_one]
-    found = sorted(best[:_MOST_CITED], key=lambda each: each.edit.line)
+    found = best[:_MOST_CITED]  # the likelier line first
     mistake, lines = case.mistake, [each.edit.line for each in found]
     first, is_all = found[0].edit, all(each.passes_all for each in found)
     cause = f"edit {case.source.function_at(first.line)} {first.kind if len(found) == 1 else ''}"
