@@ -260,7 +260,8 @@ def test_a_plain_notebook(teacher):
     ]
     teacher.bring(nbformat.writes(new_notebook(cells=cells)), file="rain.ipynb")
     given = (teacher.course / "assignments/it/notebooks/rain.ipynb").read_text(encoding="utf-8")
-    assert "sum(rain)" not in given and "last day" not in given and "15.0" not in given
+    assert "sum(rain)" not in given and "last day" not in given and "15" not in given.split()
+    assert "15.0" not in given
 
     assert " lot" not in given and "total (int)" in given and "How-much-fell_check" in given
     assert "How-much-fell_text" not in given and "What-do-you-notice_text" in given
