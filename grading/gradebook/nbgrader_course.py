@@ -29,9 +29,9 @@ def write_course(layout: Layout, assignment: Assignment) -> None:
     from grading.run.reference import check_solved
 
     notebooks = {path.stem: read_source(path) for path in assignment.notebook_sources}
-    for name, notebook in (notebooks | {CODE_NOTEBOOK: code_notebook(assignment)}).items():
-        path = layout.source / f"{name}.ipynb"
-        write_atomically(path, nbformat.writes(notebook).encode())
+    texts = {name: nbformat.writes(notebook) for name, notebook in notebooks.items()}
+    for name, text in (texts | {CODE_NOTEBOOK: code_notebook(assignment)}).items():
+        write_atomically(layout.source / f"{name}.ipynb", text.encode())
     cells = [as_cell(cell) for notebook in notebooks.values() for cell in notebook.cells]
     if assignment.rubric or any(cell.is_written_answer and cell.kind == "code" for cell in cells):
         for name, text in check_solved(assignment).autograded.items():

@@ -14,7 +14,7 @@ def decode(data: bytes) -> str:
     from bs4 import UnicodeDammit  # a student's `python model.py` must work without it
 
     text = data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
-    return re.sub(r"\r*\n|\r", "\n", text or "")
+    return re.sub(r"\r(?<!\r\r)\r*+\n", "\n", text or "").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:

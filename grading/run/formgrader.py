@@ -3,11 +3,10 @@
 The formgrader has the teacher's rights, so all that a student wrote or printed is plain text here.
 """
 
+import json
 from collections.abc import Sequence
 from html import escape
 from typing import Any
-
-from nbformat import NotebookNode, from_dict
 
 from grading.course.notebooks import CODE_NOTEBOOK, KERNEL, nbgrader_metadata
 from grading.harness.course import Assignment
@@ -19,7 +18,7 @@ from grading.harness.text import printable
 
 def code_notebook(
     assignment: Assignment, report: str = "", code: str = "", run: CellRun | None = None
-) -> NotebookNode:
+) -> str:
     task = f"Your own mark for `{assignment.file or 'the code'}` replaces the automatic one."
     cells = [
         Cell("markdown", report),
@@ -29,10 +28,8 @@ def code_notebook(
     return autograded(cells, [CellRun(), CellRun(), run or CellRun()], released=cells[1:])
 
 
-def autograded(
-    cells: Sequence[Cell], runs: Sequence[CellRun], released: Sequence[Cell]
-) -> NotebookNode:
-    """Made from plain tables, since nbformat's constructors check each cell against its schema."""
+def autograded(cells: Sequence[Cell], runs: Sequence[CellRun], released: Sequence[Cell]) -> str:
+    """The text of its file. nbformat would take longer to import than a notebook takes to run."""
     teachers_text = {cell.source for cell in released if cell.kind == "markdown"}
     nodes = []
     for number, (cell, run) in enumerate(zip(cells, runs, strict=True)):
@@ -47,10 +44,8 @@ def autograded(
             node["metadata"]["nbgrader"] = nbgrader_metadata(cell.name, cell.role, cell.points)
         nodes.append(node)
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    notebook: NotebookNode = from_dict(
-        {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
-    )
-    return notebook
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
+    return json.dumps(notebook, ensure_ascii=False)
 
 
 def _as_plain_text(text: str) -> str:

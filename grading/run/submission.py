@@ -6,8 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import nbformat
-
 from grading.course.lessons import Lesson, lessons
 from grading.course.notebooks import CODE_NOTEBOOK
 from grading.harness.answer import Call, Mistake
@@ -34,7 +32,7 @@ from .notebook_witness import NotebookWitness
 from .other_python import doubt_failures
 from .repair import repair
 
-Checked = tuple[NotebookResult, nbformat.NotebookNode]  # the latter for the formgrader
+Checked = tuple[NotebookResult, str]  # the latter is the notebook for the formgrader
 
 
 def check_submission(
@@ -55,14 +53,14 @@ def check_submission(
     result.code.is_missing |= bool(assignment.rubric) and not code
     run = _tried(assignment, files, seed, surroundings) if code and assignment.rubric else None
     shown = code_notebook(assignment, report(result.code), text, run)
-    result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = nbformat.v4.writes(shown)
+    result.autograded[f"{CODE_NOTEBOOK}.ipynb"] = shown
     with closing(NotebookRunner(assignment, code, seed, surroundings)) as runner:
         known = lessons(assignment) if notebooks is None else notebooks
         for lesson, (outcome, notebook) in zip(
             known, check_notebooks(known, files, runner), strict=True
         ):
             result.notebooks.append(outcome)
-            result.autograded[lesson.file] = nbformat.v4.writes(notebook)
+            result.autograded[lesson.file] = notebook
             result.auto_scores[lesson.name] = {
                 check.name: float(check.score) for check in outcome.checks
             }

@@ -6,9 +6,11 @@ from functools import cache
 import networkx as nx
 
 
+@cache
 def board(width, height):
     """The board as a graph, with cell (x, y) as node x + width * y."""
-    return nx.convert_node_labels_to_integers(nx.grid_2d_graph(height, width), ordering="sorted")
+    grid = nx.grid_2d_graph(height, width)
+    return nx.freeze(nx.convert_node_labels_to_integers(grid, ordering="sorted"))
 
 
 def shuffled(graph, seed=1):

@@ -29,11 +29,13 @@ def expect_variety(answers, results, *, one_in, at_least=None, advice=""):
 
     Without `at_least`, this asks for as many different results as it safely can.
     """
+    different = len(set(results))
+    if different == len(answers) and not at_least:
+        return  # no bound can ask for more, and working one out is slow
     safe = fewest_different(len(answers), one_in)
     at_least = at_least or safe
     if at_least > safe:
         raise ValueError(f"Asking for more than {safe} results would fail valid answers.")
-    different = len(set(results))
     if different < at_least:
         call, calls = answers[0].call, len(answers)
         happened = tr(

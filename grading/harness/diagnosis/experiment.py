@@ -188,7 +188,9 @@ class _Experiment:
                 if isinstance(function, ast.FunctionDef) and function.name in suspects:
                     self._edits += edits_of(function, tree if is_program else unit)
         units = {edit.unit for edit in self._edits}
-        self._size = max((len(text_of(each).splitlines()) for each in units), default=0)
+        self._size = max(
+            (sum(isinstance(n, ast.stmt) for n in ast.walk(e)) for e in units), default=0
+        )
         self._codes: dict[Edit, tuple[int, Sendable, str] | None] = {}
         self.found: list[Repair] = []
 
@@ -201,9 +203,9 @@ class _Experiment:
         call, wrong = min(unedited, key=lambda pair: pair[1].cost.fuel)
         self._drop_what_any_edit_changes(call, wrong)
         if ran := self._lines_run(call, None):
-            self._edits = [
-                e for e in self._edits if not e.statement or self._has_run(e.statement, ran)
-            ]
+            lines = {edit.statement for edit in self._edits}
+            reached = {line for line in lines if not line or self._has_run(line, ran)}
+            self._edits = [edit for edit in self._edits if edit.statement in reached]
         self._crash = call, sum(wrong.crash.lines[-1:]) if wrong.error != "fuel" else 0
         fuel = _LITTLE_FUEL + (0 if wrong.error == "fuel" else 3 * wrong.cost.fuel)
         hungry = self._search(self._in_open_lines(LIKELY), call, wrong, fuel)

@@ -1,6 +1,7 @@
 """Connects one pytest run to the students' files and their scorecards."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from ..suite import Suite
 from ..worker.runner import bare, take_error
 from .graded import Graded
 from .items import UnreadFile, Witnessed
-from .rerun import Idle, rerun
+from .rerun import Idle, end_fixtures, rerun
 
 # The harness holds the student's deadline. This one only ends a test that hangs by itself.
 BACKSTOP_SECONDS = 1800
@@ -180,26 +181,22 @@ class Grader:
             step.pictures = len(graded.student.pictures) - sum(others)
             is_last = not (nextitem and self._step(nextitem) is step) or item.session.shouldfail
             if is_last and (step.status == "failed" or step.is_postponed):
-                graded.look.at(step, partial(self._rerun, item, nextitem))
+                end_fixtures(nextitem)
+                tests = defaultdict(list)
+                for each in (e for e in item.session.items if e.path.parent == graded.folder):
+                    tests[graded.name(each)].append(each)
+                graded.look.at(step, partial(self._rerun, tests))
                 failed = [check for check in step.checks if check.status == "failed"]
                 if failed and not graded.student.unusable:
                     self.on_failure(step, failed[0], self._seed)
         return outcome
 
     def _rerun(
-        self,
-        last: pytest.Item,
-        upcoming: pytest.Item | None,
-        checks: Sequence[Check],
-        student: Student,
+        self, tests: Mapping[str, list[pytest.Item]], checks: Sequence[Check], student: Student
     ) -> Generator[BaseException | None]:
-        graded = self._graded[last.path.parent]
-        beside = (item for item in last.session.items if item.path.parent == graded.folder)
-        names = {item: graded.name(item) for item in beside}
-        tests = ([item for item in names if names[item] == check.name] for check in checks)
         self._trial = student
         try:
-            yield from rerun(list(filter(None, tests)), upcoming, self._trial_errors)
+            yield from rerun([tests[c.name] for c in checks if c.name in tests], self._trial_errors)
         finally:
             self._trial = None
 

@@ -13,15 +13,12 @@ class Idle(pytest.Item):
 
 
 def rerun(
-    tests: Sequence[Sequence[pytest.Item]],
-    upcoming: pytest.Item | None,
-    errors: list[BaseException],
+    tests: Sequence[Sequence[pytest.Item]], errors: list[BaseException]
 ) -> Generator[BaseException | None]:
     """Yield the first error of each group of tests, or None. A hook puts these into `errors`.
 
-    Fixtures are made anew, before and after. `upcoming` is the test that the run goes on with.
+    No fixture may be left from an earlier test, and none is left from these.
     """
-    _end_fixtures(upcoming)
     following, upcoming = dict(pairwise(chain(*tests))), None
     try:
         for items in tests:
@@ -33,14 +30,14 @@ def rerun(
                     break
             error = next(iter(errors), None)
             if upcoming in items:
-                _end_fixtures(upcoming)
+                end_fixtures(upcoming)
                 upcoming = None
             yield error
     finally:
-        _end_fixtures(upcoming)
+        end_fixtures(upcoming)
 
 
-def _end_fixtures(upcoming: pytest.Item | None) -> None:
+def end_fixtures(upcoming: pytest.Item | None) -> None:
     """pytest has kept those that the upcoming test shares with the last one."""
     if upcoming and upcoming.parent:
         runtestprotocol(Idle.from_parent(upcoming.parent, name="idle"), log=False)

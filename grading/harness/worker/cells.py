@@ -95,7 +95,6 @@ async def _run(shell: Shell, source: str) -> Reply:
 
 
 async def _executed(shell: Any, source: str) -> Any:
-    python = shell.transform_cell(source)
-    if "await" in python or "async" in python:
-        return await shell.run_cell_async(source, transformed_cell=python)
+    if "await" in source or "async" in source:
+        return await shell.run_cell_async(source, transformed_cell=shell.transform_cell(source))
     return shell.run_cell(source)
