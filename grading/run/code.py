@@ -124,7 +124,7 @@ def _check(
     if not any(step.tests for step in assignment.steps):
         return Scorecard(assignment, seed).result, None
     surroundings = confinement(assignment, private)
-    # A slow step behind a broken one is waited for only if follow-through leaves points open.
+    # What hangs or crashes behind a broken step runs in full only if follow-through leaves points.
     for postpones in (assignment.follow_through, False):
         grader = Grader(seed, surroundings, file.resolve(), postpones, assignment)
         grader.explains = explains

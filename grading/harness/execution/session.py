@@ -1,6 +1,7 @@
 """Carries out the calls of one test after another, and keeps what it takes to look into them."""
 
 import ast
+import math
 import random
 import re
 import time
@@ -33,11 +34,11 @@ READ_FILE = "__import__('pathlib').Path(path).read_bytes()[: 2**20].decode('lati
 _ENDLESS = ("MemoryError", "timeout")
 _FOLLOWING_SECONDS = 0.5
 Kind = TypeVar("Kind", bound="Session")
-_BLOCKED_SECONDS = 4  # for a whole step that uses a broken one, when the student is waiting
+_SAMPLED_SECONDS = 0.4  # after which it is judged how long the other calls would take
 
 
 class Postponed(Exception):
-    """The step is slow, and uses one that is broken. It has no result in this run."""
+    """The step uses one that is broken, and is not waited for. It has no result in this run."""
 
 
 class _Accepted(BaseException):
@@ -88,10 +89,13 @@ class Session:
         )
         return other
 
-    def begin(self, function: str, is_blocked: bool = False) -> None:
-        """Before each test. A step that `is_blocked` is postponed if it turns out to be slow."""
-        if function != self.function or not is_blocked:
-            self._seconds_left = _BLOCKED_SECONDS if is_blocked else None
+    def begin(self, function: str, patience: float | None = None) -> None:
+        """Before each test. With `patience`, the step is postponed if it hangs or takes longer.
+
+        If that is infinite, no clock has a say: then a crash in a series of calls postpones it.
+        """
+        if function != self.function or patience is None:
+            self._seconds_left = patience
         self.function, self.outcomes, self._files, self._unwritten = function, {}, {}, {}
         if self.source and self._has_run_a_program:
             self._loader.close()
@@ -212,6 +216,9 @@ class Session:
                     outcome.screen.drawn,
                 )
                 continue
+            if self._seconds_left == math.inf and times > 1:
+                self._seconds_left = 0
+                raise Postponed
             mistake = self.explain(outcome, call)
             if outcome.ended or allowance < 0 or isinstance(mistake, NotStarted):
                 raise mistake
@@ -237,7 +244,7 @@ class Session:
             is_quick = time.monotonic() - start < _BATCH_SECONDS
             size = min(4 * size, _MAX_BATCH) if is_quick else max(size // 2, 1)
             done, spent = done + len(batch), spent + sum(each.cost.seconds for each in outcomes)
-            if self._seconds_left is not None and spent > _BLOCKED_SECONDS / 10:
+            if self._seconds_left is not None and spent > _SAMPLED_SECONDS:
                 still_to_come = spent / done * (len(calls) - done)
                 if still_to_come > self._seconds_left:
                     self._seconds_left = 0

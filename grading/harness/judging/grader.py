@@ -1,5 +1,6 @@
 """Connects one pytest run to the students' files and their scorecards."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -24,6 +25,7 @@ from .rerun import Idle, end_fixtures, rerun
 
 # The harness holds the student's deadline. This one only ends a test that hangs by itself.
 BACKSTOP_SECONDS = 1800
+_BLOCKED_SECONDS = 4  # for a whole step that uses a broken one, when the student is waiting
 GRADER = pytest.StashKey["Grader"]()
 
 
@@ -38,7 +40,7 @@ class Grader:
         postpones: bool = False,
         in_class: Assignment | None = None,
     ) -> None:
-        """If it `postpones`, a slow step that uses a broken one is left without a result.
+        """If it `postpones`, a step that uses a broken one may be left without a result.
 
         `in_class` is the assignment with the rules that hold there. Its reference can stand in.
         """
@@ -162,7 +164,9 @@ class Grader:
         if is_test and (graded := self._open(item.path.parent)):
             step, student = graded.find(item)[0], self._trial or graded.student
             may_wait = self._postpones and not (self._trial or isinstance(item, Witnessed))
-            student.begin(step.function, bool(may_wait and graded.scorecard.blocker(step, student)))
+            is_blocked = may_wait and graded.scorecard.blocker(step, student)
+            patience = math.inf if self._in_class else _BLOCKED_SECONDS
+            student.begin(step.function, patience if is_blocked else None)
             self._compared = ()
             graded.link.begin(student)
 

@@ -93,6 +93,22 @@ def test_a_hang_behind_a_broken_step_is_waited_for_only_if_points_depend_on_it(
     assert not result.steps[1].is_postponed and runs.call_count == (1 if score else 2)
 
 
+@pytest.mark.parametrize(
+    ("triple", "follows", "score"),
+    [("return 3 * n + 0 * double(n)", [], 4), ("return [n + double(n)][double(0)]", [1], 4)],
+    ids=["passes by itself", "crashes"],
+)
+def test_in_class_a_slow_machine_reports_the_same(times, monkeypatch, triple, follows, score):
+    series = 'for each in student.call_often(9, "triple", 4321):\n        assert each'
+    replace_in(times.tests / "test_times.py", 'assert student.call("triple", 4321)', series)
+    code = f"{SLIP}def triple(n):\n    {triple}\n"
+    quick = check(times, code)
+    monkeypatch.setattr("grading.harness.execution.meter.Meter.restart", lambda _: 0.39)
+    monkeypatch.setattr("grading.harness.judging.grader._BLOCKED_SECONDS", 1)
+    assert check(times, code) == quick
+    assert (quick.steps[1].follows, quick.score) == (follows, score)
+
+
 @pytest.mark.parametrize("junk", ["raise NotImplementedError", "pass", "return 0", "return [1, 2]"])
 def test_a_step_that_was_not_begun_gets_no_stand_in(times, junk):
     assert check(times, f"def double(n):\n    {junk}\n{TRIPLE}").score == 0

@@ -171,6 +171,10 @@ def test_blank_lines_survive_any_line_ending(ending):
     assert decode(f"a{ending}{ending}b".encode()) == "a\n\nb"
 
 
+def test_a_file_of_nothing_but_line_endings_is_read():
+    assert decode(b"\r" * 10**6) == "\n" * 10**6  # a pattern that backtracks would take hours
+
+
 def test_the_table_fits_a_windows_code_page():
     assert encodable("✓ ü ✗", "cp1252") == "+ ü x"
 
