@@ -7,7 +7,11 @@ from typing import Any
 
 _PARAGRAPH = re.compile(r"(?ms)^```.*?^```|^#.*?$|\S.*?(?=\n\s*\n|\n```|\Z)")
 _SENTENCES = re.compile(r"(?<=[.?!])\s+(?=[A-ZÄÖÜ])")
+_MEANT = re.compile(r"(?i)\W*(hint|tipp?|hinweis|task|aufgabe)[ \d.*_]*:")
 _ASKS = re.compile(r"(?is)\W*(\w\)|(hint|tipp?|hinweis|task|aufgabe)\b)|.*\?")
+# From 2 on, since "one" and "ein" are mostly no numbers.
+_SPELT = "two|zwei three|drei four|vier five|fünf six|sechs seven|sieben eight|acht nine|neun "
+_SPELT += "ten|zehn eleven|elf twelve|zwölf"
 _NUMBER = re.compile(r"(?<![\w.,])(\d+(?:[.,'’]\d+)*)( ?%)?")
 
 
@@ -17,6 +21,7 @@ def withhold(
     """Take what shows the code or a value out of its cell. Return it, and what may show one.
 
     The first sentence is the question. What that says, or the code spells out, is no result.
+    A sentence that begins like "Hint:" is meant for students, whatever it shows.
     """
     parts = _parts(cells)
     question = parts[:1] if parts and not parts[0][1].startswith("`") else []
@@ -25,10 +30,10 @@ def withhold(
     lines = {_squeezed(line) for each in code for line in ast.unparse(each).splitlines()}
     lines = {line for line in lines if "(" in line and not line.startswith(("def", "print("))}
     taken, doubtful = [], []
-    for cell, text in parts[len(question) :]:
+    for cell, text in (part for part in parts[len(question) :] if not _MEANT.match(part[1])):
         digits = max((_digits_shown(text, value) for value in results), default=0)
         if digits > 2 or any(line in _squeezed(text) for line in lines):
-            cell.source = cell.source.replace(text, "").strip()
+            cell.source = "".join(cell.source.rsplit(text, 1)).strip()
             taken.append(text)
         elif digits and not _ASKS.match(text):  # a small number may be there by chance
             doubtful.append(text)
@@ -36,11 +41,14 @@ def withhold(
 
 
 def _parts(cells: Sequence[Any]) -> list[tuple[Any, str]]:
-    """The sentences of the first paragraph, then the others. A heading counts if it asks."""
+    """Paragraphs; the first, and a hint, sentence by sentence. A heading counts if it asks."""
     found = [(cell, text) for cell in cells for text in _PARAGRAPH.findall(cell.source)]
     found = [(cell, text) for cell, text in found if text[0] != "#" or text.endswith("?")]
-    first = [(cell, each) for cell, text in found[:1] for each in _SENTENCES.split(text)]
-    return found if not first or first[0][1].startswith(("#", "`")) else first + found[1:]
+    parts: list[tuple[Any, str]] = []
+    for cell, text in found:
+        is_apart = _MEANT.match(text) or not (parts or text.startswith(("#", "`")))
+        parts += [(cell, each) for each in (_SENTENCES.split(text) if is_apart else [text])]
+    return parts
 
 
 def _digits_shown(text: str, value: str) -> int:
@@ -53,6 +61,8 @@ def _digits_shown(text: str, value: str) -> int:
 
 def _digits_of(number: float, text: str) -> int:
     found = [0]
+    for figure, words in enumerate(_SPELT.split(), 2):
+        text = re.sub(rf"(?i)\b({words})\b", str(figure), text)
     for written, percent in _NUMBER.findall(text):
         # A comma or a point may begin the decimals, or only group the thousands.
         digits, decimals = re.sub(r"\D", "", written), re.search(r"[.,](\d+)$", written)

@@ -38,6 +38,7 @@ _ANSWER = re.compile(
 )
 _SORTS = re.compile(r"sort|nlargest|nsmallest")
 _READ_IT = "Students get the text above a question's code. Read their copy once."
+_IF_NEEDED = "If they need such a sentence, begin it with `Hint:` or `Task:`, and import again."
 _MAY_TELL = (
     "Nothing was imported: text above the code has the number that students are to find. "
     "If it is the answer, begin it with `Answer:`. If students need it, with `Hint:` or `Task:`."
@@ -146,7 +147,8 @@ class FromNotebook:
         ]
         name = f"solutions/notebooks/{empty.name}/{self._path.name}"
         write_tree(empty.root, {name: nbformat.v4.writes(notebook).encode()})
-        left_out = (f"Students do not get {shorten(text, 60)!r}." for text in self._withheld)
+        left_out = [f"Students do not get {shorten(text, 60)!r}." for text in self._withheld]
+        left_out += [_IF_NEEDED] * bool(left_out)
         report = [*self._report, f"To change that, edit {name}.", *left_out, _READ_IT]
         return Imported(assignment, report=report)
 

@@ -290,6 +290,11 @@ def test_a_plain_notebook(teacher):
         ("\n\nThat is Monday.", "Monday", "taken"),
         ("\n```\nx = 1\n\nmean=sum(rain)/3\n```", "1.5", "taken"),
         ("\n\nIt takes 24 years.", "24", "doubtful"),
+        ("\n\nThree of the days are wet.", "3.0", "kept"),  # the code has it too
+        ("\n\nFour of the days are wet.", "4", "doubtful"),
+        ("\n\nEs sind fünf Tage.", "5", "doubtful"),
+        ("\n\nFourteen days are enough.", "4", "kept"),
+        ("\n\n**Task:** Start from 365 days.", "365", "kept"),
         ("\n\nHint: 4 lines are enough.", "4", "kept"),
         ("\n\nb) Add a day of 33 km.", "33", "kept"),
         ("\n\nCompare with 512.", "512.0", "kept"),
@@ -302,6 +307,13 @@ def test_text_above_the_code_gives_no_answer_away(text, value, fate):
     taken, doubtful = withhold([cell], ast.parse("mean = sum(rain) / 3").body, [value])
     assert ("taken" if taken else "doubtful" if doubtful else "kept") == fate
     assert cell.source == question + ("" if taken else text)
+
+
+def test_a_task_keeps_its_words_and_loses_its_result():
+    kept = "## Mean\nWork it out.\n\nTask: Leave out dry days."
+    cell = new_markdown_cell(f"{kept} That gives 4.67.")
+    assert withhold([cell], [], ["4.6666"]) == (["That gives 4.67."], [])
+    assert cell.source == kept
 
 
 @pytest.mark.exhaustive
