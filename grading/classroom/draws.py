@@ -1,7 +1,5 @@
 """The sheets of questions that were drawn, as the class's folder keeps them, and their copies."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
@@ -11,6 +9,7 @@ from grading.folder import Folder
 from grading.harness.errors import UserError
 from grading.harness.text import read_text
 from grading.support.files import short_digest, write_atomically
+from grading.support.spreadsheet import read_rows, write_rows
 
 DRAWS = "draws"
 SHEETS, KEY, ANSWERS, TABLE = FILES = "sheets.html", "key.html", "key.json", "marks.csv"
@@ -83,16 +82,3 @@ class Draw:
     def write_answers(self, place: Path) -> None:
         answers = {who: each.answers for who, each in self.students.items()}
         write_atomically(place / ANSWERS, json.dumps(answers, indent=2).encode())
-
-
-def read_rows(table: Path) -> tuple[list[list[str]], str]:
-    """With the delimiter, which a spreadsheet may have changed."""
-    text = read_text(table)
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    return list(csv.reader(io.StringIO(text), delimiter=delimiter)), delimiter
-
-
-def write_rows(table: Path, rows: list[list[str]], delimiter: str) -> None:
-    """The teacher's cells stay as they are, formulas too."""
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
-    write_atomically(table, text.getvalue().encode("utf-8-sig"))

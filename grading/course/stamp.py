@@ -28,7 +28,7 @@ def tests_stamp(assignment: Assignment, seed: int) -> str:
 def _test_files(assignment: Assignment) -> list[Path]:
     """Its tests, and each other folder of tests or module of solutions that those mention."""
     root = assignment.root
-    loose = (path for path in sorted((root / "tests").glob("*.*")) if path.is_file())
+    loose = (path for path in sorted((root / "tests").glob("[!.]*.*")) if path.is_file())
     files = [*files_in(assignment.tests), *loose]
     others = {path.name: path for path in (root / "tests").glob("*") if path.is_dir()}
     others |= {f"solutions.{path.stem}": path for path in (root / "solutions").glob("*")}

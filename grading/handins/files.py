@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from grading.harness.language import translatable
+from grading.support.files import is_litter
 
 from .handin import Refusal
 
@@ -24,7 +25,7 @@ TOO_DEEP = translatable(
     "{path} lies more than {limit} folders deep.", path=_PATH, limit=MAX_FOLDER_DEPTH
 )
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db"}
+_LIBRARIES = {"venv", "site-packages", "node_modules"}
 
 Parts = tuple[str, ...]
 
@@ -74,7 +75,7 @@ class File:
 
 
 def is_clutter(name: str) -> bool:
-    return name in _CLUTTER or (name.startswith(".") and name != "..")
+    return is_litter(name) or name in _LIBRARIES
 
 
 def without_clutter(entries: list[File]) -> list[File]:

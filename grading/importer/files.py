@@ -18,7 +18,7 @@ from grading.harness.errors import UserError
 from grading.harness.source.file import imported_by
 from grading.harness.suite import is_test_file
 from grading.harness.text import read_text
-from grading.support.files import write_tree
+from grading.support.files import is_litter, write_tree
 
 from .examples import Examples
 from .skeleton import skeleton
@@ -251,9 +251,8 @@ def _patterns(tree: ast.Module) -> Iterator[str]:
 
 def plain_files(top: Path) -> list[Path]:
     paths = sorted(top.rglob("*")) if top.is_dir() else [top]
-    clutter = re.compile(r"\..*|__pycache__|Thumbs\.db|desktop\.ini")
     return [
         path
         for path in paths
-        if path.is_file() and not any(map(clutter.fullmatch, path.relative_to(top.parent).parts))
+        if path.is_file() and not any(map(is_litter, path.relative_to(top.parent).parts))
     ]

@@ -17,7 +17,7 @@ from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
 from grading.harness.suite import Suite
 from grading.harness.text import read_text
-from grading.support.files import Tree
+from grading.support.files import Tree, is_litter
 
 CORRECTED = ".new"  # the ending of a corrected copy of a file that students edit
 
@@ -46,7 +46,7 @@ _PER_ASSIGNMENT = (
     "tests/{}/**/*.py",
     "tests/{}/data/**/*",
 )
-_CLUTTER = re.compile(r"\..*|__pycache__|Thumbs\.db|desktop\.ini|.*(~|\.(bak|orig|pyc|swp))")
+_BACKUPS = "~", ".bak", ".orig", ".pyc", ".swp"
 _ADDITIONS = {  # of the course's own, to two of the templates
     "requirements.txt": "assignments/requirements.txt",
     ".gitignore": "assignments/gitignore.txt",
@@ -200,7 +200,8 @@ def _matching(root: Path, patterns: Iterable[str]) -> list[Path]:
         path
         for pattern in patterns
         for path in root.glob(pattern)
-        if path.is_file() and not any(map(_CLUTTER.fullmatch, path.relative_to(root).parts))
+        if path.is_file()
+        if not any(is_litter(p) or p.endswith(_BACKUPS) for p in path.relative_to(root).parts)
     ]
 
 

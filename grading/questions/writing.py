@@ -24,7 +24,7 @@ from grading.outputs.rendering import templates
 from grading.run.batch import cores
 from grading.run.pool import completed, processes, workspace
 from grading.support.files import write_atomically
-from grading.support.spreadsheet import csv_text
+from grading.support.spreadsheet import csv_text, read_rows, write_rows
 
 from .examples import examples_of
 from .kinds import Question
@@ -125,12 +125,12 @@ def _render(template: str, facts: Mapping[str, object]) -> str:
 
 
 def _add_rows(table: Path, marks: list[Mark]) -> None:
-    rows, delimiter = draws.read_rows(table) if table.exists() else ([], ",")
+    rows, delimiter = read_rows(table)
     rows = rows or [["id", "name", "points"]]
     listed, blanks = {cell for row in rows for cell in row}, [""] * (len(rows[0]) - 2)
     as_text = csv.reader(csv_text((mark.student, mark.name) for mark in marks).splitlines())
     if new := [[*row, *blanks] for row in as_text if row[0] not in listed]:
-        draws.write_rows(table, rows + new, delimiter)
+        write_rows(table, rows + new, delimiter)
 
 
 def _task(question: Question) -> tuple[str, str]:

@@ -12,6 +12,12 @@ from pathlib import Path
 
 Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
 _PAUSES = 0.02, 0.05, 0.1, 0.3, 1
+_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+
+
+def is_litter(name: str) -> bool:
+    """What a system or a tool leaves in any folder."""
+    return name in _LITTER or (name.startswith(".") and name != "..")
 
 
 def digest(content: bytes) -> str:

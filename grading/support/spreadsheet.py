@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from grading.harness.text import read_text
+
 from .files import write_atomically
 
 CsvValue = str | float | None
@@ -14,6 +16,19 @@ CsvValue = str | float | None
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[CsvValue]]) -> None:
     """For programs: UTF-8, commas and decimal points."""
     write_atomically(path, csv_text([header, *rows]).encode())
+
+
+def read_rows(table: Path) -> tuple[list[list[str]], str]:
+    """Of a table that we wrote; with the delimiter, which a spreadsheet may have changed."""
+    text = read_text(table) if table.is_file() else ""
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    return list(csv.reader(io.StringIO(text), delimiter=delimiter)), delimiter
+
+
+def write_rows(table: Path, rows: list[list[str]], delimiter: str) -> None:
+    """The teacher's cells stay as they are, formulas too."""
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
+    write_atomically(table, text.getvalue().encode("utf-8-sig"))
 
 
 def csv_text(rows: Iterable[Sequence[CsvValue]], delimiter: str = ",", decimal: str = ".") -> str:

@@ -9,11 +9,10 @@ from typing import Any, TypeVar
 
 import cattrs
 
-from .files import digest, short_digest, write_atomically
+from .files import digest, is_litter, short_digest, write_atomically
 
 Value = TypeVar("Value")
 _GRADER = Path(__file__).parents[1]
-_NO_SOURCES = {"__pycache__", ".ipynb_checkpoints"}
 
 
 def stamp(*sources: object) -> str:
@@ -37,7 +36,7 @@ def files_in(place: Path) -> Iterator[Path]:
     if place.is_file():
         yield place
     for each in sorted(place.iterdir()) if place.is_dir() else ():
-        yield from () if each.name in _NO_SOURCES else files_in(each)
+        yield from () if is_litter(each.name) else files_in(each)
 
 
 def _content(place: Path) -> list[tuple[str, str]]:
@@ -46,7 +45,5 @@ def _content(place: Path) -> list[tuple[str, str]]:
 
 @cache
 def _grader() -> str:
-    parts = (
-        each for each in sorted(_GRADER.iterdir()) if each.name not in {*_NO_SOURCES, "bundled"}
-    )
-    return short_digest(*map(_content, parts))
+    parts = (each for each in sorted(_GRADER.iterdir()) if each.name != "bundled")
+    return short_digest(*(_content(each) for each in parts if not is_litter(each.name)))

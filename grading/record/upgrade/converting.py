@@ -20,7 +20,7 @@ from ..layout import GRADES
 from ..results import read_result
 from ..teams import DRAFT, NO_FILES, NOT_LISTED
 from ..verdicts import ItemMark, Subject
-from .format2 import OldHandin, Record, Round, read_rows, result_file, works_of
+from .format2 import OldHandin, Record, Round, named_rows, result_file, works_of
 from .old_gradebook import Snapshot
 
 # The ledger finds these anew from the order of the hand-ins.
@@ -113,7 +113,7 @@ class Conversion:
                 yield _timeless(change, _moment(row[0] or record.saved_at), number)
         shown = {
             row["student"]: f"{row['score']} of {row['max_score']}, {row['status']}"
-            for row in read_rows(record.out / GRADES)
+            for row in named_rows(record.out / GRADES)
             if row.get("assignment") == name
             and {"student", "score", "max_score", "status"} <= row.keys()
         }

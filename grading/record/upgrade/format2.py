@@ -3,18 +3,17 @@
 The fields of these classes are the names in that file, so they never change.
 """
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from grading.handins.identity import Identity
 from grading.harness.notebooks.cells import Cell
-from grading.harness.text import read_text
+from grading.support.spreadsheet import read_rows
 
 from ..format import StoredHandin, converter, item_name, item_named
 from ..result import Result
@@ -153,8 +152,6 @@ def read(path: Path, out: Path) -> Record | None:
     return None
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    """Of a table that we wrote, and that Excel may have saved since."""
-    text = read_text(path) if path.is_file() else ""
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    return list(csv.DictReader(io.StringIO(text), delimiter=delimiter, restval=""))
+def named_rows(path: Path) -> list[dict[str, str]]:
+    header, *rows = read_rows(path)[0] or [[]]
+    return [dict(zip_longest(header, row, fillvalue="")) for row in rows if row]

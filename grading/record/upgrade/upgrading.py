@@ -67,7 +67,7 @@ def find_migration(ledger: Ledger, notices: list[str]) -> Migration | None:
     if record.saved_at and not (done and not book.number):
         adopt(record, book)
     migration = Migration(out, 2 if record.saved_at else 1)
-    log = format2.read_rows(out / CHANGES) if not done else []
+    log = format2.named_rows(out / CHANGES) if not done else []
     tests = "old" + short_digest(record.saved_at)[:8]  # names the results that it has
     for round in record.rounds.values():
         migration.entries += Conversion(record, round).entries(tests, book, log)

@@ -37,7 +37,11 @@ def test_only_what_changed_is_graded_again(evening, digits, capsys):
     evening.hand_in("solved")
     evening.hand_in("blank", code="", solved=0)
     before = snapshot(evening.handins)
-    assert (graded_anew(), graded_anew()) == (2, 0)
+    assert graded_anew() == 2
+    for folder in (digits.folder, digits.tests, digits.tests.parent):  # as by looking at them
+        (folder / ".DS_Store").write_bytes(b"\0")
+    (digits.folder / "Thumbs.db").write_bytes(b"\0")
+    assert graded_anew() == 0
     assert snapshot(evening.handins) == before
     assert [(r["score"], r["status"]) for r in evening.rows().values()] == [
         ("0", "graded"),
