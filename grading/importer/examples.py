@@ -59,15 +59,16 @@ class Examples:
             raise UserError(
                 f"{path} is no file of at most 100 kB. Give one with a call on each line."
             )
-        text, before = read_text(path).translate(_TYPOGRAPHY), len(self.calls) + len(self.runs)
-        if path.suffix == ".py" and (tree := syntax_tree(text)):
+        text, before = read_text(path), len(self.calls) + len(self.runs)
+        if path.suffix == ".py" and (tree := syntax_tree(_retyped(text))):
             self._add(node for node in ast.walk(tree) if isinstance(node, ast.stmt))
             return
         statements, begun = list[ast.stmt](), ""
         self.runs.append([])
         for number, line in enumerate(text.splitlines(), 1):
-            code = begun + re.sub(r"^\s*(>>>|\.\.\.)?\s*", "", line)
-            found, begun = _statements(re.sub(r"\s(->|=>|→)\s", " == ", code)), ""
+            code = begun + re.sub(r"^[\s\ufeff]*(>>>|\.\.\.)?\s*", "", line)
+            code = _retyped(re.sub(r"\s(->|=>|→)\s", " == ", code))
+            found, begun, line = _statements(code), "", _retyped(line)
             mentions = any(re.search(rf"\b{name}\s*\(", code) for name in self.names)
             if found and (mentions or isinstance(found[0], ast.Assign)) and not is_inert(found[0]):
                 statements += found
@@ -167,6 +168,11 @@ def _is_a_change(expression: ast.expr) -> bool:
 
 def _only_stores(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Assign) and "input" not in variables(statement)
+
+
+def _retyped(code: str) -> str:
+    """What is Python as it stands may well be about such signs."""
+    return code if syntax_tree(code) else code.translate(_TYPOGRAPHY)
 
 
 def _statements(code: str) -> list[ast.stmt]:

@@ -217,6 +217,19 @@ def test_examples_as_teachers_write_them(tmp_path, text):
     assert [each.code for each in examples.calls] == ["below(4, [1, 9])"]
 
 
+@pytest.mark.parametrize(
+    ("text", "call"),
+    [
+        ("below('it’s', ['a – b'])", "below('it’s', ['a – b'])"),
+        (">>> below('„a“', []) -> 0", "below('„a“', [])"),
+        ("below(“a”, [−1])", "below('a', [-1])"),
+    ],
+)
+def test_an_example_keeps_the_signs_inside_its_texts(tmp_path, text, call):
+    (path := tmp_path / "examples.txt").write_text(text, encoding="utf-8")
+    assert [each.code for each in Examples(ast.parse(COUNT), [path]).calls] == [call]
+
+
 def test_a_rubric_as_teachers_write_it(tmp_path):
     (path := tmp_path / "rubric").write_text("What;Points\n- It runs: 2\nTidy;0,5", "utf-8")
     assert read_rubric(path) == (("It runs", 2), ("Tidy", 0.5))
