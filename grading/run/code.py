@@ -124,14 +124,10 @@ def _check(
     if not any(step.tests for step in assignment.steps):
         return Scorecard(assignment, seed).result, None
     surroundings = confinement(assignment, private)
-    # What hangs or crashes behind a broken step runs in full only if follow-through leaves points.
-    for postpones in (assignment.follow_through, False):
-        grader = Grader(seed, surroundings, file.resolve(), postpones, assignment)
-        grader.explains = explains
-        status, log = run_pytest(grader, assignment, root)
-        result = next(iter(grader.results()), None) or Scorecard(assignment, seed).result
-        if not any(step.is_postponed for step in result.steps):
-            break
+    grader = Grader(seed, surroundings, file.resolve(), assignment.follow_through, assignment)
+    grader.explains = explains
+    status, log = run_pytest(grader, assignment, root)
+    result = next(iter(grader.results()), None) or Scorecard(assignment, seed).result
     finished = status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
     for check in result.checks:
         if check.status in OPEN:

@@ -34,6 +34,7 @@ READ_FILE = "__import__('pathlib').Path(path).read_bytes()[: 2**20].decode('lati
 _ENDLESS = ("MemoryError", "timeout")
 _FOLLOWING_SECONDS = 0.5
 Kind = TypeVar("Kind", bound="Session")
+_HOPELESS = 3  # crashes with which a series of calls begins
 _SAMPLED_SECONDS = 0.4  # after which it is judged how long the other calls would take
 
 
@@ -92,7 +93,7 @@ class Session:
     def begin(self, function: str, patience: float | None = None) -> None:
         """Before each test. With `patience`, the step is postponed if it hangs or takes longer.
 
-        If that is infinite, no clock has a say: then a crash in a series of calls postpones it.
+        If that is infinite, no clock has a say: then a hopeless series of calls postpones it.
         """
         if function != self.function or patience is None:
             self._seconds_left = patience
@@ -194,9 +195,9 @@ class Session:
             replace(first, seed=seed, before=tuple(seeds[:number]) if first.setup else ())
             for number, seed in enumerate(seeds)
         ]
-        allowance, room = limits.seconds_per_call, _MAX_BYTES
+        allowance, room, crashes_so_far = limits.seconds_per_call, _MAX_BYTES, 0
         outcomes = self._recalled(calls) if self._is_second_look else self._in_batches(calls)
-        for call, outcome in zip(calls, outcomes, strict=True):
+        for number, (call, outcome) in enumerate(zip(calls, outcomes, strict=True), 1):
             self.outcomes.pop(call, None)  # the last call stands last
             self.outcomes[call] = outcome
             allowance += limits.average_seconds - outcome.cost.seconds
@@ -216,7 +217,8 @@ class Session:
                     outcome.screen.drawn,
                 )
                 continue
-            if self._seconds_left == math.inf and times > 1:
+            crashes_so_far += 1
+            if self._seconds_left == math.inf and crashes_so_far == number == _HOPELESS:
                 self._seconds_left = 0
                 raise Postponed
             mistake = self.explain(outcome, call)

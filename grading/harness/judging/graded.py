@@ -110,13 +110,9 @@ class Graded:
     ) -> tuple[StepResult, Check]:
         """A failure in a fixture has no `test` that could be asked again."""
         if isinstance(error, Mistake):
-            if self.student.outcomes:
-                last = next(reversed(self.student.outcomes))
-                self.look.last_calls.setdefault(self.name(item), last)
+            self.look.note(self.name(item), error)
             is_repeatable = not isinstance(item, Witnessed)
             error = self._reproduced(error, item, test if is_repeatable else None)
-            if error.picture and error.picture not in self.student.pictures:
-                self.student.pictures.append(error.picture)
         return self.scorecard.enter(self.name(item), error)
 
     def close(self) -> None:

@@ -40,7 +40,7 @@ class Grader:
         postpones: bool = False,
         in_class: Assignment | None = None,
     ) -> None:
-        """If it `postpones`, a step that uses a broken one may be left without a result.
+        """If it `postpones`, a step that uses a broken one may be cut short.
 
         `in_class` is the assignment with the rules that hold there. Its reference can stand in.
         """
@@ -181,8 +181,6 @@ class Grader:
         outcome = yield
         if graded := self._graded.get(item.path.parent):
             step = graded.find(item)[0]
-            others = (each.pictures for each in graded.scorecard.result.steps if each is not step)
-            step.pictures = len(graded.student.pictures) - sum(others)
             is_last = not (nextitem and self._step(nextitem) is step) or item.session.shouldfail
             if is_last and (step.status == "failed" or step.is_postponed):
                 end_fixtures(nextitem)
@@ -193,6 +191,8 @@ class Grader:
                 failed = [check for check in step.checks if check.status == "failed"]
                 if failed and not graded.student.unusable:
                     self.on_failure(step, failed[0], self._seed)
+            others = (each.pictures for each in graded.scorecard.result.steps if each is not step)
+            step.pictures = len(graded.student.pictures) - sum(others)
         return outcome
 
     def _rerun(

@@ -31,21 +31,37 @@ class SecondLook:
         self._mends: dict[tuple[object, ...], dict[str, str]] = {}
         self._step_functions = {step.function for step in student.assignment.steps}
         self.stood_in: dict[int, Source] = {}  # by step: the code that earned its follow-through
-        self.last_calls: dict[str, Call] = {}  # by failed test
+        self._last_calls: dict[str, Call] = {}  # by failed test
+
+    def note(self, test: str, mistake: Mistake) -> None:
+        """Of a test that has just failed."""
+        if outcomes := self._student.outcomes:
+            self._last_calls.setdefault(test, next(reversed(outcomes)))
+        if mistake.picture and mistake.picture not in self._student.pictures:
+            self._student.pictures.append(mistake.picture)
 
     def at(self, step: StepResult, rerun: Rerun) -> None:
-        if not (source := self._student.source) or self._student.unusable:
-            return
-        if not self._scorecard.blocker(step, self._student):
+        source = None if self._student.unusable else self._student.source
+        if source and not self._scorecard.blocker(step, self._student):
             if self.explains:
                 self._explain(step, source, rerun)
             return
-        for check in step.checks:  # no guess is worth anything behind a broken step
-            if (mistake := self._scorecard.mistakes.get(check.name)) and mistake.is_guess:
-                self._scorecard.revise(check, mistake.but(advice=""))
-        if self._student.assignment.follow_through and is_begun(source, step.function):
+        if source and self._student.assignment.follow_through and is_begun(source, step.function):
             with suppress(Mistake, RecursionError):  # the file cannot take a stand-in
                 self._follow_through(step, source, rerun)
+        self._catch_up(step, rerun)
+        for check in step.checks if source else ():  # behind a broken step, no guess is of use
+            if (mistake := self._scorecard.mistakes.get(check.name)) and mistake.is_guess:
+                self._scorecard.revise(check, mistake.but(advice=""))
+
+    def _catch_up(self, step: StepResult, rerun: Rerun) -> None:
+        """In class, every test needs its verdict."""
+        waiting = [c for c in step.checks if c.status == "postponed" and self._has_reference]
+        for check, error in zip(waiting, rerun(waiting, self._student), strict=True):
+            check.status = "not run"
+            self._scorecard.enter(check.name, error)
+            if isinstance(error, Mistake):
+                self.note(check.name, error)
 
     def _explain(self, step: StepResult, source: Source, rerun: Rerun) -> None:
         student, mistakes = self._student, self._scorecard.mistakes
@@ -80,7 +96,7 @@ class SecondLook:
     def _failed_calls(self, step: StepResult) -> list[Call]:
         mistakes = self._scorecard.mistakes
         names = (check.name for check in step.checks if check.name in mistakes)
-        return list(filter(None, (mistakes[n].call or self.last_calls.get(n) for n in names)))
+        return list(filter(None, (mistakes[n].call or self._last_calls.get(n) for n in names)))
 
     def _trial(self, step: StepResult, rerun: Rerun) -> Trial:
         """The failed tests first, and the quick ones: the budget may not last for the rest."""
@@ -172,9 +188,9 @@ class SecondLook:
         if not tries:
             return
         patched, passes = max(tries, key=lambda each: sum(each[1]))
-        if step.is_postponed and not all(passes):
-            return
-        step.has_own_slip = not all(passes) and chosen == broken
+        if not all(passes):
+            self._catch_up(step, rerun)
+        step.has_own_slip = not all(passes) and chosen == broken and step.status == "failed"
         if (
             sum(check.points for check, ok in zip(step.checks, passes, strict=True) if ok)
             > step.score

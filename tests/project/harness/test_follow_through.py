@@ -1,7 +1,6 @@
 """A slip costs once, and the second run gives nothing away."""
 
 from dataclasses import asdict, replace
-from unittest.mock import Mock
 
 import pytest
 
@@ -9,9 +8,9 @@ from grading.commands import main
 from grading.course.build import build
 from grading.course.new import write_assignment
 from grading.harness.course import Course, Step
+from grading.harness.execution.loading import Loader
 from grading.harness.report import report
 from grading.run.code import check_code
-from grading.run.code import run_pytest as graded_run
 
 from ..editing import replace_in
 from .test_pytest_at_home import run_pytest
@@ -83,23 +82,35 @@ def test_cases_that_can_be_collected_only_once_follow_through_too(times):
 def test_a_hang_behind_a_broken_step_is_waited_for_only_if_points_depend_on_it(
     times, monkeypatch, triple, score
 ):
-    monkeypatch.setattr("grading.run.code.run_pytest", runs := Mock(wraps=graded_run))
+    waited, note_hang = [], Loader.note_hang
+
+    def noting(loader, outcome, function):
+        waited.extend([function] * (outcome.error == "timeout"))
+        note_hang(loader, outcome, function)
+
+    monkeypatch.setattr(Loader, "note_hang", noting)
     times = replace(times, limits=replace(times.limits, seconds_per_call=0.3))
     waits = (
         f"def triple(n):\n    while double(1) < 2:\n        pass\n    return double(n) + {triple}\n"
     )
     result = check(times, "def double(n):\n    return n * n + 0\n" + waits)
     assert result.score == score and not result.grader_fault
-    assert not result.steps[1].is_postponed and runs.call_count == (1 if score else 2)
+    assert not result.steps[1].is_postponed and waited == ([] if score else ["triple"])
 
 
 @pytest.mark.parametrize(
     ("triple", "follows", "score"),
-    [("return 3 * n + 0 * double(n)", [], 4), ("return [n + double(n)][double(0)]", [1], 4)],
-    ids=["passes by itself", "crashes"],
+    [
+        ("return 3 * n + 0 * double(n)", [], 4),
+        ("return [n + double(n)][double(0)]", [1], 4),
+        ("return [double(n)][double(0)]", [], 0),
+    ],
+    ids=["passes by itself", "crashes", "crashes, and has a slip of its own"],
 )
 def test_in_class_a_slow_machine_reports_the_same(times, monkeypatch, triple, follows, score):
-    series = 'for each in student.call_often(9, "triple", 4321):\n        assert each'
+    series = 'for each in [*student.attempts(9, "triple(4321)")]:\n'
+    series += "        if isinstance(each, AssertionError):\n            raise each\n"
+    series += "        assert each"
     replace_in(times.tests / "test_times.py", 'assert student.call("triple", 4321)', series)
     code = f"{SLIP}def triple(n):\n    {triple}\n"
     quick = check(times, code)
@@ -107,6 +118,7 @@ def test_in_class_a_slow_machine_reports_the_same(times, monkeypatch, triple, fo
     monkeypatch.setattr("grading.harness.judging.grader._BLOCKED_SECONDS", 1)
     assert check(times, code) == quick
     assert (quick.steps[1].follows, quick.score) == (follows, score)
+    assert score or "IndexError" in quick.checks[1].message
 
 
 @pytest.mark.parametrize("junk", ["raise NotImplementedError", "pass", "return 0", "return [1, 2]"])
