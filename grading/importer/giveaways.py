@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 _PARAGRAPH = re.compile(r"(?ms)^```.*?^```|^#.*?$|\S.*?(?=\n\s*\n|\n```|\Z)")
-_SENTENCES = re.compile(r"(?<=[.?!])\s+(?=[A-ZÄÖÜ])")
-_MEANT = re.compile(r"(?i)\W*(hint|tipp?|hinweis|task|aufgabe)[ \d.*_]*:")
-_ASKS = re.compile(r"(?is)\W*(\w\)|(hint|tipp?|hinweis|task|aufgabe)\b)|.*\?")
+_SENTENCES = re.compile(r"(?:(?<=[.?!])\s|\n)\s*(?=[^\sa-zäöü])")
+_LABEL = r"(?i)(\w\))?[\W\d]*(hint|tipp?|hinweis|task|aufgabe)\b"
+_MEANT = re.compile(rf"{_LABEL}[ \d.*_]*:")
+_ASKS = re.compile(rf"{_LABEL}|#|(?s:.*\?\W*$)")
 # From 2 on, since "one" and "ein" are mostly no numbers.
 _SPELT = "two|zwei three|drei four|vier five|fünf six|sechs seven|sieben eight|acht nine|neun "
 _SPELT += "ten|zehn eleven|elf twelve|zwölf"
@@ -41,13 +42,15 @@ def withhold(
 
 
 def _parts(cells: Sequence[Any]) -> list[tuple[Any, str]]:
-    """Paragraphs; the first, and a hint, sentence by sentence. A heading counts if it asks."""
-    found = [(cell, text) for cell in cells for text in _PARAGRAPH.findall(cell.source)]
-    found = [(cell, text) for cell, text in found if text[0] != "#" or text.endswith("?")]
+    """Paragraphs. One that sets a task comes sentence by sentence, so that the task can stay."""
     parts: list[tuple[Any, str]] = []
-    for cell, text in found:
-        is_apart = _MEANT.match(text) or not (parts or text.startswith(("#", "`")))
-        parts += [(cell, each) for each in (_SENTENCES.split(text) if is_apart else [text])]
+    for cell in cells:
+        for text in _PARAGRAPH.findall(cell.source):
+            sentences = [text] if text.startswith(("#", "```")) else _SENTENCES.split(text)
+            if not parts and text[0] == "#" and text[-1] != "?":  # a mere title
+                continue
+            is_a_task = not parts or any(map(_ASKS.match, sentences))
+            parts += [(cell, each) for each in (sentences if is_a_task else [text])]
     return parts
 
 

@@ -34,14 +34,16 @@ from .importing import Imported
 
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,6} +(.*)")
 _ANSWER = re.compile(
-    r"(?im)^[#*_> ]*(?:(?:Muster)?L(?:ö|oe)sung|Antwort|Solution|Answer)\b[ \d.]*[*_]*(?::[*_]*|$)"
+    r"(?im)(?:^|(?<=[.?!] ))[#*_> ]*(?:(?:Muster)?L(?:ö|oe)sung|Antwort|Solution|Answer)\b"
+    r"[ \d.]*[*_]*(?::[*_]*|$)"
 )
 _SORTS = re.compile(r"sort|nlargest|nsmallest")
 _READ_IT = "Students get the text above a question's code. Read their copy once."
 _IF_NEEDED = "If they need such a sentence, begin it with `Hint:` or `Task:`, and import again."
 _MAY_TELL = (
     "Nothing was imported: text above the code has the number that students are to find. "
-    "If it is the answer, begin it with `Answer:`. If students need it, with `Hint:` or `Task:`."
+    "If it is the answer, put it last, and begin it with `Answer:` or `Antwort:`. If students need "
+    "it, begin its sentence with `Hint:`, `Task:`, `Hinweis:` or `Aufgabe:`."
 )
 _SETS_UP = re.compile(
     r"import |from |\w+ = [\w.]*(read_\w+|load\w*|open)\(|[\w.]+\.(head|info)\(|pass$"

@@ -15,7 +15,7 @@ from grading.harness.errors import UserError
 from grading.importer.by_hand import read_rubric
 from grading.importer.examples import Examples
 from grading.importer.giveaways import withhold
-from grading.importer.plain_notebook import _FINGERPRINT
+from grading.importer.plain_notebook import _FINGERPRINT, _apart
 from grading.run.code import check_code
 
 from ..record.serving import from_the_shell
@@ -309,7 +309,14 @@ def test_a_plain_notebook(teacher):
         ("\n\nFourteen days are enough.", "4", "kept"),
         ("\n\n**Task:** Start from 365 days.", "365", "kept"),
         ("\n\nHint: 4 lines are enough.", "4", "kept"),
-        ("\n\nb) Add a day of 33 km.", "33", "kept"),
+        ("\n\nb) Add a day of 33 km.", "33", "doubtful"),
+        ("\n\nb) Task: Add a day of 33 km.", "33", "kept"),
+        ("\n\nAre 4 days enough?", "4", "kept"),
+        ("\n\nHow many were dry? There were four.", "4", "doubtful"),
+        ("\n\nLook at each day. Hint: There are four ways.", "4", "kept"),
+        ("\n\n- Subtract them.\n- Hint: You should get 97.25.", "97.25", "kept"),
+        ("\n### Result: 127.74", "127.74", "taken"),
+        ("\n### Part 4", "4", "kept"),
         ("\n\nCompare with 512.", "512.0", "kept"),
         ("\n\nDivide by 3, with `sum`.", "3", "kept"),
         ("\n\nUse 5 days.", "4.6666", "kept"),
@@ -322,11 +329,25 @@ def test_text_above_the_code_gives_no_answer_away(text, value, fate):
     assert cell.source == question + ("" if taken else text)
 
 
-def test_a_task_keeps_its_words_and_loses_its_result():
-    kept = "## Mean\nWork it out.\n\nTask: Leave out dry days."
-    cell = new_markdown_cell(f"{kept} That gives 4.67.")
-    assert withhold([cell], [], ["4.6666"]) == (["That gives 4.67."], [])
-    assert cell.source == kept
+@pytest.mark.parametrize(
+    "rest",
+    [
+        ". It is 4.67.",
+        ". 4,67 kommt heraus.",
+        "\n**Result:** 4.67",
+        "\n- it is 4.67",
+        "\n`m = f(a)`",
+    ],
+)
+def test_a_task_keeps_its_words_and_loses_its_result(rest):
+    cell = new_markdown_cell((kept := "## Mean\nWork it out.\n\nTask: Leave out dry days") + rest)
+    assert withhold([cell], ast.parse("m = f(a)").body, ["4.6666"]) == ([rest.lstrip(". \n")], [])
+    assert cell.source.removesuffix(".") == kept
+
+
+def test_an_answer_may_follow_its_question_on_one_line():
+    parts = _apart(new_markdown_cell("How many were dry? Answer: There were four."))
+    assert [each.source for each in parts] == ["How many were dry?", "There were four."]
 
 
 @pytest.mark.exhaustive
