@@ -206,4 +206,4 @@ def test_the_feedback_page_says_only_what_is_true_of_this_student(times, tmp_pat
     carried, slips = (page.read_text(encoding="utf-8") for page in pages)
     assert "points include 4 for tests" in carried and "no points for follow-through" in carried
     assert "fail even with correct earlier steps" in slips and "follow-through" not in slips
-    assert "hidden tests" not in carried + slips
+    assert "may still come from step 1" in slips and "hidden tests" not in carried + slips
