@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 _PARAGRAPH = re.compile(r"(?ms)^```.*?^```|^#.*?$|\S.*?(?=\n\s*\n|\n```|\Z)")
-_SENTENCES = re.compile(r"(?:(?<=[.?!])\s|\n)\s*(?=[^\sa-zäöü])")
+_SENTENCES = re.compile(r"(?:(?<=[.?!])\s|\n)\s*(?=\S)")
 _LABEL = r"(?i)(\w\))?[\W\d]*(hint|tipp?|hinweis|task|aufgabe)\b"
 _MEANT = re.compile(rf"{_LABEL}[ \d.*_]*:")
-_ASKS = re.compile(rf"{_LABEL}|#|(?s:.*\?\W*$)")
+_ASKS = re.compile(rf"{_LABEL}|#(?!.*[:=]\W*\d)|(?s:.*\?\W*$)")
 # From 2 on, since "one" and "ein" are mostly no numbers.
 _SPELT = "two|zwei three|drei four|vier five|fünf six|sechs seven|sieben eight|acht nine|neun "
 _SPELT += "ten|zehn eleven|elf twelve|zwölf"
@@ -32,7 +32,8 @@ def withhold(
     lines = {line for line in lines if "(" in line and not line.startswith(("def", "print("))}
     taken, doubtful = [], []
     for cell, text in (part for part in parts[len(question) :] if not _MEANT.match(part[1])):
-        digits = max((_digits_shown(text, value) for value in results), default=0)
+        figures = _in_figures(text)
+        digits = max((_digits_shown(figures, value) for value in results), default=0)
         if digits > 2 or any(line in _squeezed(text) for line in lines):
             cell.source = "".join(cell.source.rsplit(text, 1)).strip()
             taken.append(text)
@@ -54,6 +55,13 @@ def _parts(cells: Sequence[Any]) -> list[tuple[Any, str]]:
     return parts
 
 
+def _in_figures(text: str) -> str:
+    """With the figure after each number that is spelt out. The word stays: it may be the value."""
+    for figure, words in enumerate(_SPELT.split(), 2):
+        text = re.sub(rf"(?i)\b({words})\b", rf"\1 {figure}", text)
+    return text
+
+
 def _digits_shown(text: str, value: str) -> int:
     """How much of the value the text shows, if it has all its numbers, or its words."""
     if not (numbers := re.findall(r"(?<![\w.])\d+(?:\.\d+)?", value)):
@@ -64,8 +72,6 @@ def _digits_shown(text: str, value: str) -> int:
 
 def _digits_of(number: float, text: str) -> int:
     found = [0]
-    for figure, words in enumerate(_SPELT.split(), 2):
-        text = re.sub(rf"(?i)\b({words})\b", str(figure), text)
     for written, percent in _NUMBER.findall(text):
         # A comma or a point may begin the decimals, or only group the thousands.
         digits, decimals = re.sub(r"\D", "", written), re.search(r"[.,](\d+)$", written)

@@ -39,7 +39,7 @@ _ANSWER = re.compile(
 )
 _SORTS = re.compile(r"sort|nlargest|nsmallest")
 _READ_IT = "Students get the text above a question's code. Read their copy once."
-_IF_NEEDED = "If they need such a sentence, begin it with `Hint:` or `Task:`, and import again."
+_IF_NEEDED = "If they need such a sentence, begin it with `Hint:` or `Task:`, and add --again."
 _MAY_TELL = (
     "Nothing was imported: text above the code has the number that students are to find. "
     "If it is the answer, put it last, and begin it with `Answer:` or `Antwort:`. If students need "

@@ -317,6 +317,7 @@ def test_a_plain_notebook(teacher):
         ("\n\n- Subtract them.\n- Hint: You should get 97.25.", "97.25", "kept"),
         ("\n### Result: 127.74", "127.74", "taken"),
         ("\n### Part 4", "4", "kept"),
+        ("\n### Result: 4", "4", "doubtful"),
         ("\n\nCompare with 512.", "512.0", "kept"),
         ("\n\nDivide by 3, with `sum`.", "3", "kept"),
         ("\n\nUse 5 days.", "4.6666", "kept"),
@@ -337,12 +338,25 @@ def test_text_above_the_code_gives_no_answer_away(text, value, fate):
         "\n**Result:** 4.67",
         "\n- it is 4.67",
         "\n`m = f(a)`",
+        "\nm = f(a)",
+        ". that is 4.67",
     ],
 )
 def test_a_task_keeps_its_words_and_loses_its_result(rest):
     cell = new_markdown_cell((kept := "## Mean\nWork it out.\n\nTask: Leave out dry days") + rest)
     assert withhold([cell], ast.parse("m = f(a)").body, ["4.6666"]) == ([rest.lstrip(". \n")], [])
     assert cell.source.removesuffix(".") == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "shown"),
+    [
+        ("## What is the mean?\nAbout 4.7.", "4.6666", "About 4.7."),
+        ("## Wet\nHow many days of the two weeks were wet?\n\nThere were 2.", "2", "There were 2."),
+    ],
+)
+def test_a_small_result_below_its_question_stops_the_import(text, value, shown):
+    assert withhold([new_markdown_cell(text)], [], [value]) == ([], [shown])
 
 
 def test_an_answer_may_follow_its_question_on_one_line():
