@@ -15,7 +15,7 @@ _NEWER_SYNTAX = re.compile(r"(?m)^-:(\d+):.*syntax was added in Python 3\.(\d+)"
 _NEWER_NAME = re.compile(r"(?m)^[^:]*:(\d+):\d*:[^:]*:3\.(\d+):(.*)")
 # An overflow need not show in the result. So a number whose square overflows is a sign too.
 _LARGE = re.compile(r"(?<![\d.])(?<!seed\()\d{5}|int32|[oO]verflow")
-_GROWING = re.compile(r"prod\(|power\(|<<|[\w)\]] *\*\*(?! *(2|0?\.\d+)\b)")
+_GROWING = re.compile(r"prod\(|power\(|<<|[\w)\]][\s\\]*\*\*(?! *(2|0?\.\d+)\b)")
 _RUFF = "-m ruff check --isolated --no-cache --select=E902 --output-format=concise -"
 _SECONDS = 60
 

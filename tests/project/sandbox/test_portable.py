@@ -204,6 +204,7 @@ def test_an_overflow_of_numpys_narrow_integers_is_a_doubt(digits):
         ("numpy.arange(1, n).prod() % 7", "f(20) returned 3", True),
         ("(numpy.array(n) ** k).sum() > 0", "f(9, 11) returned False", True),
         ("(numpy.array(n) ** 2).mean()", "f([50000]) returned -1.7", True),
+        ("(numpy.array(n)\n    ** k)", "f(9, 11) returned 3", True),
         ("numpy.mean(n, **options)", "f([3]) returned 4", False),
         ("(numpy.array(n) ** 2) ** 0.5", "f([3]) returned 0.123456. random.seed(123456)", False),
     ],
