@@ -9,6 +9,7 @@ from grading.harness.course import MANIFEST, Assignment
 from grading.harness.language import COURSE_LOCALE, current
 from grading.harness.text import read_text
 from grading.sandbox.choice import is_portable
+from grading.support.files import is_litter
 from grading.support.stamps import files_in, stamp
 
 
@@ -28,7 +29,7 @@ def tests_stamp(assignment: Assignment, seed: int) -> str:
 def _test_files(assignment: Assignment) -> list[Path]:
     """Its tests, and each other folder of tests or module of solutions that those mention."""
     root = assignment.root
-    loose = (path for path in sorted((root / "tests").glob("[!.]*.*")) if path.is_file())
+    loose = (p for p in sorted(root.glob("tests/*.*")) if p.is_file() and not is_litter(p.name))
     files = [*files_in(assignment.tests), *loose]
     others = {path.name: path for path in (root / "tests").glob("*") if path.is_dir()}
     others |= {f"solutions.{path.stem}": path for path in (root / "solutions").glob("*")}

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from grading.harness.language import translatable
-from grading.support.files import is_litter
+from grading.support.files import is_hidden
 
 from .handin import Refusal
 
@@ -75,7 +75,7 @@ class File:
 
 
 def is_clutter(name: str) -> bool:
-    return is_litter(name) or name in _LIBRARIES
+    return is_hidden(name) or name in _LIBRARIES
 
 
 def without_clutter(entries: list[File]) -> list[File]:

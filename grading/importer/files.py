@@ -18,7 +18,7 @@ from grading.harness.errors import UserError
 from grading.harness.source.file import imported_by
 from grading.harness.suite import is_test_file
 from grading.harness.text import read_text
-from grading.support.files import is_litter, write_tree
+from grading.support.files import is_hidden, write_tree
 
 from .examples import Examples
 from .skeleton import skeleton
@@ -254,5 +254,5 @@ def plain_files(top: Path) -> list[Path]:
     return [
         path
         for path in paths
-        if path.is_file() and not any(map(is_litter, path.relative_to(top.parent).parts))
+        if path.is_file() and not any(map(is_hidden, path.relative_to(top.parent).parts))
     ]

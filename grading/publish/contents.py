@@ -17,7 +17,7 @@ from grading.harness.errors import UserError
 from grading.harness.language import COURSE_LOCALE
 from grading.harness.suite import Suite
 from grading.harness.text import read_text
-from grading.support.files import Tree, is_litter
+from grading.support.files import Tree, is_hidden
 
 CORRECTED = ".new"  # the ending of a corrected copy of a file that students edit
 
@@ -201,7 +201,7 @@ def _matching(root: Path, patterns: Iterable[str]) -> list[Path]:
         for pattern in patterns
         for path in root.glob(pattern)
         if path.is_file()
-        if not any(is_litter(p) or p.endswith(_BACKUPS) for p in path.relative_to(root).parts)
+        if not any(is_hidden(p) or p.endswith(_BACKUPS) for p in path.relative_to(root).parts)
     ]
 
 

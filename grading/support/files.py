@@ -12,12 +12,17 @@ from pathlib import Path
 
 Tree = dict[str, bytes]  # each file's content, by its path with forward slashes
 _PAUSES = 0.02, 0.05, 0.1, 0.3, 1
-_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_LITTER = {"__MACOSX", "__pycache__", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def is_litter(name: str) -> bool:
     """What a system or a tool leaves in any folder."""
-    return name in _LITTER or (name.startswith(".") and name != "..")
+    return name in _LITTER or name.startswith("._")
+
+
+def is_hidden(name: str) -> bool:
+    """It is neither handed in nor given out, though a teacher's test may read it."""
+    return is_litter(name) or (name.startswith(".") and name != "..")
 
 
 def digest(content: bytes) -> str:

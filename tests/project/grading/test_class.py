@@ -40,7 +40,7 @@ def test_only_what_changed_is_graded_again(evening, digits, capsys):
     assert graded_anew() == 2
     for folder in (digits.folder, digits.tests, digits.tests.parent):  # as by looking at them
         (folder / ".DS_Store").write_bytes(b"\0")
-    (digits.folder / "Thumbs.db").write_bytes(b"\0")
+        (folder / "Thumbs.db").write_bytes(b"\0")
     assert graded_anew() == 0
     assert snapshot(evening.handins) == before
     assert [(r["score"], r["status"]) for r in evening.rows().values()] == [
@@ -50,6 +50,8 @@ def test_only_what_changed_is_graded_again(evening, digits, capsys):
     evening.hand_in("blank", solved=0)
     assert graded_anew() == 1
     replace_in(digits.tests / "test_digits.py", "(12, 3)", "(13, 4)")
+    assert graded_anew() == 2
+    (digits.tests / ".settings").write_bytes(b"a test may read this")
     assert graded_anew() == 2
 
 
