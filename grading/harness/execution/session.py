@@ -93,7 +93,7 @@ class Session:
     def begin(self, function: str, patience: float | None = None) -> None:
         """Before each test. With `patience`, the step is postponed if it hangs or takes longer.
 
-        If that is infinite, no clock has a say: then a hopeless series of calls postpones it.
+        If that is infinite, each call has its whole time, and a hopeless series postpones it too.
         """
         if function != self.function or patience is None:
             self._seconds_left = patience
@@ -277,7 +277,7 @@ class Session:
         seconds, used = self.assignment.limits.seconds_per_call, self.used_by(self.function)
         if requests[0][0] == "test" and not self.function:  # a script, or tests of all sorts
             used = used | {TOP_LEVEL}
-        if self._seconds_left is not None or self._loader.hanging & used:
+        if self._seconds_left not in (None, math.inf) or self._loader.hanging & used:
             seconds *= AFTER_A_HANG
         if self._seconds_left is not None and self._seconds_left <= 0:
             raise Postponed

@@ -121,6 +121,13 @@ def test_in_class_a_slow_machine_reports_the_same(times, monkeypatch, triple, fo
     assert score or "IndexError" in quick.checks[1].message
 
 
+def test_in_class_a_step_behind_a_broken_one_has_its_whole_time(times):
+    times = replace(times, limits=replace(times.limits, seconds_per_call=4))
+    slow = "def triple(n):\n    __import__('time').sleep(1.2)\n    return 3 * n + 0 * double(n)\n"
+    result = check(times, SLIP + slow)
+    assert (result.score, result.steps[1].follows) == (4, [])
+
+
 @pytest.mark.parametrize("junk", ["raise NotImplementedError", "pass", "return 0", "return [1, 2]"])
 def test_a_step_that_was_not_begun_gets_no_stand_in(times, junk):
     assert check(times, f"def double(n):\n    {junk}\n{TRIPLE}").score == 0
