@@ -14,6 +14,7 @@ def decode(data: bytes) -> str:
     from bs4 import UnicodeDammit  # a student's `python model.py` must work without it
 
     text = data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
+    # A match begins only at the first of several \r, or a long run would take quadratic time.
     return re.sub(r"\r(?<!\r\r)\r*+\n", "\n", text or "").replace("\r", "\n")
 
 

@@ -42,7 +42,7 @@ Trial = Callable[[Student], Generator[BaseException | None]]
 MOST_LINES = 3  # If edits in more lines pass, that is no evidence.
 _LITTLE_FUEL, _MORE_FUEL = 2_000, 150_000  # rounds of loops
 # What other work counts as, in calls:
-_PER_FUEL, _PER_LINE, _PER_TEST, _PER_PROCESS = 1 / 600, 1 / 60, 12, 200
+_PER_FUEL, _PER_STATEMENT, _PER_TEST, _PER_PROCESS = 1 / 600, 1 / 60, 12, 200
 # Fuel ends all Python long before this. It is for an edit that is stuck in C.
 _SECONDS, _SECONDS_PER_FUEL = 0.3, 2e-5
 _OVERDRAFT = 6000
@@ -352,7 +352,7 @@ class _Experiment:
         """None if it is no Python."""
         if edit not in self._codes:
             self._codes[edit], unit = None, edit.unit
-            self.student.budget.spend(0.3 + _PER_LINE * self._size)
+            self.student.budget.spend(0.3 + _PER_STATEMENT * self._size)
             with (
                 edit.made(),
                 warnings.catch_warnings(action="ignore"),
